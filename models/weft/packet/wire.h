@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 
 #include "weft/packet/packet.h"
 
@@ -29,6 +30,7 @@ inline constexpr std::uint32_t kEthernetIpBytes = 14 + 20 + kFcsBytes;
 inline constexpr std::uint32_t kRoceBytes = kEthernetIpBytes + 8 + 12 + 4;  // UDP, BTH, ICRC
 inline constexpr std::uint32_t kTcpBytes = kEthernetIpBytes + 20 + 12;      // with timestamps
 inline constexpr std::uint32_t kMinFrameBytes = 64;
+inline constexpr std::uint32_t kEthernetGap = 20;
 inline constexpr std::uint32_t kRethBytes = 16;
 inline constexpr std::uint32_t kImmediateBytes = 4;
 inline constexpr std::uint32_t kAethBytes = 4;
@@ -51,16 +53,40 @@ inline constexpr std::uint32_t kAggregationBytes = 8;
 inline constexpr std::uint32_t kProbeBytes = 8;
 inline constexpr std::uint32_t kStreamHeaderBytes = 16;  // opens each message in a TCP stream
 
-/// The preamble, and the gap between frames.
-constexpr std::uint32_t gap(Protocol protocol) {
-  return protocol == Protocol::InfiniBand || protocol == Protocol::Cells ? 0 : 20;
-}
+/// What a protocol's frames cost, and what their headers offer.
+struct Format {
+  std::string_view network;  ///< as the presets of switches name it
+  std::uint32_t base_bytes = 0;
+  std::uint32_t gap = kEthernetGap;  ///< the preamble, and the gap between frames
+  std::uint32_t min_frame_bytes = kMinFrameBytes;
+  bool has_mac_addresses = true;
+  bool has_priorities = true;  ///< eight of them, and not a number of virtual lanes
+  bool has_entropy = true;     ///< for ECMP to hash
+  bool has_queue_pair = false;
+  bool is_cells = false;
+};
 
-constexpr std::uint32_t base_bytes(Protocol protocol) {
-  constexpr std::uint32_t kByProtocol[] = {kInfiniBandBytes, kRoceBytes,           kTcpBytes,
-                                           kUetBytes,        kUetBytes - kIpBytes, 0};
-  return kByProtocol[static_cast<std::size_t>(protocol)];
+/// By protocol.
+inline constexpr Format kFormats[] = {
+    {.network = "infiniband",
+     .base_bytes = kInfiniBandBytes,
+     .gap = 0,
+     .min_frame_bytes = 0,
+     .has_mac_addresses = false,
+     .has_priorities = false,
+     .has_entropy = false,
+     .has_queue_pair = true},
+    {.network = "ethernet", .base_bytes = kRoceBytes, .has_queue_pair = true},
+    {.network = "ethernet", .base_bytes = kTcpBytes},
+    {.network = "ethernet", .base_bytes = kUetBytes},
+    {.network = "ethernet", .base_bytes = kUetBytes - kIpBytes},
+    {.network = "cells", .gap = 0, .is_cells = true}};
+
+constexpr const Format& format(Protocol protocol) {
+  return kFormats[static_cast<std::size_t>(protocol)];
 }
+constexpr std::uint32_t gap(Protocol protocol) { return format(protocol).gap; }
+constexpr std::uint32_t base_bytes(Protocol protocol) { return format(protocol).base_bytes; }
 
 constexpr std::uint32_t padded(std::uint32_t payload_bytes) { return (payload_bytes + 3) & ~3U; }
 constexpr std::uint32_t tag_bytes(Tag tag) { return 4 * static_cast<std::uint32_t>(tag); }
@@ -137,8 +163,7 @@ inline std::uint16_t bytes(Protocol protocol, const Packet& packet) {
   } else if (packet.selective != 0) {
     total += kSelectiveBytes;
   }
-  if (is_ethernet(protocol)) total = std::max(total, kMinFrameBytes);
-  return static_cast<std::uint16_t>(total);
+  return static_cast<std::uint16_t>(std::max(total, format(protocol).min_frame_bytes));
 }
 
 }  // namespace wire

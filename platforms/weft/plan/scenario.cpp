@@ -81,7 +81,7 @@ Scenario resolve(const scenario::Document& document, bool runs_programs) {
   resolve_transport(resolver);
   resolve_policies(resolver);
   is_ethernet(resolver.scenario.protocol()) ? resolve_buffers(resolver) : resolve_credits(resolver);
-  const Scale scale(resolver.scenario);
+  const Scale scale = scale_of(resolver.scenario);
   resolve_queues(resolver, scale);
   plan_recovery(resolver, scale);
   size_workload(resolver, scale);

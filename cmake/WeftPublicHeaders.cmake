@@ -14,6 +14,7 @@ set(WEFT_PUBLIC_HEADERS
   weft/driver/driver.h
   weft/host/memory.h
   weft/host/pcie_link.h
+  weft/link/flow_control/flow_control.h
   weft/link/link_checker.h
   weft/link/protocol.h
   weft/nic/nic.h
@@ -22,6 +23,8 @@ set(WEFT_PUBLIC_HEADERS
   weft/reduce/engine.h
   weft/reduce/model_engine.h
   weft/reduce/pin_model.h
+  weft/switch/egress/scheduler.h
+  weft/switch/mmu/admission.h
   weft/switch/routing.h
   weft/switch/switch.h
   weft/testbench/testbench.h)

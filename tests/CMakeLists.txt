@@ -23,7 +23,7 @@ endfunction()
 
 weft_test(core weft_core)
 weft_test(packet weft_packet)
-weft_test(link weft_link)
+weft_test(link weft_switch)
 weft_test(congestion weft_congestion)
 weft_test(switch weft_switch)
 weft_test(nic weft_host)

@@ -4,6 +4,7 @@
 
 #include "weft/core/event_queue.h"
 #include "weft/link/link_port.h"
+#include "weft/switch/egress/egress_queues.h"
 
 namespace weft {
 
@@ -16,7 +17,8 @@ class Terminal : public sc_core::sc_module, private PortOwner {
   Terminal(const sc_core::sc_module_name& name, Domain& domain, const PortConfig& config)
       : sc_module(name),
         domain_(domain),
-        port("port", domain, *this, 0, config, {Clock({kPicosPerSecond}), 0_ps, true}),
+        port("port", domain, *this, 0, config, {Clock({kPicosPerSecond}), 0_ps, true},
+             std::make_unique<EgressQueues>(config, domain.calendar())),
         sends_(domain.calendar(), Phase::Software,
                [this](const Packet& packet) {
                  PacketPtr copy = make_packet();

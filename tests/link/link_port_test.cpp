@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "link/cable.h"
-#include "weft/link/scheduling/lane_arbiter.h"
+#include "weft/switch/egress/vl_arbitration.h"
 
 namespace weft {
 namespace {
@@ -156,7 +156,7 @@ TEST(LaneArbitration, HighLimitCounts4KiB) {
 }
 
 TEST(LaneArbitration, HighLimit255NeverYields) {
-  LaneArbiter arbiter(lane_0_high(255), 3);
+  VlArbiter arbiter(lane_0_high(255), 3);
   for (int packet = 0; packet < 1000; ++packet) {
     ASSERT_EQ(arbiter.pick(0b011), 0U);
     arbiter.charge(4096);

@@ -1,6 +1,6 @@
 #include "benches/refusal.h"
 #include "link/cable.h"
-#include "weft/link/scheduling/ets_scheduler.h"
+#include "weft/switch/egress/ets.h"
 
 namespace weft {
 namespace {

@@ -5,7 +5,6 @@
 #include "weft/core/quantity.h"
 #include "weft/link/flow_control/credits.h"
 #include "weft/link/link_schedule.h"
-#include "weft/packet/wire.h"
 
 namespace weft {
 
@@ -20,15 +19,18 @@ LinkChecker::Direction::Direction(const sc_core::sc_module_name& name, const Por
       link_(sender.link),
       faults_(sender.faults),
       sender_obeys_(sender.lossless),
-      credited_(is_ethernet(link_.protocol) ? sender.credited : LaneMask{0xffff}),
-      modulus_(is_ethernet(link_.protocol) ? LinkSignal::kModulus : kCreditModulus),
-      credits_(static_cast<std::uint32_t>(
-          is_ethernet(link_.protocol)
-              ? sender.peer_credit_buffer / link_.credit_block
-              : std::min<std::uint64_t>(sender.peer_lane_buffer / link_.credit_block,
-                                        kCreditWindow))),
+      credited_(sender.credited),
       opposite_(opposite),
       lanes_(link_.lanes) {
+  const FlowControlTraits& traits = flow_control_of(sender).traits;
+  std::uint64_t credits = sender.peer_credit_buffer / link_.credit_block;
+  if (traits.has_credits && traits.covers_every_lane) {
+    credited_ = 0xffff;
+    credits = std::min(sender.peer_lane_buffer / link_.credit_block, traits.max_credits);
+  }
+  modulus_ = traits.max_credits > 0 ? static_cast<std::uint32_t>(2 * traits.max_credits)
+                                    : LinkSignal::kModulus;
+  credits_ = static_cast<std::uint32_t>(credits);
   for (Lane& lane : lanes_) lane.limit = credits_;
   in.bind(*this);
   out.bind(*this);
@@ -41,7 +43,7 @@ tlm::tlm_sync_enum LinkChecker::Direction::nb_transport_fw(Frame& frame, LinkPha
   require(is_packet == (frame.packet != nullptr), "the frame's phase does not match its content");
   const bool is_pause = phase == LinkPhase::Pause;
   const bool is_signal = phase == LinkPhase::Signal;
-  require(is_packet || (is_pause || is_signal) == is_ethernet(link_.protocol),
+  require(is_packet || (is_pause || is_signal) == wire::format(link_.protocol).has_priorities,
           "the frame belongs to another kind of flow control");
   const unsigned lane = is_packet   ? frame.packet->lane
                         : is_pause  ? frame.pause.lane
@@ -88,13 +90,13 @@ void LinkChecker::Direction::check_timing(const Frame& frame, Time first_byte,
 }
 
 void LinkChecker::Direction::check_packet(const Packet& packet) const {
-  if (link_.protocol == Protocol::Cells) return;
-  require(packet.wire_bytes >= wire::base_bytes(link_.protocol) + packet.payload_bytes,
+  const wire::Format& format = wire::format(link_.protocol);
+  if (format.is_cells) return;
+  require(packet.wire_bytes >= format.base_bytes + packet.payload_bytes,
           "the packet is smaller than its headers and payload");
   require(!packet.payload || packet.payload.bytes().size() == packet.payload_bytes,
           "the packet's data is not the size that its header gives");
-  require(!is_ethernet(link_.protocol) || packet.wire_bytes >= wire::kMinFrameBytes,
-          "the frame is a runt");
+  require(packet.wire_bytes >= format.min_frame_bytes, "the frame is a runt");
 }
 
 void LinkChecker::Direction::check_permission(const Packet& packet, Time picked_at, Time sent_at) {

@@ -6,7 +6,7 @@
 #include "weft/core/parameters.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/link/protocol.h"
+#include "weft/link/flow_control/flow_control.h"
 
 namespace weft {
 namespace {
@@ -40,6 +40,8 @@ std::string format_table(const std::vector<ArbitrationEntry>& table) {
   return text.empty() ? "none" : text;
 }
 
+}  // namespace
+
 Parameter table_parameter(std::string key, std::vector<ArbitrationEntry>& table,
                           std::string meaning) {
   Parameter parameter{std::move(key), "table", std::string(kTableSyntax), std::move(meaning)};
@@ -47,8 +49,6 @@ Parameter table_parameter(std::string key, std::vector<ArbitrationEntry>& table,
   parameter.value = [&table] { return Parameter::Value(format_table(table)); };
   return parameter;
 }
-
-}  // namespace
 
 std::string format_priorities(LaneMask priorities) {
   std::string text;
@@ -94,28 +94,23 @@ std::vector<ArbitrationEntry> equal_shares(std::uint32_t lanes) {
   return table;
 }
 
-// The quanta are those of IEEE 802.3's annex 31B, as SONiC sizes headroom by them. Between two
-// standard rates the longer time holds, and beyond the last its time does.
-Time pause_reaction(Rate rate) {
-  constexpr std::pair<Rate, std::uint64_t> kQuanta[] = {
-      {1_Gbps, 2},     {10_Gbps, 67},   {25_Gbps, 80},   {40_Gbps, 118}, {50_Gbps, 147},
-      {100_Gbps, 394}, {200_Gbps, 453}, {400_Gbps, 905}, {800_Gbps, 905}};
-  Time below{0};
-  for (const auto& [standard, quanta] : kQuanta) {
-    const Time time = standard.time_for(quanta * Pause::kQuantumBytes);
-    if (rate == standard) return time;
-    if (rate < standard) return std::max(below, time);
-    below = time;
-  }
-  return below;
-}
-
 PortConfig PortConfig::reversed() const {
   PortConfig config = *this;
   std::swap(config.lane_buffer, config.peer_lane_buffer);
   std::swap(config.lossless, config.peer_lossless);
   std::swap(config.credit_buffer, config.peer_credit_buffer);
   return config;
+}
+
+void LinkConfig::check() const {
+  if (lanes == 0 || lanes > kMaxLanes) throw ConfigError("a link has 1 to 15 virtual lanes");
+  if (rate.bits_per_second == 0) throw ConfigError("a link's rate must be above zero");
+}
+
+void LinkConfig::require_network(std::string_view policy, std::string_view network) const {
+  const wire::Format& format = wire::format(protocol);
+  if (network.empty() || network == format.network || format.is_cells) return;
+  throw ConfigError(fmt::format("{} is for {} links, not {}", policy, network, format.network));
 }
 
 void LinkConfig::declare(Parameters& parameters) {
@@ -131,30 +126,7 @@ void LinkConfig::declare(Parameters& parameters) {
             "Bytes that one credit stands for; on InfiniBand at most 2,048 can be outstanding on a "
             "lane")
       .derived("the switch's cell, doubled until 2,048 blocks cover a lane's buffer");
-  parameters.add(table_parameter("link.arbitration_high", arbitration.high,
-                                 "High-priority VL arbitration table; weights count 64 bytes"));
-  parameters
-      .add(table_parameter("link.arbitration_low", arbitration.low,
-                           "Low-priority VL arbitration table; weights count 64 bytes"))
-      .derived("weight 64 for every lane");
-  parameters.count("link.high_limit", arbitration.high_limit, {0, 255},
-                   "4 KiB units that the high table sends before the low table gets a packet; "
-                   "0 is one packet and 255 is no limit");
-  parameters
-      .add(priorities_parameter("link.strict_priorities", ets.strict,
-                                "Ethernet priorities that go before all others, the highest first"))
-      .derived("nic.control_priority, if that is in use and carries no data");
-  parameters.add(
-      table_parameter("link.ets_weights", ets.weights,
-                      "Shares of the other priorities; one that is not listed has weight 1"));
-  parameters.count("pfc.quanta", pause.quanta, {16, 65535},
-                   "The length of a pause, in 512 bit times; it is renewed at half of that");
-  parameters
-      .time("pfc.reaction", pause.reaction, {0_ps, 1_ms},
-            "From a pause frame's last byte until the port starts no more packets")
-      .derived(
-          "for each cable, what IEEE 802.3 allows at its rate: 2.02us at 100G, 1.16us at 200G and "
-          "400G, and 579ns from 800G on");
+  declare_flow_control(*this, parameters);
   parameters.flag("link.retry", retry.enabled,
                   "Link-level retry: a port replays frames that its peer received damaged");
   parameters

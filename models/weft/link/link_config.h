@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "weft/core/random.h"
+#include "weft/core/registry.h"
 #include "weft/packet/wire.h"
 
 namespace weft {
 
 class LinkSchedule;
-class Parameters;
 class SharedBuffer;
 struct Parameter;
 
@@ -34,6 +34,9 @@ struct ArbitrationEntry {
   std::uint8_t lane = 0;
   std::uint8_t weight = 0;  ///< in units of 64 bytes; 0 skips the entry
 };
+
+Parameter table_parameter(std::string key, std::vector<ArbitrationEntry>& table,
+                          std::string meaning);
 
 struct ArbitrationTables {
   static constexpr std::uint32_t kNoHighLimit = 255;
@@ -81,8 +84,18 @@ struct LinkConfig {
   PauseConfig pause;
   LinkRetryConfig retry;
   Time credit_sync = 256_us;
+  std::string flow_control;  ///< empty is usual_flow_control()
+  std::string scheduler;     ///< empty is usual_scheduler()
+  OwnSettings own;
 
+  /// All keys but the schedulers', which declare_scheduling() adds.
   void declare(Parameters& parameters);
+
+  /// Throws ConfigError unless the rate and the number of lanes are possible.
+  void check() const;
+
+  /// Throws ConfigError if the policy is for another network. An empty `network` suits any.
+  void require_network(std::string_view policy, std::string_view network) const;
 };
 
 /// One end of a cable. Links are trained before time 0, so each end knows the other's buffer.

@@ -1,27 +1,18 @@
 #include "weft/link/link_port.h"
 
 namespace weft {
-namespace {
-
-const PortConfig& checked(const PortConfig& config) {
-  if (config.link.lanes == 0 || config.link.lanes > kMaxLanes) {
-    throw ConfigError("a link has 1 to 15 virtual lanes");
-  }
-  if (config.link.rate.bits_per_second == 0) throw ConfigError("a link's rate must be above zero");
-  return config;
-}
-
-}  // namespace
 
 LinkPort::LinkPort(const sc_core::sc_module_name& name, Domain& domain, PortOwner& owner,
-                   std::uint16_t index, const PortConfig& config, const Intake& intake)
+                   std::uint16_t index, const PortConfig& config, const Intake& intake,
+                   std::unique_ptr<PacketSource> queues)
     : sc_module(name),
       domain_(domain),
       index_(index),
-      lanes_(static_cast<std::uint8_t>(checked(config).link.lanes)),
+      lanes_(static_cast<std::uint8_t>(config.link.lanes)),
+      protocol_(config.link.protocol),
       intake_{intake.clock, intake.delay, intake.whole_packet || config.link.retry.enabled},
       arrival_(domain.calendar(), Phase::Receive, [this, &owner] { owner.on_arrival(*this); }),
-      transmitter_(domain, config, *this, owner) {
+      transmitter_(domain, config, *this, owner, std::move(queues)) {
   domain.add_input(config.link.latency);
   tx.bind(*this);
   rx.bind(*this);
@@ -75,7 +66,8 @@ tlm::tlm_sync_enum LinkPort::nb_transport_fw(Frame& frame, LinkPhase& phase,
 
 PacketPtr LinkPort::take() {
   PacketPtr packet = admitted_.empty() ? admit() : admitted_.pop();
-  // What queues for a busy chip takes buffer too, or nothing would hold its sender back.
+  // Packets that wait for a busy chip are charged too, so that flow control holds their sender
+  // back.
   const Time now = arrival_.now();
   Time next = kNever;
   while (!arrivals_.empty() && (next = due(arrivals_.front())) < now) {

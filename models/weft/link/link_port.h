@@ -19,10 +19,13 @@ struct Intake {
 class LinkPort final : public sc_core::sc_module, public LinkEndpoint, public RunAheadSafe {
  public:
   LinkPort(const sc_core::sc_module_name& name, Domain& domain, PortOwner& owner,
-           std::uint16_t index, const PortConfig& config, const Intake& intake);
+           std::uint16_t index, const PortConfig& config, const Intake& intake,
+           std::unique_ptr<PacketSource> queues);
 
   std::uint16_t index() const { return index_; }
   unsigned lanes() const { return lanes_; }
+  Protocol protocol() const { return protocol_; }
+  Time latency() const { return transmitter_.latency(); }
   Rate rate() const { return transmitter_.rate(); }
 
   /// With any fault that slows the link.
@@ -32,7 +35,10 @@ class LinkPort final : public sc_core::sc_module, public LinkEndpoint, public Ru
   }
   bool is_up() const { return transmitter_.is_up(); }
 
-  void send(PacketPtr packet) { transmitter_.send(std::move(packet)); }
+  void send(PacketPtr packet) {
+    transmitter_.source().push(std::move(packet));
+    transmitter_.serve();
+  }
 
   const Packet& head() const { return (admitted_.empty() ? arrivals_ : admitted_).front(); }
   void hold_until(Time time) { arrival_.at(time); }
@@ -52,12 +58,14 @@ class LinkPort final : public sc_core::sc_module, public LinkEndpoint, public Ru
     if (!arrivals_.empty()) prefetch_packet(&arrivals_.front());
   }
 
-  const PacketQueue& queue(unsigned lane) const { return transmitter_.queue(lane); }
+  const PacketQueue& queue(unsigned lane) const { return transmitter_.source().lanes()[lane]; }
   LaneMask blocked() const { return transmitter_.blocked(); }
   PacketQueue flush(unsigned lane) { return transmitter_.flush(lane); }
 
   /// Flow control's counters are as they stand at `time`, which is not before the domain's.
   PortCounters counters(Time time = kNever) const;
+  /// Adds the counters that its flow control and its scheduler declare.
+  void add_policy_counters(OwnCounters& sums) const { transmitter_.add_policy_counters(sums); }
   PortTimes times(Time time) const;
   bool takes_whole_packets() const { return intake_.whole_packet; }
 
@@ -91,6 +99,7 @@ class LinkPort final : public sc_core::sc_module, public LinkEndpoint, public Ru
   KernelClock kernel_;  // a copy, so that a sender need not touch this port's domain
   std::uint16_t index_;
   std::uint8_t lanes_;
+  Protocol protocol_;
   Intake intake_;
   PacketQueue arrivals_;
   PacketQueue admitted_;  // charged to the buffer, and waiting for the chip

@@ -13,11 +13,12 @@ PacketPtr copy_of(const Packet& packet) {
 
 }  // namespace
 
-// An answer comes after the frame itself, and waits for a frame of the other direction.
+// The timeout allows for a round trip in which both the frame and its ACK wait behind another
+// frame.
 LinkRetry::LinkRetry(Calendar& calendar, const LinkConfig& config, FlowControlHost& host,
                      std::function<void()> on_flush)
     : config_(config.retry),
-      patience_(4 * (config.latency + config.rate.time_for(Payload::kLargest))),
+      replay_timeout_(4 * (config.latency + config.rate.time_for(Payload::kLargest))),
       host_(host),
       on_flush_(std::move(on_flush)),
       timer_(calendar, Phase::Timeout, [this] { on_timer(); }) {}
@@ -27,7 +28,7 @@ void LinkRetry::keep(Frame& frame) {
   kept_.push(copy_of(*frame.packet));
   kept_bytes_ += frame.packet->wire_bytes;
   cursor_ = kept_.size();
-  if (deadline_ == kNever) timer_.no_later_than(deadline_ = timer_.now() + patience_);
+  if (deadline_ == kNever) timer_.no_later_than(deadline_ = timer_.now() + replay_timeout_);
 }
 
 void LinkRetry::take_replay(Frame& frame) {
@@ -66,22 +67,22 @@ void LinkRetry::on_signal(const LinkSignal& signal) {
     first_ += acknowledged;
     cursor_ -= std::min(cursor_, acknowledged);
     restarts_ = false;
-    fruitless_replays_ = 0;
-    deadline_ = kept_.empty() ? kNever : timer_.now() + patience_;
+    replays_without_progress_ = 0;
+    deadline_ = kept_.empty() ? kNever : timer_.now() + replay_timeout_;
   }
   if (signal.kind == LinkSignal::Kind::Nack && !kept_.empty()) replay();
 }
 
 void LinkRetry::replay() {
   cursor_ = 0;
-  deadline_ = timer_.now() + patience_;
-  if (++fruitless_replays_ <= config_.replays) return;
+  deadline_ = timer_.now() + replay_timeout_;
+  if (++replays_without_progress_ <= config_.replays) return;
   flushed_ += kept_.size();
   first_ += kept_.size();
   kept_ = {};
   kept_bytes_ = 0;
   restarts_ = true;
-  fruitless_replays_ = 0;
+  replays_without_progress_ = 0;
   deadline_ = kNever;
   on_flush_();
 }

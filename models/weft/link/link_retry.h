@@ -26,7 +26,7 @@ class LinkRetry {
   /// The peer's ACK or NACK, whose last byte arrives at `time`.
   void expect(const LinkSignal& signal, Time time);
 
-  // Receiving. Whether a frame is taken follows from those before it, and not from the time.
+  // Receiving. Whether a frame is accepted depends only on the frames before it.
   bool accepts(const Frame& frame, Time last_byte);
   std::optional<LinkSignal> take_answer() { return std::exchange(answer_, std::nullopt); }
 
@@ -47,7 +47,7 @@ class LinkRetry {
   }
 
   LinkRetryConfig config_;
-  Time patience_;
+  Time replay_timeout_;
   FlowControlHost& host_;
   std::function<void()> on_flush_;
   Timer timer_;
@@ -57,7 +57,7 @@ class LinkRetry {
   std::uint32_t first_ = 0;
   std::uint32_t cursor_ = 0;  // the next to replay
   bool restarts_ = false;
-  std::uint32_t fruitless_replays_ = 0;
+  std::uint32_t replays_without_progress_ = 0;
   Time deadline_ = kNever;
   Fifo<TimedSignal> coming_;
 

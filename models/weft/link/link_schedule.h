@@ -9,7 +9,7 @@ namespace weft {
 /// What becomes of a faulty cable over time. Both its ends know this from the start.
 class LinkSchedule {
  public:
-  /// It lasts until the next.
+  /// A period lasts until the next one starts.
   struct Period {
     Time from{0};
     bool is_up = true;

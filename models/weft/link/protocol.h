@@ -33,7 +33,7 @@ struct Pause {
 
   std::uint8_t lane = 0;
   bool damaged = false;
-  std::uint16_t quanta = 0;  ///< 0 resumes
+  std::uint16_t quanta = 0;  ///< XOFF, or 0 for XON
 
   /// Stands for repeats of itself until the next frame, so that a deadlocked link has no events.
   bool standing = false;
@@ -49,7 +49,7 @@ struct LinkSignal {
   bool damaged = false;
   std::uint32_t count = 0;  ///< a running total of credits, or the next frame that is expected
 
-  /// On the wire: a least frame with its gap, or a control ordered set.
+  /// On the wire: a minimum-sized frame with its gap, or a control ordered set.
   std::uint32_t bytes() const { return kind == Kind::Consumed ? 84 : 8; }
 };
 

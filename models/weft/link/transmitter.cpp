@@ -1,14 +1,9 @@
 #include "weft/link/transmitter.h"
 
-#include "weft/link/flow_control/channel_credits.h"
-#include "weft/link/flow_control/credits.h"
-#include "weft/link/flow_control/priority_flow_control.h"
-#include "weft/link/scheduling/ets_scheduler.h"
-#include "weft/link/scheduling/lane_arbiter.h"
-
 namespace weft {
 
-Transmitter::Transmitter(Domain& domain, const PortConfig& config, LinkPort& port, PortOwner& owner)
+Transmitter::Transmitter(Domain& domain, const PortConfig& config, LinkPort& port, PortOwner& owner,
+                         std::unique_ptr<PacketSource> source)
     : gap_(static_cast<std::uint8_t>(wire::gap(config.link.protocol))),
       turn_(domain.calendar(), Phase::Transmit, [this] { on_turn(); }),
       wire_(config.link.rate),
@@ -16,56 +11,44 @@ Transmitter::Transmitter(Domain& domain, const PortConfig& config, LinkPort& por
       latency_(config.link.latency),
       faults_(config.faults),
       kernel_(domain.kernel()),
+      source_(std::move(source)),
       loss_(config.link.loss),
       port_(port),
       owner_(owner),
-      queues_(config.link.lanes),
       random_(config.seed / "loss") {
   FlowControlHost& host = *this;
-  if (is_ethernet(config.link.protocol)) {
-    if (config.credited != 0) {
-      flow_control_ = std::make_unique<ChannelCredits>(domain.calendar(), config, host);
-    } else {
-      flow_control_ = std::make_unique<PriorityFlowControl>(domain.calendar(), config, host);
-    }
-    if (config.link.retry.enabled) {
-      LinkConfig slowest = config.link;
-      if (faults_) slowest.rate = faults_->slowest();
-      retry_ = std::make_unique<LinkRetry>(domain.calendar(), slowest, host,
-                                           [this] { flow_control_->on_flush(); });
-    }
-    screens_ = retry_ || flow_control_->watches_wire();
-    arbiter_ = std::make_unique<EtsScheduler>(config.link.ets);
-    return;
+  const auto& policy = flow_control_of(config);
+  flow_control_ =
+      flow_control_policies().make(policy.name, {domain.calendar(), config, host}, config.link.own);
+  add_flow_control_counters_ = policy.add_counters;
+  // Retry is part of the link layer that has priorities, which is Ethernet's.
+  if (config.link.retry.enabled && wire::format(config.link.protocol).has_priorities) {
+    LinkConfig slowest = config.link;
+    if (faults_) slowest.rate = faults_->slowest();
+    retry_ = std::make_unique<LinkRetry>(domain.calendar(), slowest, host,
+                                         [this] { flow_control_->on_flush(); });
   }
-  flow_control_ = std::make_unique<Credits>(domain.calendar(), config, host);
-  if (config.link.lanes > 1) {
-    arbiter_ = std::make_unique<LaneArbiter>(config.link.arbitration, config.link.lanes);
-  }
+  filters_arrivals_ = retry_ || flow_control_->watches_wire();
+}
+
+void Transmitter::add_policy_counters(OwnCounters& sums) const {
+  if (add_flow_control_counters_ != nullptr) add_flow_control_counters_(*flow_control_, sums);
+  source_->add_policy_counters(sums);
 }
 
 void Transmitter::add_parts_to(WorkingSet& state) const {
-  const auto add_start = [&state](const void* part, std::size_t bytes) {
-    if (part != nullptr) state.add(part, static_cast<const char*>(part) + bytes);
-  };
-  add_start(flow_control_.get(), std::min(sizeof(Credits), sizeof(PriorityFlowControl)));
-  if (const auto* const credits = dynamic_cast<const Credits*>(flow_control_.get()))
-    state.add_beyond(*credits);
-  add_start(arbiter_.get(), sizeof(Arbiter));
-  if (queues_.size() > 1) add_start(queues_.data(), queues_.size() * sizeof(PacketQueue));
+  flow_control_->add_state_to(state);
+  source_->add_state_to(state);
 }
 
 void Transmitter::add_inbox_to(WorkingSet& state) const {
   state.add(&flow_control_, &held_back_);
-  if (const auto* const credits = dynamic_cast<const Credits*>(flow_control_.get())) {
-    state.add(credits, credits + 1);
-    state.add_beyond(*credits);
-  }
+  flow_control_->add_inbox_to(state);
 }
 
 void Transmitter::on_turn() {
   if (busy_) {
-    // While still busy, so that all it sets off meets one arbitration.
+    // The port stays busy during this call, so that the scheduler sees all that the chip enqueues.
     if (!std::exchange(replaying_, false)) owner_.on_departure(port_, departing_);
     busy_ = false;
   }
@@ -79,19 +62,19 @@ void Transmitter::start_frames() {
     const std::uint32_t bytes = flow_control_->take_frame(frame, phase);
     put_on_wire(frame, phase, bytes);
   }
-  if ((retry_ && !serve_retry()) || backlogged_ == 0) return;
+  if ((retry_ && !serve_retry()) || source_->backlogged() == 0) return;
   if (!is_up()) return discard_packet();
 
   const Time now = turn_.now();
-  const LaneMask ready = flow_control_->open_lanes(backlogged_, queues_.data(), now);
-  held_back_ |= backlogged_ & ~ready;
+  const LaneMask ready = open_lanes();
+  held_back_ |= static_cast<LaneMask>(source_->backlogged() & ~ready);
   if (ready == 0) {
     starved_since_ = std::min(starved_since_, now);
     if (faults_) turn_.no_later_than(faults_->next_change(now));
     return turn_.no_later_than(flow_control_->next_change(now));
   }
   end_starvation();
-  send_packet(arbiter_ ? arbiter_->pick(ready) : 0);
+  send_packet(ready);
 }
 
 // Returns whether a new packet may follow. Neither a pause nor credits hold a replay back.
@@ -115,20 +98,18 @@ void Transmitter::end_starvation() {
 }
 
 PacketQueue Transmitter::flush(unsigned lane) {
-  backlogged_ &= static_cast<LaneMask>(~lane_bit(lane));
-  if (backlogged_ == 0) end_starvation();
-  return std::move(queues_[lane]);
+  PacketQueue packets = source_->flush(lane);
+  if (source_->backlogged() == 0) end_starvation();
+  return packets;
 }
 
-void Transmitter::send_packet(unsigned lane) {
-  Frame frame{.packet = queues_[lane].pop()};
+void Transmitter::send_packet(LaneMask ready) {
+  Frame frame{.packet = source_->pull(ready)};
   Packet& packet = *frame.packet;
-  const auto others = static_cast<LaneMask>(~lane_bit(lane));
-  if (queues_[lane].empty()) backlogged_ &= others;
+  const unsigned lane = packet.lane;
   flow_control_->on_sent(lane, packet.wire_bytes);
-  if (arbiter_) arbiter_->charge(packet.wire_bytes + gap_);
   owner_.on_transmit(port_, packet, has_lane(held_back_, lane));
-  held_back_ &= others;
+  held_back_ &= static_cast<LaneMask>(~lane_bit(lane));
   if (retry_) retry_->keep(frame);
 
   departing_ = departure_of(packet);
@@ -154,10 +135,7 @@ PortTimes Transmitter::times(Time now) const {
 // still cross, which leaves both ends as training would when the link comes back.
 void Transmitter::discard_packet() {
   end_starvation();
-  const unsigned lane = arbiter_ ? arbiter_->pick(backlogged_) : 0;
-  const PacketPtr packet = queues_[lane].pop();
-  if (queues_[lane].empty()) backlogged_ &= static_cast<LaneMask>(~lane_bit(lane));
-  if (arbiter_) arbiter_->charge(packet->wire_bytes + gap_);
+  const PacketPtr packet = source_->pull(source_->backlogged());
   owner_.on_transmit(port_, *packet, false);
   departing_ = departure_of(*packet);
   ++totals_.discards;

@@ -1,21 +1,20 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
 #include <memory>
 
 #include "weft/core/domain.h"
 #include "weft/link/flow_control/flow_control.h"
 #include "weft/link/link_retry.h"
 #include "weft/link/link_schedule.h"
+#include "weft/link/packet_source.h"
 #include "weft/link/port_owner.h"
 #include "weft/link/port_times.h"
-#include "weft/link/scheduling/arbiter.h"
 #include "weft/link/serialiser.h"
 
 namespace weft {
 
-/// The sending half of a port: a queue for each lane, arbitration, and the wire, which packets
-/// share with flow control's frames.
+/// The sending half of a port. It pulls the packets that flow control allows, and puts them on the
+/// wire between flow control's own frames.
 class Transmitter final : private FlowControlHost {
  public:
   struct Totals {
@@ -25,7 +24,8 @@ class Transmitter final : private FlowControlHost {
     PortTimes times;
   };
 
-  Transmitter(Domain& domain, const PortConfig& config, LinkPort& port, PortOwner& owner);
+  Transmitter(Domain& domain, const PortConfig& config, LinkPort& port, PortOwner& owner,
+              std::unique_ptr<PacketSource> source);
 
   void bind(tlm::tlm_fw_transport_if<LinkProtocol>& peer) { peer_ = &peer; }
   Rate rate() const { return rate_; }
@@ -33,27 +33,22 @@ class Transmitter final : private FlowControlHost {
   Rate rate_at(Time time) const { return faults_ ? faults_->at(time).rate : rate_; }
   bool is_up() const { return !faults_ || faults_->at(turn_.now()).is_up; }
   FlowControl& flow_control() const { return *flow_control_; }
+  PacketSource& source() const { return *source_; }
   const LinkRetry* retry() const { return retry_.get(); }
 
   /// Whether the link layer passes on a packet from the peer.
   bool accepts(const Frame& frame, Time last_byte) {
-    return !screens_ || ((!retry_ || retry_->accepts(frame, last_byte)) &&
-                         flow_control_->on_wire(*frame.packet));
+    return !filters_arrivals_ || ((!retry_ || retry_->accepts(frame, last_byte)) &&
+                                  flow_control_->on_wire(*frame.packet));
   }
 
-  void send(PacketPtr packet) {
-    const unsigned lane = packet->lane;
-    queues_[lane].push(std::move(packet));
-    backlogged_ |= lane_bit(lane);
-    serve();
-  }
-
-  /// Sends whatever is due, unless a packet is on the wire; its end brings the next turn.
+  /// Sends whatever is due, unless a packet is on the wire. That packet's end then does so.
   void serve() {
     if (!busy_) start_frames();
   }
 
-  /// The peer's frame, whose last byte arrives at `time`. It costs an event only if awaited.
+  /// The peer's frame, whose last byte arrives at `time`. It costs an event only if the port is
+  /// waiting for it.
   void expect(const Frame& frame, LinkPhase phase, Time time) {
     if (retry_ && phase == LinkPhase::Signal && frame.signal.kind >= LinkSignal::Kind::Ack)
       return retry_->expect(frame.signal, time);
@@ -61,18 +56,16 @@ class Transmitter final : private FlowControlHost {
     if (starved_since_ != kNever) turn_.no_later_than(effect);
   }
 
-  const PacketQueue& queue(unsigned lane) const { return queues_[lane]; }
-
   /// Lanes with a packet that flow control does not let go.
-  LaneMask blocked() const {
-    return backlogged_ & ~flow_control_->open_lanes(backlogged_, queues_.data(), turn_.now());
-  }
+  LaneMask blocked() const { return static_cast<LaneMask>(source_->backlogged() & ~open_lanes()); }
   PacketQueue flush(unsigned lane);
 
   const Totals& totals() const { return totals_; }
   PortTimes times(Time now) const;
 
-  /// What its own events use outside it, and what a frame from the peer does.
+  void add_policy_counters(OwnCounters& sums) const;
+
+  /// For prefetching: the memory elsewhere that its own events use, and that the peer's frames use.
   void add_parts_to(WorkingSet& state) const;
   void add_inbox_to(WorkingSet& state) const;
 
@@ -83,12 +76,15 @@ class Transmitter final : private FlowControlHost {
     return loss > 0 && random_.chance(loss);
   }
 
+  LaneMask open_lanes() const {
+    return flow_control_->open_lanes(source_->backlogged(), source_->lanes().data(), turn_.now());
+  }
   void on_turn();
   void start_frames();
   bool serve_retry();
   void occupy_wire(Frame& frame);
   void end_starvation();
-  void send_packet(unsigned lane);
+  void send_packet(LaneMask ready);
   void discard_packet();
   bool is_cut_off(std::uint32_t bytes) const;
   void put_on_wire(Frame& frame, LinkPhase phase, std::uint32_t bytes);
@@ -99,9 +95,8 @@ class Transmitter final : private FlowControlHost {
   Time starved_since_ = kNever;
   bool busy_ = false;
   bool replaying_ = false;
-  bool screens_ = false;
+  bool filters_arrivals_ = false;
   std::uint8_t gap_;
-  LaneMask backlogged_ = 0;
   LaneMask held_back_ = 0;
   Timer turn_;
   Departure departing_;
@@ -111,13 +106,13 @@ class Transmitter final : private FlowControlHost {
   std::shared_ptr<const LinkSchedule> faults_;
   const KernelClock& kernel_;
   tlm::tlm_fw_transport_if<LinkProtocol>* peer_ = nullptr;
-  std::unique_ptr<Arbiter> arbiter_;  // absent with one lane
+  std::unique_ptr<PacketSource> source_;
   double loss_;
   LinkPort& port_;
   PortOwner& owner_;
   Totals totals_;
-  boost::container::small_vector<PacketQueue, 1> queues_;
   RandomStream random_;
+  void (*add_flow_control_counters_)(const FlowControl&, OwnCounters&);
 };
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 
 #include "weft/nic/source_port.h"
 #include "weft/packet/ip.h"
+#include "weft/switch/egress/egress_queues.h"
 
 namespace weft {
 namespace {
@@ -74,7 +75,8 @@ Nic::Nic(const sc_core::sc_module_name& name, Domain& domain, const NicConfig& c
     const auto index = static_cast<std::uint16_t>(ports_.size());
     const std::string port_name = "port" + std::to_string(index);
     ports_.push_back(
-        std::make_unique<LinkPort>(port_name.c_str(), domain, owner, index, port.port, intake));
+        std::make_unique<LinkPort>(port_name.c_str(), domain, owner, index, port.port, intake,
+                                   std::make_unique<EgressQueues>(port.port, domain.calendar())));
     addresses_.push_back(port.address);
   }
   domain.working_set().add(&config_, &acceptor_);

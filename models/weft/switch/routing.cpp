@@ -14,10 +14,9 @@ class StaticRouting final : public Routing {
  public:
   explicit StaticRouting(const RoutingContext& context) : table_(context.table) {}
 
-  bool keeps_order() const override { return true; }
   RoutingTraits traits() const override {
     RoutingTraits traits = RoutingTraits::reading_nothing();
-    traits.reads_lft = traits.is_stateless = true;
+    traits.reads_lft = traits.keeps_order = traits.is_stateless = true;
     return traits;
   }
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
@@ -45,7 +44,7 @@ class SprayRouting final : public Routing {
 
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
     const std::vector<std::uint16_t>& ports = table_.groups[group];
-    const std::uint32_t leaf = (*table_.attachments)[packet.destination].leaf;
+    const std::uint32_t leaf = table_.leaf_of(packet.destination);
     Turn& turn = turns_[leaf];
     turn.bytes.resize(ports.size());
     std::size_t index = turn.position % ports.size();
@@ -66,7 +65,7 @@ class SprayRouting final : public Routing {
     std::vector<std::uint64_t> bytes;  // by place in the group
   };
 
-  // In a damaged fabric, bytes count for more on a way with longer queues.
+  // In a damaged fabric, bytes count for more on a path with longer queues.
   std::uint64_t weighed(std::uint32_t bytes, const std::vector<std::uint16_t>& ports,
                         std::size_t index, std::uint32_t leaf) const {
     constexpr float kMaxHalvings = 4;
@@ -83,23 +82,6 @@ class SprayRouting final : public Routing {
   std::vector<Turn> turns_;
 };
 
-/// A policy in a switch without ports, to ask questions of.
-struct Sample {
-  explicit Sample(const SwitchConfig& config) : grades(config.grading, 0) {
-    RoutingContext context{table, grades, config, Protocol::Roce};
-    context.quality = [this] {
-      asked_for_quality = true;
-      return nullptr;
-    };
-    policy = routing_policies().make(config.routing, context, config.own);
-  }
-
-  ForwardingTable table;
-  QueueGrades grades;
-  bool asked_for_quality = false;
-  std::unique_ptr<Routing> policy;
-};
-
 }  // namespace
 
 Registry<Routing, RoutingContext>& routing_policies() {
@@ -114,12 +96,20 @@ Registry<Routing, RoutingContext>& routing_policies() {
   return policies;
 }
 
-bool keeps_order(const SwitchConfig& config) { return Sample(config).policy->keeps_order(); }
-
+// It asks a sample of the policy, made for a switch without ports.
 RoutingTraits routing_traits(const SwitchConfig& config) {
-  const Sample sample(config);
-  RoutingTraits traits = sample.policy->traits();
-  traits.reads_quality |= sample.asked_for_quality;
+  const ForwardingTable table;
+  const QueueGrades grades(config.grading, 0);
+  bool asked_for_quality = false;
+  RoutingContext context{table, grades, config, Protocol::Roce};
+  context.quality = [&asked_for_quality] {
+    asked_for_quality = true;
+    return nullptr;
+  };
+  const auto policy = routing_policies().make(config.routing, context, config.own);
+  RoutingTraits traits = policy->traits();
+  traits.keeps_order = policy->keeps_order();
+  traits.reads_quality |= asked_for_quality;
   return traits;
 }
 

@@ -39,6 +39,10 @@ struct RoutingTraits {
   bool is_stateless = false;  ///< the same headers always take the same port
   bool spreads_evenly = false;
 
+  /// It keeps a connection's packets in order. If not, it is asked only about packets that may be
+  /// reordered.
+  bool keeps_order = false;
+
   static constexpr RoutingTraits reading_nothing() { return {false, false, false}; }
 };
 
@@ -48,11 +52,8 @@ class Routing {
  public:
   virtual ~Routing() = default;
 
-  /// Whether it is meant to keep a connection's packets in order. If not, the policy is asked only
-  /// about packets that may be reordered.
-  virtual bool keeps_order() const { return false; }
-
   virtual RoutingTraits traits() const { return {}; }
+  virtual bool keeps_order() const { return traits().keeps_order; }
 
   /// Chooses one of table.groups[group].
   virtual std::uint16_t pick(const Packet& packet, std::uint16_t group) = 0;
@@ -61,12 +62,12 @@ class Routing {
 Registry<Routing, RoutingContext>& routing_policies();
 
 /// Of the policy that the configuration names.
-bool keeps_order(const SwitchConfig& config);
 RoutingTraits routing_traits(const SwitchConfig& config);
+inline bool keeps_order(const SwitchConfig& config) { return routing_traits(config).keeps_order; }
 
 /// The policy for packets that must stay in order, where the chosen one would not keep them so.
 constexpr std::string_view ordered_routing(Protocol protocol) {
-  return is_ethernet(protocol) ? "ecmp" : "static";
+  return wire::format(protocol).has_entropy ? "ecmp" : "static";
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "weft/switch/switch_config.h"
 
 #include "weft/core/parameters.h"
+#include "weft/switch/mmu/admission.h"
 #include "weft/switch/routing.h"
 
 namespace weft {
@@ -36,23 +37,15 @@ void declare_marking(Parameters& parameters, MarkingConfig& marking) {
       .derived("false with RCCC, which deals with the last hop");
 }
 
-void declare_trimming(Parameters& parameters, SwitchConfig& config) {
+void declare_trimming(Parameters& parameters, TrimConfig& trimming) {
   parameters
-      .size("switch.queue_limit", config.queue_limit, {0, 64_GiB},
-            "The most that a lossy queue holds, or half as much again of resent packets; 0 is no "
-            "fixed limit")
-      .derived(
-          "on Ultra Ethernet, what a link carries in a local round trip, or three times that "
-          "without trimming; else 0");
-  parameters
-      .flag("switch.trimming", config.trimming.enabled,
+      .flag("switch.trimming", trimming.enabled,
             "A packet that its queue has no room for is cut to its headers, and goes on in another")
       .derived("true if Ultra Ethernet's data is lossy");
   parameters
-      .size("switch.trim_size", config.trimming.bytes, {64, 1_KiB},
-            "What is left of a trimmed frame")
+      .size("switch.trim_size", trimming.bytes, {64, 1_KiB}, "What is left of a trimmed frame")
       .derived("the least that keeps the PDS header; SAI's default is 128");
-  parameters.count("switch.trim_priority", config.trimming.lane, {0, 7},
+  parameters.count("switch.trim_priority", trimming.lane, {0, 7},
                    "The priority of trimmed packets; link.ets_weights sets their share");
 }
 
@@ -153,13 +146,12 @@ void SwitchConfig::declare(Parameters& parameters) {
   parameters.flag("switch.hash_queue_pair", hashes_queue_pair,
                   "ECMP hashes the destination queue pair as well as the five-tuple");
   declare_marking(parameters, marking);
-  declare_trimming(parameters, *this);
+  declare_trimming(parameters, trimming);
   declare_balancing(parameters, balancing);
   cells.declare(parameters);
   parameters.number("switch.alpha", lossless_alpha, {1.0 / 1024, 1024},
                     "A port's lossless priority pauses once it holds this times the free pool");
-  parameters.number("switch.lossy_alpha", lossy_alpha, {1.0 / 1024, 1024},
-                    "A queue drops lossy packets once it holds this times the free pool");
+  declare_admission(*this, parameters);
   parameters.time(
       "pfc.watchdog", watchdog, {0_ps, 100'000_ms},
       "A queue that is paused for so long drops its packets for as long again; 0 is off");

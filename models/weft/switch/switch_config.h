@@ -82,6 +82,7 @@ struct SwitchConfig {
   CsigConfig csig;
   BalancingConfig balancing;
   CellConfig cells;
+  std::string admission;  ///< empty is usual_admission()
 
   void declare(Parameters& parameters);
 

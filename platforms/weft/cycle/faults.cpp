@@ -7,7 +7,6 @@
 #include "weft/core/quantity.h"
 #include "weft/cycle/platform.h"
 #include "weft/mpi/share.h"
-#include "weft/switch/resilience/fault_recovery.h"
 
 namespace weft::cycle {
 namespace {
@@ -24,7 +23,7 @@ std::vector<RecoveryPlan> plans_by_switch(const Platform& platform) {
     const topology::Cable& cable = scenario.graph.cables[index];
     for (const End& end : {cable.a, cable.b})
       plans[end.node].ports.push_back(
-          {at, end.port, static_cast<Health>(std::ceil(share * kWhole))});
+          {at, end.port, static_cast<Health>(std::ceil(share * kFullHealth))});
   }
   for (std::uint32_t chip = 0; chip < plans.size(); ++chip) {
     if (!platform.switches[chip]) continue;
@@ -58,22 +57,23 @@ void prepare_for_faults(Platform& platform) {
   const plan::Scenario& scenario = platform.run.scenario;
   if (scenario.faults.news.empty() && scenario.faults.reroutes.empty()) return;
   std::vector<RecoveryPlan> plans = plans_by_switch(platform);
-  std::vector<FaultRecovery*> recoveries(plans.size());
+  std::vector<FaultRecovery*> recoveries;
   for (std::uint32_t chip = 0; chip < plans.size(); ++chip) {
     if (!platform.switches[chip]) continue;
-    recoveries[chip] = &platform.switches[chip]->recover_by(std::move(plans[chip]));
-    if (platform.boundary) platform.boundary->add_hearer(chip, *recoveries[chip]);
+    Resilience& resilience = platform.switches[chip]->resilience();
+    recoveries.push_back(&resilience.recover_by(std::move(plans[chip])));
+    if (platform.boundary) platform.boundary->add_switch(chip, resilience.rx);
   }
   for (const topology::Cable& cable : scenario.graph.cables) {
     if (cable.a.kind == NodeKind::Host || cable.b.kind == NodeKind::Host) continue;
     for (const auto& [near, far] : {std::pair(cable.a, cable.b), std::pair(cable.b, cable.a)}) {
       if (!platform.is_here(near)) continue;
-      Neighbour& neighbour =
-          platform.is_here(far) ? *recoveries[far.node] : platform.boundary->neighbour(far);
-      recoveries[near.node]->join(near.port, neighbour, far.port, scenario.latency_of(cable));
+      FaultTargetSocket& neighbour = platform.is_here(far)
+                                         ? platform.switches[far.node]->resilience().rx
+                                         : platform.boundary->far_switch(far.node);
+      platform.switches[near.node]->resilience().join(near.port, neighbour, far.port);
     }
   }
-  std::erase(recoveries, nullptr);
   settle(platform, recoveries);
 }
 

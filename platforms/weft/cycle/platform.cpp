@@ -55,6 +55,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const plan::Scenario& sc
 }
 
 Platform::~Platform() {
+  boundary.reset();
   destroy_newest_first(checkers_);
   destroy_newest_first(switches);
   destroy_newest_first(hosts);

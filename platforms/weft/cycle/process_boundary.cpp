@@ -36,14 +36,24 @@ class ProcessBoundary::Stub final : public LinkEndpoint, public RunAheadSafe {
   std::uint32_t cable_;
 };
 
-class ProcessBoundary::FarSwitch final : public Neighbour {
+class ProcessBoundary::FarSwitch final : public sc_core::sc_module,
+                                         public NonBlockingTarget<FaultProtocol>,
+                                         public RunAheadSafe {
  public:
-  FarSwitch(ProcessBoundary& boundary, std::uint32_t chip) : boundary_(boundary), chip_(chip) {}
-
-  void hear(const FaultNotification& news) override {
-    boundary_.open_message(boundary_.partition_.switches[chip_], Kind::News, news.at)(
-        chip_, news.at, news.port, news.reroutes, news.ways, news.waits);
+  FarSwitch(const sc_core::sc_module_name& name, ProcessBoundary& boundary, std::uint32_t chip)
+      : sc_module(name), boundary_(boundary), chip_(chip) {
+    rx.bind(*this);
   }
+
+  tlm::tlm_sync_enum nb_transport_fw(FaultNotification& sent, FaultPhase& phase,
+                                     sc_core::sc_time& delay) override {
+    const Time at = boundary_.kernel_.instant(delay);
+    boundary_.open_message(boundary_.partition_.switches[chip_], Kind::Fault, at)(
+        chip_, at, phase, sent.port, sent.reroutes, sent.health, sent.waits);
+    return tlm::TLM_COMPLETED;
+  }
+
+  FaultTargetSocket rx{"rx"};
 
  private:
   ProcessBoundary& boundary_;
@@ -84,10 +94,11 @@ void ProcessBoundary::cut(const topology::End& end, LinkPort& port, Domain& doma
   domains_.push_back(&domain);
 }
 
-Neighbour& ProcessBoundary::neighbour(const topology::End& far_end) {
-  std::unique_ptr<FarSwitch>& known = far_switches_[far_end.node];
-  if (!known) known = std::make_unique<FarSwitch>(*this, far_end.node);
-  return *known;
+FaultTargetSocket& ProcessBoundary::far_switch(std::uint32_t chip) {
+  std::unique_ptr<FarSwitch>& known = far_switches_[chip];
+  if (!known)
+    known = std::make_unique<FarSwitch>(("far_switch" + std::to_string(chip)).c_str(), *this, chip);
+  return known->rx;
 }
 
 void ProcessBoundary::set_fence(Time time) {
@@ -152,11 +163,13 @@ ProcessBoundary::Word ProcessBoundary::exchange(Word own) {
 
 void ProcessBoundary::deliver(Kind kind, Unpacker& message) {
   if (kind == Kind::Frame) return deliver_frame(message);
-  if (kind == Kind::News) {
-    Neighbour& hearer = *hearers_.at(message.take<std::uint32_t>());
-    FaultNotification news;
-    message(news.at, news.port, news.reroutes, news.ways, news.waits);
-    hearer.hear(news);
+  if (kind == Kind::Fault) {
+    FaultTargetSocket& socket = *own_switches_.at(message.take<std::uint32_t>());
+    sc_core::sc_time delay = kernel_.delay_until(message.take<Time>());
+    auto phase = message.take<FaultPhase>();
+    FaultNotification sent;
+    message(sent.port, sent.reroutes, sent.health, sent.waits);
+    socket.get_base_interface().nb_transport_fw(sent, phase, delay);
   } else if (kind == Kind::Signal) {
     const auto at = message.take<Time>();
     runtime::Runner& runner = *run_.runners[message.take<std::uint32_t>()];

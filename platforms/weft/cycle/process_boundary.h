@@ -6,7 +6,7 @@
 #include "weft/link/link_port.h"
 #include "weft/mpi/team.h"
 #include "weft/runtime/run_state.h"
-#include "weft/switch/resilience/neighbour.h"
+#include "weft/switch/resilience/fault_protocol.h"
 
 namespace weft::mpi {
 class Packer;
@@ -33,9 +33,10 @@ class ProcessBoundary final : private runtime::OtherRanks {
   void cut(const topology::End& end, LinkPort& port, Domain& domain);
   void add_listener(Domain& host) { domains_.push_back(&host); }
 
-  /// For a switch's news to the one that has this end, and from other processes to a switch here.
-  Neighbour& neighbour(const topology::End& far_end);
-  void add_hearer(std::uint32_t chip, Neighbour& hearer) { hearers_[chip] = &hearer; }
+  /// For fault notifications: the socket that stands in for another process's switch, and that of a
+  /// switch here.
+  FaultTargetSocket& far_switch(std::uint32_t chip);
+  void add_switch(std::uint32_t chip, FaultTargetSocket& socket) { own_switches_[chip] = &socket; }
 
   /// The least time that anything takes to cross between any two processes.
   Time latency() const { return latency_; }
@@ -49,7 +50,7 @@ class ProcessBoundary final : private runtime::OtherRanks {
  private:
   class Stub;
   class FarSwitch;
-  enum class Kind : std::uint8_t { End, Frame, News, Signal, Progress };
+  enum class Kind : std::uint8_t { End, Frame, Fault, Signal, Progress };
   struct FrameHead {
     Time first_byte{0};
     Time duration{0};
@@ -90,7 +91,7 @@ class ProcessBoundary final : private runtime::OtherRanks {
   std::vector<Domain*> domains_;
   bool lists_each_domain_once_ = false;
   std::map<std::uint32_t, std::unique_ptr<FarSwitch>> far_switches_;
-  std::map<std::uint32_t, Neighbour*> hearers_;
+  std::map<std::uint32_t, FaultTargetSocket*> own_switches_;
 };
 
 }  // namespace weft::cycle

@@ -4,6 +4,7 @@
 #include "weft/core/text.h"
 #include "weft/scenario/declarations.h"
 #include "weft/scenario/presets.h"
+#include "weft/switch/egress/scheduler.h"
 
 namespace weft::scenario {
 namespace {
@@ -76,6 +77,7 @@ void Settings::declare(Parameters& parameters) {
   topology.declare(parameters);
   server.declare(parameters);
   link.declare(parameters);
+  declare_scheduling(link, parameters);
   cable.declare(parameters, "link.");
   declare_list(parameters, kOverridesKey, "between, rate, latency, length, medium, loss",
                "Values for the cables between two chips, whose names may have * and ?; a later "

@@ -20,12 +20,14 @@ std::uint32_t blocks_in(std::uint64_t buffer, std::uint32_t block) {
 Credits::Repair::Repair(Calendar& calendar, Credits& credits, FlowControlHost& port, Time wait)
     : host(port), delay(wait), timer(calendar, Phase::Timeout, [this, &credits] {
         repeating |= lost;
-        credits.stale_ |= std::exchange(lost, 0);
+        credits.frames_due_ |= std::exchange(lost, 0);
         host.on_frames_due();
       }) {}
 
-Credits::Credits(Calendar& calendar, const PortConfig& config, FlowControlHost& host)
-    : block_(config.link.credit_block), capacity_(blocks_in(config.lane_buffer, block_)) {
+Credits::Credits(const FlowControlContext& context)
+    : block_(context.port.link.credit_block),
+      capacity_(blocks_in(context.port.lane_buffer, block_)) {
+  const auto& [calendar, config, host] = context;
   Lane lane;
   lane.limit = std::min(blocks_in(config.peer_lane_buffer, block_), kCreditWindow);
   lane.advertised = std::min(capacity_, kCreditWindow);
@@ -79,8 +81,8 @@ void Credits::release(unsigned lane, std::uint32_t bytes) {
 }
 
 std::uint32_t Credits::take_frame(Frame& frame, LinkPhase& phase) {
-  const auto lane = static_cast<std::uint8_t>(std::countr_zero(stale_));
-  stale_ &= static_cast<LaneMask>(stale_ - 1);
+  const auto lane = static_cast<std::uint8_t>(std::countr_zero(frames_due_));
+  frames_due_ &= static_cast<LaneMask>(frames_due_ - 1);
   Lane& state = lanes_[lane];
   state.advertised = own_limit(lane);
   ++updates_sent_;

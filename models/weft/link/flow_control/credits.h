@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 
-#include "weft/core/calendar.h"
 #include "weft/core/fifo.h"
 #include "weft/link/flow_control/flow_control.h"
 
@@ -15,8 +14,13 @@ inline constexpr std::uint32_t kCreditWindow = 2048;
 /// InfiniBand's credit flow control. The peer's updates wait as timestamps until they are needed.
 class Credits final : public FlowControl {
  public:
+  static constexpr FlowControlTraits kTraits{.network = "infiniband",
+                                             .has_credits = true,
+                                             .covers_every_lane = true,
+                                             .max_credits = kCreditWindow};
+
   /// Throws ConfigError if a buffer holds no block.
-  Credits(Calendar& calendar, const PortConfig& config, FlowControlHost& host);
+  explicit Credits(const FlowControlContext& context);
 
   LaneMask open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) override;
   Time next_change(Time /*now*/) const override {
@@ -37,7 +41,11 @@ class Credits final : public FlowControl {
   void add_counters(PortCounters& counters, Time /*now*/) const override {
     counters.transmit_updates = updates_sent_;
   }
-  void prefetch() const { updates_.prefetch(); }
+  void add_state_to(WorkingSet& state) const override {
+    state.add(this, this + 1);
+    state.add_beyond(updates_);
+  }
+  void add_inbox_to(WorkingSet& state) const override { add_state_to(state); }
 
  private:
   struct Lane {
@@ -52,7 +60,7 @@ class Credits final : public FlowControl {
     CreditUpdate update;
   };
 
-  /// Kept apart, because most links never lose anything.
+  /// Repeats lost updates. Only a link that can lose frames has one.
   struct Repair {
     Repair(Calendar& calendar, Credits& credits, FlowControlHost& port, Time wait);
 
@@ -72,7 +80,7 @@ class Credits final : public FlowControl {
   }
   std::uint32_t own_limit(unsigned lane) const { return lanes_[lane].received + grantable(lane); }
   void note_change(unsigned lane) {
-    if (own_limit(lane) != lanes_[lane].advertised) stale_ |= lane_bit(lane);
+    if (own_limit(lane) != lanes_[lane].advertised) frames_due_ |= lane_bit(lane);
   }
   void absorb_updates(Time time);
   bool loses_update(unsigned lane);

@@ -32,17 +32,4 @@ struct AggregationGroup {
   Seed seed;
 };
 
-/// The rest of the switch, as its aggregation node sees it.
-class AggregationFabric {
- public:
-  /// Frees the ingress buffer space, and so the credits, of a packet given to the node.
-  virtual void consume(PacketPtr packet) = 0;
-
-  /// A packet with a holder comes back through AggregationNode::on_departure.
-  virtual void emit(std::uint16_t port, PacketPtr packet) = 0;
-
- protected:
-  ~AggregationFabric() = default;
-};
-
 }  // namespace weft

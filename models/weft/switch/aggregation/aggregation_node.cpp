@@ -5,14 +5,20 @@
 namespace weft {
 
 AggregationNode::AggregationNode(const sc_core::sc_module_name& name, Domain& domain,
-                                 AggregationFabric& fabric,
-                                 const std::vector<AggregationGroup>& groups)
+                                 Frequency clock, std::vector<AggregationGroup> groups, Mmu& mmu,
+                                 Egress& egress)
     : sc_module(name) {
   std::set<std::uint16_t> locked_ports;
-  for (const AggregationGroup& group : groups) {
+  for (AggregationGroup& group : groups) {
+    group.engine.clock = clock;
+    group.engine.children = static_cast<std::uint32_t>(group.children.size());
+    for (const AggregationGroup::Neighbour& child : group.children) {
+      if (mmu.is_lossy(child.port, child.connection.lane))
+        throw ConfigError("an aggregation tree needs a lossless priority");
+    }
     const auto index = static_cast<std::uint32_t>(groups_.size());
     const std::string group_name = "group" + std::to_string(index);
-    groups_.push_back(std::make_unique<GroupNode>(group_name.c_str(), domain, fabric, group,
+    groups_.push_back(std::make_unique<GroupNode>(group_name.c_str(), domain, mmu, egress, group,
                                                   kFirstHolder + index));
     const auto add_edge = [&](const AggregationGroup::Neighbour& edge) {
       if (!group_of_edge_.emplace(edge_key(edge.port, edge.connection.number), groups_.back().get())

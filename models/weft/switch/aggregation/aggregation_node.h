@@ -12,9 +12,9 @@ class AggregationNode : public sc_core::sc_module {
   /// Packets that the node emits have holders from here up, clear of any port's number.
   static constexpr std::uint32_t kFirstHolder = 1U << 16;
 
-  /// Throws ConfigError if two streaming trees share a port.
-  AggregationNode(const sc_core::sc_module_name& name, Domain& domain, AggregationFabric& fabric,
-                  const std::vector<AggregationGroup>& groups);
+  /// Throws ConfigError if two streaming trees share a port, or a tree has a lossy priority.
+  AggregationNode(const sc_core::sc_module_name& name, Domain& domain, Frequency clock,
+                  std::vector<AggregationGroup> groups, Mmu& mmu, Egress& egress);
 
   bool has_edge(std::uint16_t port, std::uint32_t connection) const {
     return group_of_edge_.contains(edge_key(port, connection));

@@ -27,11 +27,12 @@ GroupNode::Edge::Edge(GroupNode& node, const AggregationGroup::Neighbour& neighb
   node.edge_of_port_[port] = this;
 }
 
-GroupNode::GroupNode(const sc_core::sc_module_name& name, Domain& domain, AggregationFabric& fabric,
+GroupNode::GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& mmu, Egress& egress,
                      const AggregationGroup& group, std::uint32_t holder)
     : sc_module(name),
       domain_(domain),
-      fabric_(fabric),
+      mmu_(mmu),
+      egress_(egress),
       holder_(holder),
       streams_(group.streams),
       slots_(group.engine.slots),
@@ -48,11 +49,11 @@ GroupNode::GroupNode(const sc_core::sc_module_name& name, Domain& domain, Aggreg
 }
 
 void GroupNode::receive(PacketPtr packet) {
-  if (is_torn_down_) return fabric_.consume(std::move(packet));
+  if (is_torn_down_) return mmu_.consume(std::move(packet));
   Edge& edge = *edge_of_port_[packet->holder];
   if (packet->opcode == Opcode::Acknowledge) {
     edge.sender.on_acknowledgement(*packet);
-    return fabric_.consume(std::move(packet));
+    return mmu_.consume(std::move(packet));
   }
   const std::int32_t distance = edge.expected.distance(packet->psn);
   if (distance != 0) return reject(edge, std::move(packet), distance < 0);
@@ -61,7 +62,7 @@ void GroupNode::receive(PacketPtr packet) {
     answer(edge, Syndrome::Ack);
   }
   Waiting waiting{*packet, std::move(packet)};
-  if (!streams_) fabric_.consume(std::move(waiting.in_buffer));
+  if (!streams_) mmu_.consume(std::move(waiting.in_buffer));
   if (edge.waiting.empty() && &edge.outbound == &down_) ++children_waiting_;
   edge.waiting.push(std::move(waiting));
   if (&edge.outbound == &up_) {
@@ -74,7 +75,7 @@ void GroupNode::receive(PacketPtr packet) {
   note_waits();
 }
 
-// While only some children wait, they wait for the slowest and not for this node.
+// The node is the cause of a wait only if every child has an operand waiting.
 void GroupNode::note_waits() {
   const bool all_wait = children_waiting_ == children_.size();
   const bool has_slot = assemblies_.size() < slots_;
@@ -90,7 +91,7 @@ TreeTimes GroupNode::times() const {
 
 void GroupNode::reject(Edge& edge, PacketPtr packet, bool duplicate) {
   ++counters_.discards;
-  fabric_.consume(std::move(packet));
+  mmu_.consume(std::move(packet));
   if (!duplicate && !edge.expected.claim_nak()) return;
   answer(edge, duplicate ? Syndrome::Ack : Syndrome::SequenceError);
 }
@@ -98,13 +99,13 @@ void GroupNode::reject(Edge& edge, PacketPtr packet, bool duplicate) {
 void GroupNode::answer(const Edge& edge, Syndrome syndrome) {
   PacketPtr packet = make_acknowledgement(syndrome, edge.expected.next());
   edge.connection.address(*packet, edge.connection.ack_lane);
-  fabric_.emit(edge.port, std::move(packet));
+  egress_.emit(edge.port, std::move(packet));
 }
 
 Packet GroupNode::take_waiting(Edge& edge) {
   Waiting waiting = edge.waiting.pop();
   if (edge.waiting.empty() && &edge.outbound == &down_) --children_waiting_;
-  if (waiting.in_buffer) fabric_.consume(std::move(waiting.in_buffer));
+  if (waiting.in_buffer) mmu_.consume(std::move(waiting.in_buffer));
   ++edge.admitted;
   return std::move(waiting.contents);
 }
@@ -182,7 +183,7 @@ void GroupNode::transmit(Edge& edge) {
     edge.connection.address(*packet, edge.connection.lane);
     packet->holder = holder_;
     ++edge.queued;
-    fabric_.emit(edge.port, std::move(packet));
+    egress_.emit(edge.port, std::move(packet));
   }
 }
 

@@ -4,9 +4,8 @@
 #include <optional>
 
 #include "weft/core/busy_time.h"
-#include "weft/link/transmitter.h"
 #include "weft/switch/aggregation/aggregation_group.h"
-#include "weft/switch/switch_counters.h"
+#include "weft/switch/egress/egress.h"
 #include "weft/switch/switch_records.h"
 #include "weft/transport/expected_sequence.h"
 #include "weft/transport/reliable_sender.h"
@@ -22,7 +21,7 @@ namespace weft {
 /// once.
 class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<EngineProtocol> {
  public:
-  GroupNode(const sc_core::sc_module_name& name, Domain& domain, AggregationFabric& fabric,
+  GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& mmu, Egress& egress,
             const AggregationGroup& group, std::uint32_t holder);
 
   /// Takes a whole, undamaged packet whose holder is its ingress port.
@@ -96,7 +95,8 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
   Stream& engine_output() { return parent_ ? up_ : down_; }
 
   Domain& domain_;
-  AggregationFabric& fabric_;
+  Mmu& mmu_;
+  Egress& egress_;
   std::uint32_t holder_;
   bool streams_;
   bool is_torn_down_ = false;

@@ -13,11 +13,13 @@ class IngressPipe {
  public:
   explicit IngressPipe(const SwitchConfig& config)
       : clock_(config.clock),
+        cell_bytes_(config.cell),
         cells_per_clock_(config.cells_per_clock),
         ports_(config.ports_per_pipe) {}
 
   /// Books a packet that is ready at the clock edge `now`, and returns the edge at which it passes.
-  Time admit(Time now, std::uint32_t cells) {
+  Time admit(Time now, std::uint32_t bytes) {
+    const std::uint32_t cells = (bytes + cell_bytes_ - 1) / cell_bytes_;
     // Cells of different ports interleave as they arrive, so a backlog of one packet for each port
     // is being written on time and delays nothing.
     slack_ = std::max(slack_, std::int64_t{cells} * ports_);
@@ -45,6 +47,7 @@ class IngressPipe {
 
  private:
   Clock clock_;
+  std::uint32_t cell_bytes_;
   std::uint32_t cells_per_clock_;
   std::uint32_t ports_;
   std::int64_t next_free_cycle_ = 0;

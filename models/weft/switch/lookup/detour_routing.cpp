@@ -5,8 +5,8 @@
 namespace weft {
 namespace {
 
-/// Leaves the shortest way when its queues are more than twice as deep as a detour's, which crosses
-/// two cables between groups in place of one.
+/// Leaves the shortest path when its queues are more than twice as deep as a detour's, which
+/// crosses two cables between groups in place of one.
 class DetourRouting final : public Routing {
  public:
   DetourRouting(std::unique_ptr<Routing> minimal, const RoutingContext& context)
@@ -15,8 +15,7 @@ class DetourRouting final : public Routing {
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
     // Only straight after its leaf: a second detour could close a cycle of buffers.
     if (packet.hops != 1) return minimal_->pick(packet, group);
-    const std::uint16_t detour =
-        table_.detour_of_leaf[(*table_.attachments)[packet.destination].leaf];
+    const std::uint16_t detour = table_.detour_of_leaf[table_.leaf_of(packet.destination)];
     const bool is_better =
         detour != ForwardingTable::kNoGroup && best_grade(group) > best_grade(detour) + 1;
     return minimal_->pick(packet, is_better ? detour : group);

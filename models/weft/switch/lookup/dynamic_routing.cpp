@@ -6,7 +6,7 @@
 namespace weft {
 
 std::uint16_t DynamicRouting::pick(const Packet& packet, std::uint16_t group) {
-  const std::uint32_t leaf = (*table_.attachments)[packet.destination].leaf;
+  const std::uint32_t leaf = table_.leaf_of(packet.destination);
   if (remote_ != nullptr && remote_->is_active()) {
     return remote_->pick(packet, group, random_,
                          [&](std::uint16_t port) { return quality_->band(port, leaf); });

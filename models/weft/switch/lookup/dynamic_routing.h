@@ -37,10 +37,9 @@ class FlowletRouting final : public DynamicRouting {
         calendar_(context.calendar),
         flows_(context.table.groups.size()) {}
 
-  bool keeps_order() const override { return true; }
   RoutingTraits traits() const override {
     RoutingTraits traits = RoutingTraits::reading_nothing();
-    traits.reads_hash = traits.reads_flow_table = true;
+    traits.reads_hash = traits.keeps_order = traits.reads_flow_table = true;
     return traits;
   }
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override;

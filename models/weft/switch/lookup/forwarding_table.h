@@ -26,12 +26,17 @@ struct ForwardingTable {
   std::uint32_t own_leaf = kNoLeaf;
   std::vector<std::vector<std::uint16_t>> groups;
   std::vector<std::uint16_t> group_of_leaf;
-  std::vector<std::uint16_t> port_of_address;  ///< the linear table; may be empty
-  std::vector<std::uint16_t> detour_of_leaf;   ///< on a dragonfly, a group of longer ways
+  std::vector<std::uint16_t> port_of_address;  ///< the linear forwarding table (LFT), or empty
+  std::vector<std::uint16_t> detour_of_leaf;   ///< on a dragonfly, a group of longer paths
 
   /// Traffic engineering's ports, by source, destination and stripe.
   boost::unordered_flat_map<std::tuple<Address, Address, std::uint32_t>, std::uint16_t>
       exact_matches;
+
+  std::uint32_t leaf_of(Address address) const { return (*attachments)[address].leaf; }
+  bool is_last_hop(Address address) const {
+    return address < attachments->size() && leaf_of(address) == own_leaf;
+  }
 
   /// The one port for packets that must stay in order.
   std::uint16_t fixed_port(Address destination, std::uint16_t group) const {

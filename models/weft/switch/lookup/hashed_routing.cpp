@@ -34,7 +34,7 @@ std::uint16_t HashedRouting::pick(const Packet& packet, std::uint16_t group) {
 
 // Weighted rendezvous hashing, so that a small change in the weights moves few hashes.
 std::uint16_t HashedRouting::pick_with_remote(const Packet& packet, std::uint16_t group) const {
-  const std::uint32_t leaf = (*table_.attachments)[packet.destination].leaf;
+  const std::uint32_t leaf = table_.leaf_of(packet.destination);
   RandomStream draws({salt_ ^ header_hash(protocol_, packet, with_queue_pair_)});
   std::pair best{std::numeric_limits<double>::infinity(), kNoPort};
   for (const std::uint16_t port : table_.groups[group]) {

@@ -18,10 +18,9 @@ class HashedRouting : public Routing {
         with_queue_pair_(context.config.hashes_queue_pair),
         salt_(context.seed.value) {}
 
-  bool keeps_order() const override { return true; }
   RoutingTraits traits() const override {
     RoutingTraits traits = RoutingTraits::reading_nothing();
-    traits.reads_hash = traits.is_stateless = true;
+    traits.reads_hash = traits.keeps_order = traits.is_stateless = true;
     return traits;
   }
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override;

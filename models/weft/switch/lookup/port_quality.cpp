@@ -58,7 +58,7 @@ void PortQuality::sample() {
   if (is_active) wake();
 }
 
-// Returns whether there is news that has to wait.
+// Returns true if it is too soon for another report.
 bool PortQuality::report() {
   if (timer_.now() < next_report_) return true;
   bool changed = false;

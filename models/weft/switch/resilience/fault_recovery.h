@@ -15,7 +15,7 @@ struct RecoveryPlan {
   struct PortEvent {
     Time at{0};
     std::uint16_t port = 0;
-    Health health = kWhole;
+    Health health = kFullHealth;
   };
   struct Reroute {
     Time at{0};
@@ -29,45 +29,46 @@ struct RecoveryPlan {
 };
 
 /// Keeps a switch's table to the ports that still lead somewhere, and tells its neighbours how much
-/// is left of its ways to each leaf.
+/// is left of its paths to each leaf.
 ///
 /// It only ever leaves out ports that the manager gave it. So no packet loops and no new cycle of
-/// buffers forms, however far the news has spread. A port with more capacity behind it than others
-/// stands in its group several times, which weighs the choice of any policy.
-class FaultRecovery final : public Neighbour {
+/// buffers forms, however far a notification has spread. A port with more capacity behind it than
+/// others stands in its group several times, which weighs the choice of any policy.
+class FaultRecovery {
  public:
   /// `on_change` follows each change of `table`, and is told whether forwarding has stopped.
   /// `remote` may be null, and is kept active for as long as the switch knows of damage.
   FaultRecovery(Calendar& calendar, RecoveryPlan plan, ForwardingTable& table, std::size_t ports,
-                RemoteQueues* remote, std::function<void(bool stopped)> on_change);
+                RemoteQueues* remote, NotifyNeighbours notify,
+                std::function<void(bool stopped)> on_change);
 
-  /// Notifications take `latency`, which is at least the neighbour's lookahead.
-  void join(std::uint16_t port, Neighbour& neighbour, std::uint16_t far_port, Time latency);
-
-  void hear(const FaultNotification& news) override;
+  /// Ports that lead to the same switch get the same number, which is less than the count of ports.
+  void set_neighbour(std::uint16_t port, std::uint16_t number) {
+    ports_.at(port).neighbour = number;
+  }
+  void expect(const FaultNotification& notification, FaultPhase phase, Time time);
 
   /// Before the simulation, takes in what is known at time 0. Once all switches have, each that
   /// returned true must announce(), and then all need another turn.
   bool settle() { return update(); }
-  void announce() { tell_neighbours(true); }
+  void announce() { notify_neighbours(FaultPhase::InitialHealth); }
 
   Time last_change() const { return last_change_; }
 
  private:
-  using Ways = std::shared_ptr<const std::vector<Health>>;  // by leaf; null if all are whole
+  using PathHealth = std::shared_ptr<const std::vector<Health>>;  // by leaf; null if all is full
 
   struct Port {
-    Neighbour* neighbour = nullptr;
-    std::uint16_t far_port = 0;
-    std::uint16_t bundle = 0;  // the first port to the same neighbour
-    Time latency{0};
-    Health health = kWhole;
-    Ways heard;
+    std::uint16_t neighbour = 0;
+    Health health = kFullHealth;
+    PathHealth beyond;  // as the neighbour last reported it
   };
 
   void follow_plan();
-  void on_notice(const FaultNotification& notice);
-  void tell_neighbours(bool before_start);
+  void on_notification(const FaultNotification& notification);
+  void notify_neighbours(FaultPhase phase) {
+    notify_({.reroutes = reroutes_, .health = announced_}, phase, update_.now() + plan_.hop_time);
+  }
 
   /// Returns whether neighbours must hear of it.
   bool update();
@@ -76,19 +77,20 @@ class FaultRecovery final : public Neighbour {
   void move_fixed_routes(ForwardingTable& table) const;
 
   RecoveryPlan plan_;
-  std::size_t next_news_ = 0;
+  std::size_t next_event_ = 0;
   std::size_t reroutes_ = 0;
   ForwardingTable& table_;
-  std::shared_ptr<const ForwardingTable> given_;
+  std::shared_ptr<const ForwardingTable> given_;  // the manager's table
   bool is_new_table_ = false;
   std::vector<Port> ports_;
   RemoteQueues* remote_;
-  Ways told_;
+  PathHealth announced_;
   Time last_change_{0};
+  NotifyNeighbours notify_;
   std::function<void(bool)> on_change_;
   Timer planned_;
   Timer update_;
-  EventQueue<FaultNotification> notices_;
+  EventQueue<FaultNotification> notifications_;
 };
 
 }  // namespace weft

@@ -7,7 +7,7 @@
 #include "weft/core/event_queue.h"
 #include "weft/switch/lookup/forwarding_table.h"
 #include "weft/switch/lookup/queue_grades.h"
-#include "weft/switch/resilience/neighbour.h"
+#include "weft/switch/resilience/fault_protocol.h"
 
 namespace weft {
 
@@ -20,11 +20,12 @@ class RemoteQueues {
  public:
   /// `rates` are those of the ports.
   RemoteQueues(Calendar& calendar, const ForwardingTable& table, const QueueGrades& queues,
-               const std::vector<Rate>& rates, Time interval);
+               const std::vector<Rate>& rates, Time interval, NotifyNeighbours notify);
 
-  void join(std::uint16_t port, Neighbour& neighbour, std::uint16_t far_port, Time latency);
-  void hear(const FaultNotification& news) {
-    reports_.add_ranked(news.at, news.port, {news.port, news.waits});
+  /// For each port that leads to a switch.
+  void set_latency(std::uint16_t port, Time latency);
+  void expect(const FaultNotification& report, Time time) {
+    reports_.add_ranked(time, report.port, {report.port, report.waits});
   }
   void set_active(bool is_active) {
     is_active_ = is_active;
@@ -37,12 +38,12 @@ class RemoteQueues {
 
   /// These are in units of the wait that should halve a port's share of the traffic.
   float beyond(std::uint16_t port, std::uint32_t leaf) const {
-    return ports_[port].heard ? (*ports_[port].heard)[leaf] : 0;
+    return ports_[port].received ? (*ports_[port].received)[leaf] : 0;
   }
-  float here(std::uint16_t port) const { return queued(port) + ports_[port].lasting; }
+  float here(std::uint16_t port) const { return queued(port) + ports_[port].standing; }
 
-  /// A random port among those of the lowest grade; but a port is the less likely to be considered,
-  /// the longer the queues behind it and the longer its own has stood.
+  /// A random port among those of the lowest grade. The longer a port's standing queue and the
+  /// queues behind it, the less likely it is to be considered.
   std::uint16_t pick(const Packet& packet, std::uint16_t group, RandomStream& random,
                      const std::function<std::uint8_t(std::uint16_t port)>& grade_of) const;
 
@@ -52,11 +53,8 @@ class RemoteQueues {
   struct Port {
     Rate rate;
     float units_in_byte = 0;
-    Neighbour* neighbour = nullptr;
-    std::uint16_t far_port = 0;
-    Time latency{0};
-    Report heard;
-    float lasting = 0;  // what its queue counts for, for having stood
+    Report received;
+    float standing = 0;  // the smoothed queue, which counts on top of the present one
   };
 
   void wake() {
@@ -73,7 +71,8 @@ class RemoteQueues {
   Time interval_;
   bool is_active_ = false;
   std::vector<Port> ports_;
-  Report told_;
+  Report sent_;
+  NotifyNeighbours notify_;
   Timer timer_;
   EventQueue<std::pair<std::uint16_t, Report>> reports_;
 };

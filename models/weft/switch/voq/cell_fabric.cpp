@@ -1,22 +1,29 @@
 #include "weft/switch/voq/cell_fabric.h"
 
+#include "weft/switch/lookup/lookup.h"
+
 namespace weft {
 namespace {
 
-bool is_fabric(const PortConfig& port) { return port.link.protocol == Protocol::Cells; }
+bool is_fabric(const PortConfig& port) { return wire::format(port.link.protocol).is_cells; }
 
 }  // namespace
 
-CellFabric::CellFabric(Calendar& calendar, const CellConfig& config, const ForwardingTable& table,
-                       const std::vector<PortConfig>& ports, CellHost& host)
-    : parts_{calendar, config,    table,
-             host,     counters_, [this](PacketPtr packet) { send_control(std::move(packet)); }},
-      queues_(parts_, std::count_if(ports.begin(), ports.end(), is_fabric)),
-      reassembly_(parts_, std::find_if_not(ports.begin(), ports.end(), is_fabric)->link.protocol),
-      local_control_(calendar, Phase::Memory, [this](PacketPtr packet) {
+CellFabric::CellFabric(const sc_core::sc_module_name& name, const SwitchParts& chip,
+                       const std::vector<PortConfig>& ports, Lookup& lookup, Mmu& mmu,
+                       Egress& egress)
+    : sc_module(name),
+      lookup_(lookup),
+      mmu_(mmu),
+      egress_(egress),
+      host_port_(*chip.ports.at(std::ranges::find_if_not(ports, is_fabric) - ports.begin())),
+      parts_{chip.calendar, chip.config.cells, lookup.table, *this, counters_},
+      queues_(parts_, std::ranges::count_if(ports, is_fabric)),
+      reassembly_(parts_, host_port_.protocol()),
+      local_control_(chip.calendar, Phase::Memory, [this](PacketPtr packet) {
         ++counters_.consumed;
         if (packet->opcode == Opcode::CellCredit) return queues_.on_credit(*packet);
-        schedulers_[(*parts_.table.attachments)[packet->destination].port]->on_request(*packet);
+        schedulers_[(*lookup_.table.attachments)[packet->destination].port]->on_request(*packet);
       }) {
   for (std::uint16_t port = 0; port < ports.size(); ++port) {
     schedulers_.push_back(is_fabric(ports[port])
@@ -27,15 +34,38 @@ CellFabric::CellFabric(Calendar& calendar, const CellConfig& config, const Forwa
 
 void CellFabric::receive(PacketPtr packet) {
   if (schedulers_[packet->holder]) return queues_.add(std::move(packet));
-  parts_.host.release(*packet);
+  release(*packet);
   packet->lane == kCellControlLane ? send_control(std::move(packet))
                                    : reassembly_.add(std::move(packet));
 }
 
 void CellFabric::send_control(PacketPtr packet) {
-  if (parts_.leaf_of(packet->destination) != parts_.table.own_leaf)
-    return parts_.host.send_to_fabric(std::move(packet));
+  if (lookup_.table.leaf_of(packet->destination) != lookup_.table.own_leaf)
+    return send_to_fabric(std::move(packet));
   local_control_.add(local_control_.now(), std::move(packet));
+}
+
+void CellFabric::send_to_fabric(PacketPtr packet) {
+  const std::uint16_t group =
+      lookup_.table.group_of_leaf[lookup_.table.leaf_of(packet->destination)];
+  if (group == ForwardingTable::kNoGroup) {
+    mmu_.count_drop(DropReason::NoRoute);
+    return on_cells_gone(departure_of(*packet));
+  }
+  const std::uint16_t port = lookup_.pick(*packet, group);
+  egress_.enqueue(port, std::move(packet));
+}
+
+void CellFabric::send_to_host(PacketPtr packet) {
+  const std::uint16_t port = (*lookup_.table.attachments)[packet->destination].port;
+  mmu_.store_uncharged(*packet);
+  egress_.enqueue(port, std::move(packet));
+}
+
+// A VOQ drains through a port of another leaf, which is taken to be as fast as this leaf's.
+void CellFabric::signal_congestion(Packet& packet, std::uint64_t depth) {
+  if (packet.opcode == Opcode::Probe) stamp_probe(packet, host_port_.rate().time_for(depth));
+  mmu_.mark_at_voq(packet, depth);
 }
 
 void CellFabric::on_departure(std::uint16_t port, const Departure& departure) {

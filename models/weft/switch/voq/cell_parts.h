@@ -10,7 +10,7 @@ namespace weft {
 inline constexpr std::uint8_t kCellLane = 0;
 inline constexpr std::uint8_t kCellControlLane = 7;
 
-/// The rest of a leaf, as the blocks of its scheduled fabric see it.
+/// The rest of a leaf, as its VOQs, egress schedulers and reassembly see it.
 class CellHost {
  public:
   /// Frees the buffer that a packet holds on the chip, if it holds any.
@@ -19,6 +19,9 @@ class CellHost {
   /// Towards the leaf of the packet's destination, which is another.
   virtual void send_to_fabric(PacketPtr packet) = 0;
   virtual void send_to_host(PacketPtr packet) = 0;
+
+  /// Takes a request or a credit to its destination's leaf, which may be this one.
+  virtual void send_control(PacketPtr packet) = 0;
   virtual std::uint64_t queued_bytes(std::uint16_t port, unsigned lane) const = 0;
 
   /// Marks a packet or stamps a probe, as one that leaves a queue of that depth.
@@ -28,18 +31,13 @@ class CellHost {
   ~CellHost() = default;
 };
 
-/// What those blocks share.
+/// What those parts share.
 struct CellParts {
   Calendar& calendar;
   const CellConfig& config;
   const ForwardingTable& table;
   CellHost& host;
   CellCounters& counters;
-
-  /// Takes a request or a credit to its destination's leaf, which may be this one.
-  std::function<void(PacketPtr)> send_control;
-
-  std::uint32_t leaf_of(Address address) const { return (*table.attachments)[address].leaf; }
 
   PacketPtr make(Opcode opcode, Address source, Address destination, CellFields fields) const {
     PacketPtr packet = make_packet();

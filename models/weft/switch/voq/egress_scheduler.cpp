@@ -14,7 +14,7 @@ EgressScheduler::EgressScheduler(const CellParts& parts, std::uint16_t port, con
 void EgressScheduler::on_request(const Packet& request) {
   const std::uint8_t lane = request.cell.lane;
   address_ = request.destination;
-  std::unique_ptr<Requester>& requester = requesters_[{parts_.leaf_of(request.source), lane}];
+  std::unique_ptr<Requester>& requester = requesters_[{parts_.table.leaf_of(request.source), lane}];
   if (!requester) requester = std::make_unique<Requester>(Requester{request.source});
   if (request.resent) send_credit(*requester, lane);
   if (static_cast<std::int32_t>(request.cell.sequence - requester->wanted) <= 0) return;
@@ -44,7 +44,7 @@ void EgressScheduler::grant() {
 
 void EgressScheduler::send_credit(const Requester& requester, std::uint8_t lane) const {
   ++parts_.counters.credits;
-  parts_.send_control(
+  parts_.host.send_control(
       parts_.make(Opcode::CellCredit, address_, requester.reply_to, {requester.given, 0, lane}));
 }
 

@@ -3,12 +3,12 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "weft/core/fifo.h"
-#include "weft/link/scheduling/ets_scheduler.h"
+#include "weft/switch/egress/ets.h"
 #include "weft/switch/voq/cell_parts.h"
 
 namespace weft {
 
-/// Gives one host port's bandwidth out as credits: among priorities as the port itself would, and
+/// Gives one host port's bandwidth out as credits: among priorities by ETS, and
 /// within one to each leaf in turn. It stops for a priority whose egress queue has filled.
 class EgressScheduler {
  public:

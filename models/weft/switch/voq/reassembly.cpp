@@ -10,7 +10,7 @@ Reassembly::Reassembly(const CellParts& parts, Protocol protocol)
 }
 
 void Reassembly::add(PacketPtr group) {
-  Stream& stream = streams_[parts_.leaf_of(group->source)];
+  Stream& stream = streams_[parts_.table.leaf_of(group->source)];
   const auto distance = static_cast<std::int32_t>(group->cell.sequence - stream.next);
   if (distance < 0) return finish(std::move(group), false);  // it came after its timeout
   while (static_cast<std::int32_t>(stream.window.size()) <= distance) stream.window.push({});

@@ -7,11 +7,9 @@ namespace {
 
 // Enough to keep a fabric port busy. Beyond it, packets stay in the queues of their destinations.
 constexpr std::uint64_t kBytesForEachFabricPort = 32_KiB;
-constexpr std::uint32_t kMaxSilences = 16;
+constexpr std::uint32_t kMaxCreditTimeouts = 16;
 
-std::uint32_t cost_of(const Packet& packet) {
-  return packet.wire_bytes + wire::gap(Protocol::Roce);
-}
+std::uint32_t cost_of(const Packet& packet) { return packet.wire_bytes + wire::kEthernetGap; }
 
 }  // namespace
 
@@ -37,7 +35,7 @@ void Voqs::on_credit(const Packet& credit) {
   if (found == queues_.end()) return;
   Queue& queue = *found->second;
   queue.given += std::max(static_cast<std::int32_t>(credit.cell.sequence - queue.given), 0);
-  queue.silences = 0;
+  queue.timeouts = 0;
   update(queue);
 }
 
@@ -66,18 +64,18 @@ void Voqs::request(const Queue& queue, bool again) const {
   PacketPtr packet = parts_.make(Opcode::CellRequest, queue.reply_to, queue.destination,
                                  {static_cast<std::uint32_t>(queue.asked), 0, queue.lane});
   packet->resent = again;
-  parts_.send_control(std::move(packet));
+  parts_.host.send_control(std::move(packet));
 }
 
 // The credit watchdog: it asks again, and in the end empties a queue whose port is out of reach.
 void Voqs::on_deadline(Queue& queue) {
   queue.is_watched = false;
   if (queue.sent == queue.added || queue.is_ready) return;
-  if (++queue.silences > kMaxSilences) {
+  if (++queue.timeouts > kMaxCreditTimeouts) {
     for (; queue.sent < queue.added; ++parts_.counters.watchdog_drops)
       queue.added -= cost_of(*pop(queue));
-    queue.silences = 0;
-  } else if (queue.silences > 1) {
+    queue.timeouts = 0;
+  } else if (queue.timeouts > 1) {
     request(queue, true);
   }
   update(queue);
@@ -143,7 +141,7 @@ void Voqs::send(Queue& queue) {
   queue.sent += cost_of(*packet);
   queue.is_ready = false;
   parts_.host.signal_congestion(*packet, queue.added - queue.sent);
-  if (parts_.leaf_of(queue.destination) == parts_.table.own_leaf) {
+  if (parts_.table.leaf_of(queue.destination) == parts_.table.own_leaf) {
     parts_.host.send_to_host(std::move(packet));
   } else {
     cut_into_cells(std::move(packet));
@@ -154,7 +152,7 @@ void Voqs::send(Queue& queue) {
 // The packet itself travels as its last group of cells.
 void Voqs::cut_into_cells(PacketPtr packet) {
   const CellConfig& config = parts_.config;
-  std::uint32_t& sequence = next_sequence_[parts_.leaf_of(packet->destination)];
+  std::uint32_t& sequence = next_sequence_[parts_.table.leaf_of(packet->destination)];
   const std::uint32_t group_payload = config.group * config.payload;
   const auto groups = static_cast<std::uint16_t>(ceil_div(packet->wire_bytes, group_payload));
   const auto launch = [&](PacketPtr group, std::uint32_t bytes) {

@@ -9,8 +9,9 @@
 
 namespace weft {
 
-/// The ingress of a scheduled fabric: a queue for each destination port and priority, which asks
-/// that port for credit, spills into the deep buffer while it waits, and cuts packets into cells.
+/// The ingress of a scheduled fabric: a virtual output queue (VOQ) for each destination port and
+/// priority, which asks that port for credit, spills into the deep buffer while it waits, and cuts
+/// packets into cells.
 class Voqs {
  public:
   Voqs(const CellParts& parts, std::size_t fabric_ports);
@@ -38,7 +39,7 @@ class Voqs {
     bool is_ready = false;
     bool is_spilling = false;
     bool is_watched = false;
-    std::uint32_t silences = 0;
+    std::uint32_t timeouts = 0;  // in a row, without a credit
   };
 
   void update(Queue& queue);

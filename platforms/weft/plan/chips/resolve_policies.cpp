@@ -6,11 +6,11 @@
 #include "weft/congestion/congestion_control.h"
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
-#include "weft/link/scheduling/ets_scheduler.h"
-#include "weft/link/scheduling/lane_arbiter.h"
 #include "weft/nic/placement.h"
 #include "weft/plan/resolver.h"
 #include "weft/scenario/own_keys.h"
+#include "weft/switch/egress/ets.h"
+#include "weft/switch/egress/vl_arbitration.h"
 #include "weft/switch/routing.h"
 #include "weft/topology/routing/detours.h"
 
@@ -38,7 +38,7 @@ void resolve_lanes(Resolver& resolver) {
   resolver.derive("link.arbitration_low", link.arbitration.low, equal_shares(link.lanes));
   try {
     if (link.arbitration.lanes_served() == 0) throw ConfigError("no lane has a weight");
-    const LaneArbiter check(link.arbitration, link.lanes);
+    const VlArbiter check(link.arbitration, link.lanes);
   } catch (const ConfigError& error) {
     resolver.fail(
         resolver.given("link.arbitration_low") ? "link.arbitration_low" : "link.arbitration_high",

@@ -1,8 +1,8 @@
-#include "weft/link/flow_control/pause_gate.h"
+#include "weft/link/flow_control/pfc_xoff_receiver.h"
 
 namespace weft {
 
-Time PauseGate::Interval::replace(const TimedPause& frame, Rate rate) {
+Time XoffReceiver::Interval::replace(const TimedPause& frame, Rate rate) {
   const Time lasted = std::min(until, frame.time) - since;
   since = frame.time;
   until = frame.pause.standing ? kNever
@@ -10,7 +10,7 @@ Time PauseGate::Interval::replace(const TimedPause& frame, Rate rate) {
   return lasted;
 }
 
-Time PauseGate::expect(const Pause& pause, Time last_byte) {
+Time XoffReceiver::expect(const Pause& pause, Time last_byte) {
   if (pause.lane >= kPriorities)
     throw ProtocolError("a pause names a priority that does not exist");
   if (pause.damaged || !has_lane(obeyed_, pause.lane)) return kNever;
@@ -18,7 +18,7 @@ Time PauseGate::expect(const Pause& pause, Time last_byte) {
   return last_byte + reaction_;
 }
 
-LaneMask PauseGate::advance(Time now) {
+LaneMask XoffReceiver::advance(Time now) {
   while (!coming_.empty() && coming_.front().time <= now) {
     const TimedPause frame = coming_.pop();
     ended_intervals_ += intervals_[frame.pause.lane].replace(frame, rate_);
@@ -31,7 +31,7 @@ LaneMask PauseGate::advance(Time now) {
   return closed_;
 }
 
-Time PauseGate::next_change(Time now) const {
+Time XoffReceiver::next_change(Time now) const {
   Time next = coming_.empty() ? kNever : coming_.front().time;
   for (const Interval& interval : intervals_) {
     if (interval.until > now) next = std::min(next, interval.until);
@@ -39,7 +39,7 @@ Time PauseGate::next_change(Time now) const {
   return next;
 }
 
-std::uint64_t PauseGate::pauses(Time now) const {
+std::uint64_t XoffReceiver::pauses(Time now) const {
   std::uint64_t count = pauses_;
   for (std::uint32_t index = 0; index < coming_.size() && coming_[index].time <= now; ++index) {
     if (coming_[index].pause.quanta > 0) ++count;
@@ -47,7 +47,7 @@ std::uint64_t PauseGate::pauses(Time now) const {
   return count;
 }
 
-Time PauseGate::time_paused(Time now) const {
+Time XoffReceiver::time_paused(Time now) const {
   Time total = ended_intervals_;
   auto intervals = intervals_;
   for (std::uint32_t index = 0; index < coming_.size() && coming_[index].time <= now; ++index) {

@@ -1,19 +1,22 @@
 #pragma once
 
 #include "weft/core/event_queue.h"
-#include "weft/link/flow_control/priority_flow_control.h"
+#include "weft/link/flow_control/pfc.h"
 
 namespace weft {
 
-/// Ultra Ethernet's credit-based flow control. Each lossless priority has a buffer of its own, and
-/// the others are best effort.
+/// Ultra Ethernet's credit-based flow control (CBFC). Each lossless priority has a buffer of its
+/// own, and the others are best effort.
 ///
 /// A damaged frame is not counted by its receiver, so its credits leak until the sender next says
 /// how many it has consumed.
-class ChannelCredits final : public FlowControl {
+class Cbfc final : public FlowControl {
  public:
+  static constexpr FlowControlTraits kTraits{.has_credits = true,
+                                             .max_credits = LinkSignal::kModulus / 2};
+
   /// Throws ConfigError if a buffer holds no credit, or more than the counters can tell apart.
-  ChannelCredits(Calendar& calendar, const PortConfig& config, FlowControlHost& host);
+  explicit Cbfc(const FlowControlContext& context);
 
   LaneMask open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) override;
   Time next_change(Time /*now*/) const override {
@@ -23,7 +26,7 @@ class ChannelCredits final : public FlowControl {
   Time expect(const Frame& frame, LinkPhase phase, Time time) override;
   bool on_wire(const Packet& packet) override;
   bool watches_wire() const override { return true; }
-  void on_flush() override { stale_ |= static_cast<LaneMask>(credited_ << kPriorities); }
+  void on_flush() override { frames_due_ |= static_cast<LaneMask>(credited_ << kPriorities); }
   bool receive(unsigned lane, std::uint32_t bytes) override;
   void release(unsigned lane, std::uint32_t bytes) override;
   std::uint32_t take_frame(Frame& frame, LinkPhase& phase) override;
@@ -35,6 +38,9 @@ class ChannelCredits final : public FlowControl {
   void add_counters(PortCounters& counters, Time /*now*/) const override {
     counters.transmit_updates = reports_sent_;
     counters.leaked_credits = leaked_;
+  }
+  void add_state_to(WorkingSet& state) const override {
+    state.add(this, &channels_[kPriorities / 2]);
   }
 
  private:
@@ -58,8 +64,8 @@ class ChannelCredits final : public FlowControl {
   void free(unsigned lane, std::uint32_t credits);
   void send_after(Time delay, LaneMask bit);
 
-  // In stale_ and the masks below, the low byte is for reports of freed credits, and the high byte
-  // for those of consumed ones.
+  // In frames_due_ and the masks below, the low byte is for reports of freed credits, and the high
+  // byte for those of consumed ones.
   LaneMask credited_;
   LaneMask scheduled_ = 0;
   LaneMask repeating_ = 0;
@@ -73,7 +79,7 @@ class ChannelCredits final : public FlowControl {
   FlowControlHost& host_;
   EventQueue<LaneMask> due_;
   EventQueue<LinkSignal> repairs_;
-  PriorityFlowControl best_effort_;
+  Pfc best_effort_;
   std::uint64_t reports_sent_ = 0;
   std::uint64_t leaked_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "weft/link/flow_control/channel_credits.h"
+#include "weft/link/flow_control/cbfc.h"
 
 #include <bit>
 
@@ -17,31 +17,31 @@ std::uint32_t credits_in(std::uint64_t buffer, std::uint32_t block) {
 
 }  // namespace
 
-ChannelCredits::ChannelCredits(Calendar& calendar, const PortConfig& config, FlowControlHost& host)
-    : credited_(config.credited),
-      block_(config.link.credit_block),
-      limit_(credits_in(config.peer_credit_buffer, block_)),
-      capacity_(credits_in(config.credit_buffer, block_)),
-      sync_interval_(config.link.retry.enabled ? kNever : config.link.credit_sync),
-      repeat_delay_(config.link.rate.time_for(kCbfcRefreshBytes)),
-      host_(host),
-      due_(calendar, Phase::Timeout,
+Cbfc::Cbfc(const FlowControlContext& context)
+    : credited_(context.port.credited),
+      block_(context.port.link.credit_block),
+      limit_(credits_in(context.port.peer_credit_buffer, block_)),
+      capacity_(credits_in(context.port.credit_buffer, block_)),
+      sync_interval_(context.port.link.retry.enabled ? kNever : context.port.link.credit_sync),
+      repeat_delay_(context.port.link.rate.time_for(kCbfcRefreshBytes)),
+      host_(context.host),
+      due_(context.calendar, Phase::Timeout,
            [this](LaneMask bit) {
              scheduled_ &= static_cast<LaneMask>(~bit);
-             stale_ |= bit;
+             frames_due_ |= bit;
              host_.on_frames_due();
            }),
-      repairs_(calendar, Phase::Memory,
+      repairs_(context.calendar, Phase::Memory,
                [this](const LinkSignal& leak) {
                  leaked_ += leak.count;
                  free(leak.lane, leak.count);
                  host_.on_frames_due();
                }),
-      best_effort_(calendar, config, host) {
-  if (config.lossless != 0) throw ConfigError("a port has credits or pauses, not both");
+      best_effort_(context) {
+  if (context.port.lossless != 0) throw ConfigError("a port has credits or pauses, not both");
 }
 
-LaneMask ChannelCredits::open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) {
+LaneMask Cbfc::open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) {
   absorb_reports(now);
   LaneMask open = backlogged & ~credited_;
   for (unsigned rest = backlogged & credited_; rest != 0; rest &= rest - 1) {
@@ -51,26 +51,26 @@ LaneMask ChannelCredits::open_lanes(LaneMask backlogged, const PacketQueue* queu
   return open;
 }
 
-void ChannelCredits::absorb_reports(Time now) {
+void Cbfc::absorb_reports(Time now) {
   while (!reports_.empty() && reports_.front().time <= now) {
     const LinkSignal report = reports_.pop().signal;
     channels_[report.lane].peer_freed = report.count;
   }
 }
 
-void ChannelCredits::on_sent(unsigned lane, std::uint32_t bytes) {
+void Cbfc::on_sent(unsigned lane, std::uint32_t bytes) {
   if (!has_lane(credited_, lane)) return;
   channels_[lane].consumed += cost(bytes);
   send_after(sync_interval_, lane_bit(kPriorities + lane));
 }
 
-void ChannelCredits::send_after(Time delay, LaneMask bit) {
+void Cbfc::send_after(Time delay, LaneMask bit) {
   if (delay == kNever || (scheduled_ & bit) != 0) return;
   scheduled_ |= bit;
   due_.add(due_.now() + delay, bit);
 }
 
-Time ChannelCredits::expect(const Frame& frame, LinkPhase phase, Time time) {
+Time Cbfc::expect(const Frame& frame, LinkPhase phase, Time time) {
   LinkSignal signal = frame.signal;
   if (phase != LinkPhase::Signal || signal.kind > LinkSignal::Kind::Consumed ||
       signal.lane >= kPriorities || !has_lane(credited_, signal.lane)) {
@@ -87,13 +87,13 @@ Time ChannelCredits::expect(const Frame& frame, LinkPhase phase, Time time) {
   return kNever;
 }
 
-bool ChannelCredits::on_wire(const Packet& packet) {
+bool Cbfc::on_wire(const Packet& packet) {
   if (!has_lane(credited_, packet.lane)) return true;
   if (!packet.damaged) channels_[packet.lane].received += cost(packet.wire_bytes);
   return !packet.damaged;
 }
 
-bool ChannelCredits::receive(unsigned lane, std::uint32_t bytes) {
+bool Cbfc::receive(unsigned lane, std::uint32_t bytes) {
   if (!has_lane(credited_, lane)) return best_effort_.receive(lane, bytes);
   if (channels_[lane].buffered + cost(bytes) > capacity_) {
     free(lane, cost(bytes));
@@ -103,27 +103,27 @@ bool ChannelCredits::receive(unsigned lane, std::uint32_t bytes) {
   return true;
 }
 
-void ChannelCredits::release(unsigned lane, std::uint32_t bytes) {
+void Cbfc::release(unsigned lane, std::uint32_t bytes) {
   if (!has_lane(credited_, lane)) return best_effort_.release(lane, bytes);
   channels_[lane].buffered -= cost(bytes);
   free(lane, cost(bytes));
 }
 
-void ChannelCredits::free(unsigned lane, std::uint32_t credits) {
+void Cbfc::free(unsigned lane, std::uint32_t credits) {
   channels_[lane].freed += credits;
-  stale_ |= lane_bit(lane);
+  frames_due_ |= lane_bit(lane);
 }
 
 // A real port repeats both counts for ever. Here only the repeat that matters is sent, and it
 // always gets through, so that an idle link has no events.
-std::uint32_t ChannelCredits::take_frame(Frame& frame, LinkPhase& phase) {
-  const unsigned index = std::countr_zero(stale_);
+std::uint32_t Cbfc::take_frame(Frame& frame, LinkPhase& phase) {
+  const unsigned index = std::countr_zero(frames_due_);
   const LaneMask bit = lane_bit(index);
   const bool is_sync = index >= kPriorities;
   const Channel& channel = channels_[index % kPriorities];
   const Time repeat = is_sync ? sync_interval_ : repeat_delay_;
   const bool is_certain = repeat == kNever || ((repeating_ & ~scheduled_ & bit) != 0);
-  stale_ &= static_cast<LaneMask>(~bit);
+  frames_due_ &= static_cast<LaneMask>(~bit);
   if (is_certain) repeating_ &= static_cast<LaneMask>(~bit);
   phase = LinkPhase::Signal;
   frame.signal = {is_sync ? LinkSignal::Kind::Consumed : LinkSignal::Kind::Freed,
@@ -138,7 +138,7 @@ std::uint32_t ChannelCredits::take_frame(Frame& frame, LinkPhase& phase) {
   return frame.signal.bytes();
 }
 
-FlowControl::LaneAudit ChannelCredits::audit(unsigned lane) {
+FlowControl::LaneAudit Cbfc::audit(unsigned lane) {
   if (!has_lane(credited_, lane)) return best_effort_.audit(lane);
   absorb_reports(kNever);
   return {.available = available(lane),

@@ -8,10 +8,11 @@
 
 namespace weft {
 
-/// The side of priority flow control that obeys. The peer's frames wait as timestamps.
-class PauseGate {
+/// The side of priority flow control that obeys XOFF and XON. The peer's frames are kept with their
+/// times, and cost no event.
+class XoffReceiver {
  public:
-  explicit PauseGate(const PortConfig& config)
+  explicit XoffReceiver(const PortConfig& config)
       : obeyed_(config.lossless), reaction_(config.link.pause.reaction), rate_(config.link.rate) {}
 
   /// Returns when the frame takes effect.

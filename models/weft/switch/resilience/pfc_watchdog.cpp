@@ -1,4 +1,4 @@
-#include "weft/switch/resilience/pause_watchdog.h"
+#include "weft/switch/resilience/pfc_watchdog.h"
 
 #include <set>
 
@@ -12,23 +12,21 @@ StuckQueue describe_stuck(const LinkPort& port, unsigned lane, Time now) {
   return {now, port.index(), static_cast<std::uint8_t>(lane), {ingress.begin(), ingress.end()}};
 }
 
-PauseWatchdog::PauseWatchdog(Calendar& calendar, Time period,
-                             const std::vector<const LinkPort*>& ports,
-                             std::function<void(std::uint16_t, unsigned)> drop)
-    : timer_(calendar, Phase::Timeout, [this] { poll(); }),
-      interval_((period + 1_ps) / 2),
+PfcWatchdog::PfcWatchdog(const SwitchParts& chip, std::function<void(std::uint16_t, unsigned)> drop)
+    : timer_(chip.calendar, Phase::Timeout, [this] { poll(); }),
+      interval_((chip.config.watchdog + 1_ps) / 2),
       drop_(std::move(drop)) {
-  for (const LinkPort* const link : ports) ports_.push_back({link});
+  for (const auto& link : chip.ports) ports_.push_back({link.get()});
 }
 
-void PauseWatchdog::poll() {
+void PfcWatchdog::poll() {
   bool has_work = false;
   for (Port& port : ports_) has_work |= inspect(port);
   if (has_work) arm();
 }
 
-// Returns whether the port needs another look.
-bool PauseWatchdog::inspect(Port& port) {
+// Returns whether the port needs another poll.
+bool PfcWatchdog::inspect(Port& port) {
   const LaneMask blocked = port.link->blocked();
   const LaneMask stuck =
       blocked & std::exchange(port.blocked, blocked) & ~std::exchange(port.sent, 0);
@@ -41,9 +39,7 @@ bool PauseWatchdog::inspect(Port& port) {
       records_.push_back(describe_stuck(*port.link, lane, timer_.now()));
       records_.back().dropped = has_lane(storming, lane);
     }
-    if (!has_lane(storming, lane)) continue;
-    ++storms_;
-    drop_(port.link->index(), lane);
+    if (has_lane(storming, lane)) drop_(port.link->index(), lane);
   }
   return has_work;
 }

@@ -1,15 +1,22 @@
 #pragma once
 
-#include "weft/link/scheduling/arbiter.h"
+#include "weft/switch/egress/scheduler.h"
 
 namespace weft {
 
 /// InfiniBand's VL arbitration: two weighted round-robin tables, and a limit on how long the high
 /// one may keep the low one waiting.
-class LaneArbiter final : public Arbiter {
+class VlArbiter final : public Scheduler {
  public:
+  static constexpr SchedulerTraits kTraits{.network = "infiniband"};
+  static constexpr std::string_view kKeys[] = {"link.arbitration_", "link.high_limit"};
+  static void declare(ArbitrationTables& arbitration, Parameters& parameters);
+  static void derive(LinkConfig& link, const FabricFacts& facts, Defaults& defaults);
+
   /// Throws ConfigError unless the tables serve every lane, and only lanes that exist.
-  LaneArbiter(const ArbitrationTables& tables, std::uint32_t lanes);
+  VlArbiter(const ArbitrationTables& tables, std::uint32_t lanes);
+  explicit VlArbiter(const SchedulerContext& context)
+      : VlArbiter(context.link.arbitration, context.link.lanes) {}
 
   unsigned pick(LaneMask ready) override;
   void charge(std::uint32_t bytes) override;

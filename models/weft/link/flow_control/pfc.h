@@ -1,25 +1,27 @@
 #pragma once
 
-#include "weft/core/calendar.h"
 #include "weft/link/flow_control/flow_control.h"
-#include "weft/link/flow_control/pause_gate.h"
-#include "weft/link/flow_control/shared_buffer.h"
+#include "weft/link/flow_control/pfc_xoff_receiver.h"
 
 namespace weft {
 
-/// An Ethernet port's receive buffer, with 802.1Qbb pauses on its lossless priorities.
+/// Priority flow control (802.1Qbb): an Ethernet port's receive buffer, with XOFF and XON on its
+/// lossless priorities.
 ///
-/// A packet takes reserved space, then shared space up to the dynamic threshold, and then, with a
-/// pause, headroom. A lossy priority has neither threshold nor headroom here.
-class PriorityFlowControl final : public FlowControl {
+/// A packet takes reserved space, then shared space up to the dynamic threshold, and then, with an
+/// XOFF, headroom. A lossy priority has neither threshold nor headroom here.
+class Pfc final : public FlowControl {
  public:
-  PriorityFlowControl(Calendar& calendar, const PortConfig& config, FlowControlHost& host);
+  static constexpr FlowControlTraits kTraits{.sends_pauses = true};
+  static constexpr std::string_view kKeys[] = {"pfc."};
+  static void declare(PauseConfig& pause, Parameters& parameters);
+
+  explicit Pfc(const FlowControlContext& context);
 
   LaneMask open_lanes(LaneMask backlogged, const PacketQueue* /*queues*/, Time now) override {
-    return backlogged & ~gate_.paused_at(now);
+    return backlogged & ~receiver_.paused_at(now);
   }
-  Time next_change(Time now) const override { return gate_.next_change(now); }
-  void on_sent(unsigned /*lane*/, std::uint32_t /*bytes*/) override {}
+  Time next_change(Time now) const override { return receiver_.next_change(now); }
   Time expect(const Frame& frame, LinkPhase phase, Time time) override;
   bool receive(unsigned lane, std::uint32_t bytes) override;
   void release(unsigned lane, std::uint32_t bytes) override;
@@ -28,9 +30,10 @@ class PriorityFlowControl final : public FlowControl {
     return {.buffered = groups_[lane].cells + groups_[lane].headroom_cells};
   }
   void add_counters(PortCounters& counters, Time now) const override;
+  void add_state_to(WorkingSet& state) const override { state.add(this, &receiver_); }
 
  private:
-  struct Group {
+  struct PriorityGroup {
     std::uint32_t cells = 0;  // reserved and shared
     std::uint32_t headroom_cells = 0;
   };
@@ -45,16 +48,17 @@ class PriorityFlowControl final : public FlowControl {
     return cells - std::min(cells, reserved_);
   }
   bool take_space(unsigned lane, std::uint32_t cells);
-  bool may_resume(const Group& group) const;
-  void renew();
+  void send_xoff(unsigned lane);
+  void send_xon_if_drained(unsigned lane);
+  void renew_xoffs();
 
   std::uint32_t cell_;
   std::uint32_t reserved_;
   SharedBuffer* shared_;
   LaneMask lossless_;
-  LaneMask pausing_ = 0;
-  std::array<Group, kPriorities> groups_;
-  PauseGate gate_;
+  LaneMask in_xoff_ = 0;
+  std::array<PriorityGroup, kPriorities> groups_;
+  XoffReceiver receiver_;
 
   std::uint64_t headroom_;
   std::uint64_t resume_offset_;

@@ -9,9 +9,9 @@ namespace weft {
 
 /// CSIG's compare and replace. A wide tag's locator is the switch's own, and a compact tag's is the
 /// number of the hop, which is all that six bits can name.
-class TagStamper {
+class CsigStamper {
  public:
-  TagStamper(const CsigConfig& config, std::size_t ports, std::uint32_t locator)
+  CsigStamper(const CsigConfig& config, std::size_t ports, std::uint32_t locator)
       : config_(config), locator_(locator), meters_(ports) {}
 
   /// Sees every packet as it starts to leave. `queued` is what its queue still holds.
@@ -20,7 +20,7 @@ class TagStamper {
     if (const std::int64_t period = now / config_.interval; period != meter.period) {
       meter = {period, 0, period == meter.period + 1 ? meter.bytes : 0};
     }
-    meter.bytes += packet.wire_bytes + wire::gap(Protocol::Uet);
+    meter.bytes += packet.wire_bytes + wire::kEthernetGap;
     if (packet.tag == Tag::None || !carries_data(packet.opcode) || packet.is_trimmed()) return;
 
     const double free = 1 - static_cast<double>(std::max(meter.last_bytes, meter.bytes)) /

@@ -25,13 +25,15 @@ TEST(Audit, FindsALeakedPacketAndALeakedCredit) {
   Platform platform("fabric", scenario);
   sc_core::sc_start();
   std::vector<std::string> problems;
-  analysis::check_balance(analysis::audit(take_outcome(platform), problems), true, problems);
+  analysis::check_balance(
+      analysis::audit(scenario.graph, take_outcome(platform).chips.value(), problems), true,
+      problems);
   EXPECT_THAT(problems, IsEmpty());
 
   PacketPtr stranded = make_packet();  // on a wire that will never be simulated again
   stranded->wire_bytes = 64;
   platform.hosts[1]->port(0).send(std::move(stranded));
-  analysis::audit(take_outcome(platform), problems);
+  analysis::audit(scenario.graph, take_outcome(platform).chips.value(), problems);
   EXPECT_THAT(problems, Contains(HasSubstr("the process holds 1 packet")));
   EXPECT_THAT(problems, Contains(HasSubstr("switch0 port 2 has room for")));
 }

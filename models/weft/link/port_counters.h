@@ -38,9 +38,11 @@ inline constexpr Counter<PortCounters> kInfiniBandPortCounters[] = {
     {&PortCounters::receive_packets, {"PortRcvPkts", "packets", "Received, ACKs included"}},
     {&PortCounters::receive_errors, {"PortRcvErrors", "packets", "Received damaged"}},
     {&PortCounters::overruns,
-     {"ExcessiveBufferOverrunErrors", "packets", "Dropped because the sender had no credit"}},
+     {"ExcessiveBufferOverrunErrors", "packets", "Dropped because the sender had no credit"},
+     &Totals::drops},
     {&PortCounters::down_discards,
-     {"PortInactiveDiscards", "packets", "Not sent, because the link was down"}},
+     {"PortInactiveDiscards", "packets", "Not sent, because the link was down"},
+     &Totals::drops},
 };
 
 inline constexpr Counter<PortCounters> kEthernetPortCounters[] = {
@@ -52,11 +54,14 @@ inline constexpr Counter<PortCounters> kEthernetPortCounters[] = {
     {&PortCounters::receive_packets, {"IF_IN_UCAST_PKTS", "packets", "Received, ACKs included"}},
     {&PortCounters::receive_errors, {"IF_IN_ERRORS", "packets", "Received damaged"}},
     {&PortCounters::overruns,
-     {"IF_IN_DISCARDS", "packets", "Dropped for want of buffer or headroom"}},
+     {"IF_IN_DISCARDS", "packets", "Dropped for want of buffer or headroom"},
+     &Totals::drops},
     {&PortCounters::down_discards,
-     {"tx_link_down_discards", "packets", "Not sent, because the link was down"}},
+     {"tx_link_down_discards", "packets", "Not sent, because the link was down"},
+     &Totals::drops},
     {&PortCounters::pauses_sent,
-     {"PFC_TX_PKTS", "frames", "Pauses sent: renewals, but not resumes"}},
+     {"PFC_TX_PKTS", "frames", "Pauses sent: renewals, but not resumes"},
+     &Totals::pauses},
     {&PortCounters::pauses_received, {"PFC_RX_PKTS", "frames", "Pauses obeyed"}},
     {&PortCounters::paused_nanoseconds,
      {"PFC_RX_PAUSE_DURATION_NS", "ns", "Paused, summed over priorities"}},
@@ -68,7 +73,9 @@ inline constexpr Counter<PortCounters> kEthernetPortCounters[] = {
      {"CBFC_TX_UPDATES", "signals", "Reports of credits freed or consumed"}},
     {&PortCounters::leaked_credits,
      {"CBFC_REPAIRED_CREDITS", "credits", "Of lost frames, and given back"}},
-    {&PortCounters::replayed, {"LLR_TX_REPLAY", "frames", "Sent again by link-level retry"}},
+    {&PortCounters::replayed,
+     {"LLR_TX_REPLAY", "frames", "Sent again by link-level retry"},
+     &Totals::replays},
     {&PortCounters::flushed, {"LLR_TX_DISCARD", "frames", "That link-level retry gave up on"}},
 };
 

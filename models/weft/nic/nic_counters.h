@@ -40,28 +40,45 @@ struct NicCounters {
   }
 
   /// Packets that arrived whole and were not used.
-  std::uint64_t discards() const { return out_of_sequence + duplicates + out_of_buffer + invalid; }
+  std::uint64_t discards() const;
 };
 
 inline constexpr Counter<NicCounters> kNicCounters[] = {
-    {&NicCounters::data_packets, {"tx_data_packets", "packets", "Sent for the first time"}},
-    {&NicCounters::retransmissions, {"tx_retransmits", "packets", "Sent again"}},
+    {&NicCounters::data_packets,
+     {"tx_data_packets", "packets", "Sent for the first time"},
+     &Totals::data_packets},
+    {&NicCounters::retransmissions,
+     {"tx_retransmits", "packets", "Sent again"},
+     &Totals::retransmits},
     {&NicCounters::acknowledgements, {"tx_acks", "packets", "ACKs and NAKs sent"}},
-    {&NicCounters::delivered_bytes, {"rx_delivered", "bytes", "Payload written to memory"}},
+    {&NicCounters::delivered_bytes,
+     {"rx_delivered", "bytes", "Payload written to memory"},
+     &Totals::delivered_bytes},
     {&NicCounters::write_requests, {"rx_write_requests", "messages", "RDMA writes received"}},
-    {&NicCounters::out_of_order, {"rx_out_of_order", "packets", "Arrived ahead of an earlier one"}},
+    {&NicCounters::out_of_order,
+     {"rx_out_of_order", "packets", "Arrived ahead of an earlier one"},
+     &Totals::out_of_order},
     {&NicCounters::out_of_sequence,
-     {"out_of_sequence", "packets", "Discarded as early: in-order mode, or no room to hold them"}},
-    {&NicCounters::duplicates, {"duplicate_request", "packets", "Discarded as received before"}},
+     {"out_of_sequence", "packets", "Discarded as early: in-order mode, or no room to hold them"},
+     &Totals::discards},
+    {&NicCounters::duplicates,
+     {"duplicate_request", "packets", "Discarded as received before"},
+     &Totals::discards},
     {&NicCounters::out_of_buffer,
-     {"out_of_buffer", "packets", "Discarded for want of a receive request"}},
+     {"out_of_buffer", "packets", "Discarded for want of a receive request"},
+     &Totals::discards},
     {&NicCounters::invalid,
-     {"rx_invalid", "packets", "Discarded as too long, or for a missing or failed queue pair"}},
-    {&NicCounters::damaged_drops, {"rx_icrc_encapsulated", "packets", "Dropped for a bad CRC"}},
+     {"rx_invalid", "packets", "Discarded as too long, or for a missing or failed queue pair"},
+     &Totals::discards},
+    {&NicCounters::damaged_drops,
+     {"rx_icrc_encapsulated", "packets", "Dropped for a bad CRC"},
+     &Totals::drops},
     {&NicCounters::sequence_naks, {"packet_seq_err", "packets", "Sequence NAKs received"}},
     {&NicCounters::not_ready_naks,
      {"rnr_nak_retry_err", "packets", "Receiver-not-ready NAKs received"}},
-    {&NicCounters::timeouts, {"local_ack_timeout_err", "events", "ACK timeouts"}},
+    {&NicCounters::timeouts,
+     {"local_ack_timeout_err", "events", "ACK timeouts"},
+     &Totals::timeouts},
     {&NicCounters::retries_exceeded,
      {"req_transport_retries_exceeded", "events", "Queue pairs that ran out of retries"}},
     {&NicCounters::reorder_watermark,
@@ -84,5 +101,9 @@ inline constexpr Counter<NicCounters> kNicCounters[] = {
     {&NicCounters::unsent,
      {"tx_unreadable", "packets", "Counted as sent, but their payload could not be read"}},
 };
+
+inline std::uint64_t NicCounters::discards() const {
+  return add_to_totals({}, *this, kNicCounters).discards;
+}
 
 }  // namespace weft

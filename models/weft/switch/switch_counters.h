@@ -16,9 +16,7 @@ struct SwitchCounters {
   std::uint64_t storms = 0;
   std::uint64_t trims = 0;
 
-  std::uint64_t drops() const {
-    return damaged_drops + relay_errors + queue_drops + early_drops + watchdog_drops;
-  }
+  std::uint64_t drops() const;
 };
 
 inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {
@@ -26,20 +24,32 @@ inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {
      {"buffer_watermark", "bytes", "The most that the buffer held, in whole cells"}},
     {&SwitchCounters::pipe_wait,
      {"pipe_wait", "cycles", "Packets' waits for an ingress pipe or its write bandwidth, summed"}},
-    {&SwitchCounters::damaged_drops, {"damaged_drops", "packets", "Dropped here for a bad CRC"}},
+    {&SwitchCounters::damaged_drops,
+     {"damaged_drops", "packets", "Dropped here for a bad CRC"},
+     &Totals::drops},
     {&SwitchCounters::relay_errors,
-     {"PortRcvSwitchRelayErrors", "packets", "Dropped for want of a route"}},
-    {&SwitchCounters::marks, {"ECN_MARKED_PACKETS", "packets", "Given an ECN or FECN mark here"}},
+     {"PortRcvSwitchRelayErrors", "packets", "Dropped for want of a route"},
+     &Totals::drops},
+    {&SwitchCounters::marks,
+     {"ECN_MARKED_PACKETS", "packets", "Given an ECN or FECN mark here"},
+     &Totals::ecn_marks},
     {&SwitchCounters::queue_drops,
-     {"IF_OUT_DISCARDS", "packets", "Dropped at a lossy queue's dynamic threshold"}},
+     {"IF_OUT_DISCARDS", "packets", "Dropped at a lossy queue's dynamic threshold"},
+     &Totals::drops},
     {&SwitchCounters::early_drops,
-     {"WRED_DROPPED_PACKETS", "packets", "Dropped in place of a mark"}},
+     {"WRED_DROPPED_PACKETS", "packets", "Dropped in place of a mark"},
+     &Totals::drops},
     {&SwitchCounters::watchdog_drops,
-     {"PFC_WD_DROPPED_PACKETS", "packets", "Dropped by the PFC watchdog"}},
+     {"PFC_WD_DROPPED_PACKETS", "packets", "Dropped by the PFC watchdog"},
+     &Totals::drops},
     {&SwitchCounters::storms,
      {"PFC_WD_DEADLOCK_DETECTED", "events", "Times that the watchdog emptied a queue"}},
-    {&SwitchCounters::trims, {"TRIM_PACKETS", "packets", "Cut to their headers"}},
+    {&SwitchCounters::trims, {"TRIM_PACKETS", "packets", "Cut to their headers"}, &Totals::trims},
 };
+
+inline std::uint64_t SwitchCounters::drops() const {
+  return add_to_totals({}, *this, kSwitchCounters).drops;
+}
 
 inline constexpr CounterInfo kQueueWatermark = {"queue_watermark", "bytes",
                                                 "The deepest that a switch port's queues were"};
@@ -71,9 +81,11 @@ inline constexpr Counter<CellCounters> kCellCounters[] = {
     {&CellCounters::reassembly_timeouts,
      {"reassembly_timeouts", "events", "Missing cells given up"}},
     {&CellCounters::reassembly_drops,
-     {"reassembly_drops", "packets", "Dropped for a missing cell"}},
+     {"reassembly_drops", "packets", "Dropped for a missing cell"},
+     &Totals::drops},
     {&CellCounters::watchdog_drops,
-     {"CREDIT_WD_DELETED_PACKETS", "packets", "Dropped because no credit came"}},
+     {"CREDIT_WD_DELETED_PACKETS", "packets", "Dropped because no credit came"},
+     &Totals::drops},
 };
 
 struct AggregationCounters {
@@ -91,10 +103,14 @@ inline constexpr Counter<AggregationCounters> kAggregationCounters[] = {
     {&AggregationCounters::slot_waits,
      {"sharp_slot_waits", "packets", "Had to wait for a slot or for window space"}},
     {&AggregationCounters::discards,
-     {"sharp_discards", "packets", "Duplicate or out of sequence on a tree edge"}},
+     {"sharp_discards", "packets", "Duplicate or out of sequence on a tree edge"},
+     &Totals::discards},
     {&AggregationCounters::retransmissions,
-     {"sharp_retransmits", "packets", "Sent again on a tree edge"}},
-    {&AggregationCounters::timeouts, {"sharp_timeouts", "events", "ACK timeouts on tree edges"}},
+     {"sharp_retransmits", "packets", "Sent again on a tree edge"},
+     &Totals::retransmits},
+    {&AggregationCounters::timeouts,
+     {"sharp_timeouts", "events", "ACK timeouts on tree edges"},
+     &Totals::timeouts},
 };
 
 }  // namespace weft

@@ -7,16 +7,12 @@
 namespace weft::analysis {
 namespace {
 
-std::string port_name(const runtime::Outcome& outcome, const topology::End& end) {
-  return outcome.run.scenario.graph.port_name(end);
-}
-
 /// Calls visit(from, to, lane, sender's state, receiver's state) for each lane of each direction.
 template <class Visit>
-void for_each_lane(const runtime::Outcome& outcome, Visit visit) {
-  for (const topology::Cable& cable : outcome.run.scenario.graph.cables) {
-    const runtime::PortState& a = outcome.port(cable.a);
-    const runtime::PortState& b = outcome.port(cable.b);
+void for_each_lane(const topology::Graph& graph, const runtime::ChipStates& chips, Visit visit) {
+  for (const topology::Cable& cable : graph.cables) {
+    const runtime::PortState& a = chips.port(cable.a);
+    const runtime::PortState& b = chips.port(cable.b);
     for (std::size_t lane = 0; lane < std::max(a.lanes.size(), b.lanes.size()); ++lane) {
       visit(cable.a, cable.b, lane, a.lane(lane), b.lane(lane));
       visit(cable.b, cable.a, lane, b.lane(lane), a.lane(lane));
@@ -24,23 +20,52 @@ void for_each_lane(const runtime::Outcome& outcome, Visit visit) {
   }
 }
 
+void add_aggregation_waits(const topology::Graph& graph, const runtime::ChipStates& chips,
+                           std::vector<std::string>& lines) {
+  for (std::uint32_t index = 0; index < chips.switches.size(); ++index) {
+    for (const auto& [port, what] : chips.switches[index].waits) {
+      const topology::End peer = graph.peer({topology::NodeKind::Switch, index, port});
+      lines.push_back(fmt::format("the aggregation node of {} waits on {} for {}",
+                                  graph.switches[index].name, graph.node(peer).name, what));
+    }
+  }
+}
+
+void add_blocked_lanes(const plan::Scenario& scenario, const runtime::ChipStates& chips,
+                       std::vector<std::string>& lines) {
+  const topology::Graph& graph = scenario.graph;
+  for_each_lane(
+      graph, chips,
+      [&](const topology::End& from, const topology::End& to, std::size_t lane,
+          const FlowControl::LaneAudit& sender, const FlowControl::LaneAudit& /*receiver*/) {
+        if (sender.queued_packets == 0) return;
+        const bool pauses = scenario.port_config(from).lossless != 0;
+        lines.push_back(fmt::format(
+            "{} holds {} on {} {} and {} {}", graph.port_name(from),
+            count_of(sender.queued_packets, "packet"), pauses ? "priority" : "lane", lane,
+            pauses ? "is paused by" : "waits for credits from", graph.port_name(to)));
+      });
+}
+
 }  // namespace
 
-results::Accounting audit(const runtime::Outcome& outcome, std::vector<std::string>& problems) {
-  results::Accounting sums = outcome.accounting;
-  for_each_lane(outcome, [&](const topology::End& from, const topology::End& to, std::size_t lane,
-                             const FlowControl::LaneAudit& sender,
-                             const FlowControl::LaneAudit& receiver) {
-    sums.packets_held += sender.queued_packets;
-    sums.credits_held += receiver.buffered;
-    if (sender.available == receiver.grantable) return;
-    problems.push_back(fmt::format("{} has {} on lane {}, but {} has room for {}",
-                                   port_name(outcome, from), count_of(sender.available, "credit"),
-                                   lane, port_name(outcome, to), receiver.grantable));
-  });
-  if (outcome.packets_in_use != sums.packets_held) {
+results::Accounting audit(const topology::Graph& graph, const runtime::ChipStates& chips,
+                          std::vector<std::string>& problems) {
+  results::Accounting sums = chips.accounting;
+  for_each_lane(
+      graph, chips,
+      [&](const topology::End& from, const topology::End& to, std::size_t lane,
+          const FlowControl::LaneAudit& sender, const FlowControl::LaneAudit& receiver) {
+        sums.packets_held += sender.queued_packets;
+        sums.credits_held += receiver.buffered;
+        if (sender.available == receiver.grantable) return;
+        problems.push_back(fmt::format("{} has {} on lane {}, but {} has room for {}",
+                                       graph.port_name(from), count_of(sender.available, "credit"),
+                                       lane, graph.port_name(to), receiver.grantable));
+      });
+  if (chips.packets_in_use != sums.packets_held) {
     problems.push_back(fmt::format("the process holds {}, but the chips hold {}",
-                                   count_of(outcome.packets_in_use, "packet"), sums.packets_held));
+                                   count_of(chips.packets_in_use, "packet"), sums.packets_held));
   }
   return sums;
 }
@@ -61,32 +86,13 @@ void check_balance(const results::Accounting& sums, bool finished,
 }
 
 std::vector<std::string> explain_stall(const runtime::Outcome& outcome) {
-  const topology::Graph& graph = outcome.run.scenario.graph;
   std::vector<std::string> lines;
-  std::vector<std::string> host_waits;
-
-  for (const runtime::HostState& host : outcome.hosts) {
+  for (const runtime::HostMeasurements& host : outcome.hosts)
     std::ranges::copy(host.software.failures, std::back_inserter(lines));
-    std::ranges::copy(host.software.waits, std::back_inserter(host_waits));
-  }
-  for (std::uint32_t index = 0; index < outcome.switches.size(); ++index) {
-    for (const auto& [port, what] : outcome.switches[index].waits) {
-      const topology::End peer = graph.peer({topology::NodeKind::Switch, index, port});
-      lines.push_back(fmt::format("the aggregation node of {} waits on {} for {}",
-                                  graph.switches[index].name, graph.node(peer).name, what));
-    }
-  }
-  lines.insert(lines.end(), host_waits.begin(), host_waits.end());
-  for_each_lane(outcome, [&](const topology::End& from, const topology::End& to, std::size_t lane,
-                             const FlowControl::LaneAudit& sender,
-                             const FlowControl::LaneAudit& /*receiver*/) {
-    if (sender.queued_packets == 0) return;
-    const bool pauses = outcome.run.scenario.port_config(from).lossless != 0;
-    lines.push_back(
-        fmt::format("{} holds {} on {} {} and {} {}", port_name(outcome, from),
-                    count_of(sender.queued_packets, "packet"), pauses ? "priority" : "lane", lane,
-                    pauses ? "is paused by" : "waits for credits from", port_name(outcome, to)));
-  });
+  if (outcome.chips) add_aggregation_waits(outcome.run.scenario.graph, *outcome.chips, lines);
+  for (const runtime::HostMeasurements& host : outcome.hosts)
+    std::ranges::copy(host.software.waits, std::back_inserter(lines));
+  if (outcome.chips) add_blocked_lanes(outcome.run.scenario, *outcome.chips, lines);
   return lines;
 }
 

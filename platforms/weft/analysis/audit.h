@@ -5,7 +5,8 @@
 namespace weft::analysis {
 
 /// Counts what is left, and adds to `problems` whatever does not add up.
-results::Accounting audit(const runtime::Outcome& outcome, std::vector<std::string>& problems);
+results::Accounting audit(const topology::Graph& graph, const runtime::ChipStates& chips,
+                          std::vector<std::string>& problems);
 
 /// The same for the sums alone. A run that finished must also hold nothing.
 void check_balance(const results::Accounting& accounting, bool finished,

@@ -18,9 +18,9 @@ namespace {
 using results::Results;
 using results::Status;
 
-std::uint64_t failed_posted_writes(const runtime::Outcome& outcome) {
+std::uint64_t failed_posted_writes(const runtime::ChipStates& chips) {
   std::uint64_t failed = 0;
-  for (const runtime::HostState& host : outcome.hosts) {
+  for (const runtime::HostState& host : chips.hosts) {
     for (const runtime::CardState& card : host.cards)
       failed += card.pcie ? card.pcie->failed_writes : 0;
   }
@@ -30,10 +30,12 @@ std::uint64_t failed_posted_writes(const runtime::Outcome& outcome) {
 std::vector<std::string> failed_checks(const runtime::Outcome& outcome, Results& results) {
   std::vector<std::string> problems;
   const bool finished = results.status == Status::Complete;
-  results.accounting = audit(outcome, problems);
-  check_balance(results.accounting, finished, problems);
+  if (outcome.chips) {
+    results.accounting = audit(outcome.run.scenario.graph, *outcome.chips, problems);
+    check_balance(results.accounting, finished, problems);
+  }
   if (!finished || outcome.run.scenario.runs_programs) return problems;
-  if (const std::uint64_t lost = failed_posted_writes(outcome))
+  if (const std::uint64_t lost = outcome.chips ? failed_posted_writes(*outcome.chips) : 0)
     problems.push_back(fmt::format("memory refused {}", count_of(lost, "posted write")));
   check_workload(outcome, results, problems);
   return problems;
@@ -51,7 +53,8 @@ void add_problems(Results& results, std::vector<std::string> lines) {
 }
 
 void find_problems(const runtime::Outcome& outcome, Results& results) {
-  results.incidents = find_incidents(outcome);
+  if (outcome.chips)
+    results.incidents = find_incidents(outcome.run.scenario, *outcome.chips, outcome.finish);
   for (const results::Incident& incident : results.incidents) {
     if (!incident.time) results.problems.push_back(incident.description);
   }
@@ -68,18 +71,21 @@ void find_problems(const runtime::Outcome& outcome, Results& results) {
 
 Results conclude(const runtime::Outcome& outcome) {
   Results results{.finish = outcome.finish, .flows = outcome.run.flows, .totals = outcome.totals};
-  for (const runtime::HostState& host : outcome.hosts) {
+  for (const runtime::HostMeasurements& host : outcome.hosts) {
     if (host.software.finished) continue;
     results.status =
         std::max(results.status, host.software.lost_work ? Status::Failed : Status::Stalled);
   }
-  for (const runtime::SwitchState& chip : outcome.switches) results.rtl_cycles += chip.rtl_cycles;
+  if (outcome.chips) {
+    for (const runtime::SwitchState& chip : outcome.chips->switches)
+      results.rtl_cycles += chip.rtl_cycles;
+  }
   gather_workload(outcome, results);
   if (outcome.failure) {
     results.status = Status::Failed;
     results.problems = {*outcome.failure};  // the run stopped midway, so nothing else would add up
   } else {
-    results.bottlenecks = list_bottlenecks(outcome);
+    if (outcome.chips) results.bottlenecks = list_bottlenecks(outcome.run, *outcome.chips);
     find_problems(outcome, results);
   }
   explain_pace(outcome, results);

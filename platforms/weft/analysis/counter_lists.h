@@ -4,7 +4,9 @@
 
 namespace weft::analysis {
 
-std::vector<results::CounterValue> list_counters(const runtime::Outcome& outcome);
-std::vector<results::Bottleneck> list_bottlenecks(const runtime::Outcome& outcome);
+std::vector<results::CounterValue> list_counters(const plan::Scenario& scenario,
+                                                 const runtime::ChipStates& chips);
+std::vector<results::Bottleneck> list_bottlenecks(const runtime::RunState& run,
+                                                  const runtime::ChipStates& chips);
 
 }  // namespace weft::analysis

@@ -33,24 +33,28 @@ double unloaded_share(const std::vector<results::Hop>& hops) {
 
 class HostBottlenecks {
  public:
-  HostBottlenecks(const plan::Scenario& scenario, const runtime::HostState& host,
-                  const std::string& name, Time finish, Bottlenecks& bottlenecks)
-      : scenario_(scenario), host_(host), name_(name), finish_(finish), bottlenecks_(bottlenecks) {}
+  HostBottlenecks(const runtime::Outcome& outcome, std::size_t index, Bottlenecks& bottlenecks)
+      : outcome_(outcome),
+        scenario_(outcome.run.scenario),
+        index_(index),
+        bottlenecks_(bottlenecks) {}
 
   void add_all(double unloaded) {
-    visit_host_parts(scenario_, host_, finish_,
+    visit_host_parts(outcome_, index_,
                      [this](Time busy, const char* resource, std::string_view what) {
                        add_work(resource, busy, what);
                      });
-    const runtime::SoftwareState& software = host_.software;
+    const runtime::HostMeasurements& host = outcome_.hosts[index_];
+    const runtime::SoftwareState& software = host.software;
     add_work("scale-up", time_on_scale_up(scenario_, software.scale_up_bytes_sent),
              "scale-up: the links out of a GPU are busy (server.rate)");
-    const std::size_t ports_each = ceil_div(host_.ports.size(), scenario_.settings.host.nics);
-    for (std::size_t nic = 0; nic < host_.cards.size(); ++nic) {
-      add_nic(host_.cards[nic], nic * ports_each,
-              std::min((nic + 1) * ports_each, host_.ports.size()));
+    for (const Time busy : host.sending) explained_ = std::max(explained_, busy);
+    for (std::size_t nic = 0; nic < host.nics.size(); ++nic) {
+      if (outcome_.chips) add_nic(outcome_.chips->hosts[index_], nic);
+      add_work("software", host.nics[nic].busiest_core,
+               "software: a core is running TCP (host.cores, nic.queue_pairs)");
     }
-    const Time sending = scenario_.runs_programs ? finish_ : software.sending;
+    const Time sending = scenario_.runs_programs ? outcome_.finish : software.sending;
     bottlenecks_.add_rest("latency", scaled(sending - explained_, unloaded),
                           at("latency: all is sent, and on its way or awaiting an answer"));
     add_work("compute", software.computing, "compute: a GPU is working");
@@ -60,7 +64,9 @@ class HostBottlenecks {
 
  private:
   Bottlenecks::Describe at(std::string_view what) const {
-    return [this, what] { return Bottlenecks::Words{name_, fmt::format("{} at {}", what, name_)}; };
+    return [&name = scenario_.graph.hosts[index_].name, what] {
+      return Bottlenecks::Words{name, fmt::format("{} at {}", what, name)};
+    };
   }
 
   void add_work(const char* resource, Time busy, std::string_view what) {
@@ -68,12 +74,15 @@ class HostBottlenecks {
     bottlenecks_.add_work(resource, busy, at(what));
   }
 
-  void add_nic(const runtime::CardState& card, std::size_t first_port, std::size_t end_port) {
+  void add_nic(const runtime::HostState& host, std::size_t nic) {
+    const runtime::CardState& card = host.cards[nic];
     const NicCounters& counters = card.nic;
+    const std::size_t ports = scenario_.ports_per_nic(scenario_.graph.hosts[index_]);
     std::uint64_t received = 0;
-    for (std::size_t port = first_port; port < end_port; ++port) {
-      received += host_.ports[port].counters.receive_packets;
-      add_port(port, fraction(counters.retransmissions, counters.data_packets));
+    for (std::size_t port = nic * ports; port < std::min((nic + 1) * ports, host.ports.size());
+         ++port) {
+      received += host.ports[port].counters.receive_packets;
+      add_port(host, port, fraction(counters.retransmissions, counters.data_packets));
     }
     const std::uint64_t packets =
         std::max(received, counters.data_packets + counters.retransmissions);
@@ -82,14 +91,12 @@ class HostBottlenecks {
              "a pipeline: the NIC's takes one packet a clock (nic.clock)");
     add_work("pipeline", card.on_descriptors,
              "a pipeline: the NIC is taking up messages (nic.message_rate)");
-    add_work("software", card.busiest_core,
-             "software: a core is running TCP (host.cores, nic.queue_pairs)");
   }
 
-  void add_port(std::size_t port, double resent) {
-    const PortTimes& wire = host_.ports[port].times;
-    const Time idle = finish_ - wire.busy - wire.stalled;
-    const auto held = [&](Hold hold) { return std::min(host_.holds[port][hold], idle); };
+  void add_port(const runtime::HostState& host, std::size_t port, double resent) {
+    const PortTimes& wire = host.ports[port].times;
+    const Time idle = outcome_.finish - wire.busy - wire.stalled;
+    const auto held = [&](Hold hold) { return std::min(host.holds[port][hold], idle); };
     Time accounted = wire.busy + wire.stalled;
     const auto add = [&](const char* resource, Time time, std::string_view what) {
       accounted += std::max(time, 0_ps);
@@ -97,7 +104,7 @@ class HostBottlenecks {
     };
     for (const HoldWords& words : kHolds) add(words.resource, held(words.hold), words.what);
     // A port that is stalled fills the send buffer, which is not DMA's fault.
-    add("dma", std::min(host_.holds[port][Hold::Fetch] - wire.stalled, idle),
+    add("dma", std::min(host.holds[port][Hold::Fetch] - wire.stalled, idle),
         "DMA: too little is read ahead (nic.dma_reads, nic.send_buffer)");
 
     const Time resending = scaled(wire.busy, resent);
@@ -106,30 +113,25 @@ class HostBottlenecks {
         "loss", resending + held(Hold::Silence), wire.busy - resending,
         at(resending > held(Hold::Silence) ? "loss: packets are being sent again"
                                            : "loss: a sender waits for a timer (nic.timeout)"));
-    add("window", host_.without_slot - accounted,
+    add("window", host.without_slot - accounted,
         "a window: no slot is clear to send (nic.slots, nic.slot_size)");
     explained_ = std::max(explained_, accounted);
   }
 
+  const runtime::Outcome& outcome_;
   const plan::Scenario& scenario_;
-  const runtime::HostState& host_;
-  const std::string& name_;
-  Time finish_;
+  std::size_t index_;
   Bottlenecks& bottlenecks_;
-  Time explained_{0};  // of the time for which it had something to send
+  Time explained_{0};  // the part of its time with something to send that has a known cause
 };
 
 }  // namespace
 
 void weigh_hosts(const runtime::Outcome& outcome, const results::Results& results,
                  Bottlenecks& bottlenecks) {
-  const plan::Scenario& scenario = outcome.run.scenario;
   const double unloaded = unloaded_share(results.latency);
-  for (std::size_t index = 0; index < outcome.hosts.size(); ++index) {
-    HostBottlenecks(scenario, outcome.hosts[index], scenario.graph.hosts[index].name,
-                    results.finish, bottlenecks)
-        .add_all(unloaded);
-  }
+  for (std::size_t index = 0; index < outcome.hosts.size(); ++index)
+    HostBottlenecks(outcome, index, bottlenecks).add_all(unloaded);
 }
 
 }  // namespace weft::analysis

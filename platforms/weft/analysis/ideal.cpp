@@ -28,7 +28,7 @@ class Bounds {
   Ideal find() {
     Time start = kNever;
     Time last_due{0};
-    for (const runtime::HostState& host : outcome_.hosts) {
+    for (const runtime::HostMeasurements& host : outcome_.hosts) {
       start = std::min(start, host.software.first_work);
       last_due = std::max(last_due, host.software.last_due);
     }
@@ -64,7 +64,7 @@ class Bounds {
   }
 
   void bound_host(std::uint32_t host) {
-    const runtime::HostState& state = outcome_.hosts[host];
+    const runtime::HostMeasurements& state = outcome_.hosts[host];
     const runtime::SoftwareState& software = state.software;
     const auto move = [&](std::uint64_t sent, std::uint64_t received, Rate rate, Time latency) {
       const std::uint64_t bytes = std::max(sent, received);
@@ -74,8 +74,7 @@ class Bounds {
                            readable_size(bytes), format_rate(rate));
       });
     };
-    std::uint64_t received = 0;
-    for (const runtime::CardState& card : state.cards) received += card.nic.delivered_bytes;
+    const std::uint64_t received = state.fabric_bytes;
     if (software.sending > 0_ps && software.scale_up_bytes_sent == 0)
       raise(start_ + shortest_hop(host), shortest_hop(host), [] { return "one hop"; });
     if (software.fabric_bytes_sent + received > 0)

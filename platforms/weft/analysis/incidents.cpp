@@ -21,10 +21,10 @@ constexpr std::size_t kMaxNamed = 8;
 /// The stuck queues of all switches at one instant, by switch.
 using Snapshot = std::multimap<std::uint32_t, StuckQueue>;
 
-std::map<Time, Snapshot> take_snapshots(const runtime::Outcome& outcome) {
+std::map<Time, Snapshot> take_snapshots(const runtime::ChipStates& chips) {
   std::map<Time, Snapshot> snapshots;
-  for (std::uint32_t index = 0; index < outcome.switches.size(); ++index) {
-    for (const StuckQueue& queue : outcome.switches[index].stuck)
+  for (std::uint32_t index = 0; index < chips.switches.size(); ++index) {
+    for (const StuckQueue& queue : chips.switches[index].stuck)
       snapshots[queue.time].emplace(index, queue);
   }
   return snapshots;
@@ -111,14 +111,14 @@ std::uint16_t deepest_port(const runtime::SwitchState& chip) {
 
 /// Pauses that hold switches back for most of a run, though never for long enough to wake the
 /// watchdog. Their sources are the chips that pause others and are not paused themselves.
-std::optional<Incident> find_spreading(const runtime::Outcome& outcome) {
-  const Graph& graph = outcome.run.scenario.graph;
+std::optional<Incident> find_spreading(const Graph& graph, const runtime::ChipStates& chips,
+                                       Time finish) {
   std::vector<End> paused;
   std::vector<bool> is_paused(graph.switches.size());
   for (const topology::Cable& cable : graph.cables) {
     for (const End& end : {cable.a, cable.b}) {
       if (end.kind == NodeKind::Host ||
-          2 * outcome.port(end).counters.paused_nanoseconds * 1_ns <= outcome.finish)
+          2 * chips.port(end).counters.paused_nanoseconds * 1_ns <= finish)
         continue;
       paused.push_back(end);
       is_paused[end.node] = true;
@@ -127,31 +127,32 @@ std::optional<Incident> find_spreading(const runtime::Outcome& outcome) {
   std::set<std::string> sources;
   for (const End& end : paused) {
     End far = graph.peer(end);
-    if (far.kind == NodeKind::Switch) far.port = deepest_port(outcome.switches[far.node]);
+    if (far.kind == NodeKind::Switch) far.port = deepest_port(chips.switches[far.node]);
     if (far.kind == NodeKind::Host || !is_paused[far.node]) sources.insert(graph.port_name(far));
   }
   if (sources.empty()) return std::nullopt;
   const std::vector<std::string> ports = names_of(graph, paused);
   return Incident{
-      "pause-storm", outcome.finish, ports,
+      "pause-storm", finish, ports,
       fmt::format("pause storm: congestion at {} kept {} paused for over half the run",
                   some_of({sources.begin(), sources.end()}, ", "), some_of(ports, ", "))};
 }
 
 }  // namespace
 
-std::vector<Incident> find_incidents(const runtime::Outcome& outcome) {
+std::vector<Incident> find_incidents(const plan::Scenario& scenario,
+                                     const runtime::ChipStates& chips, Time finish) {
   std::vector<Incident> incidents;
-  for (const auto& [time, snapshot] : take_snapshots(outcome)) {
-    std::optional<Incident> found = explain(outcome.run.scenario, time, snapshot);
+  for (const auto& [time, snapshot] : take_snapshots(chips)) {
+    std::optional<Incident> found = explain(scenario, time, snapshot);
     if (!found) continue;
     const auto is_same = [&](const Incident& known) { return known.ports == found->ports; };
-    const bool is_news = incidents.size() < kMaxIncidents &&
-                         std::none_of(incidents.begin(), incidents.end(), is_same);
-    if (is_news || time == kNever) incidents.push_back(std::move(*found));
+    const bool is_new = incidents.size() < kMaxIncidents &&
+                        std::none_of(incidents.begin(), incidents.end(), is_same);
+    if (is_new || time == kNever) incidents.push_back(std::move(*found));
   }
   if (!incidents.empty()) return incidents;
-  if (std::optional<Incident> spreading = find_spreading(outcome))
+  if (std::optional<Incident> spreading = find_spreading(scenario.graph, chips, finish))
     incidents.push_back(std::move(*spreading));
   return incidents;
 }

@@ -5,6 +5,7 @@
 namespace weft::analysis {
 
 /// Names the deadlocks and pause storms of a run.
-std::vector<results::Incident> find_incidents(const runtime::Outcome& outcome);
+std::vector<results::Incident> find_incidents(const plan::Scenario& scenario,
+                                              const runtime::ChipStates& chips, Time finish);
 
 }  // namespace weft::analysis

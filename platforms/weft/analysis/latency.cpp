@@ -47,12 +47,11 @@ std::string name_of_level(int level) {
   return level < std::ssize(kNames) ? kNames[level] : "tier " + std::to_string(level);
 }
 
-/// The most that a switch's pipeline can have taken of a packet, on average.
-std::vector<double> pipelines_of(const runtime::Outcome& outcome) {
-  const plan::Scenario& scenario = outcome.run.scenario;
+/// By switch: an upper bound on a packet's mean time in the pipeline.
+std::vector<double> pipelines_of(const plan::Scenario& scenario, const runtime::ChipStates& chips) {
   std::vector<double> pipelines;
-  for (std::uint32_t index = 0; index < outcome.switches.size(); ++index) {
-    const runtime::SwitchState& chip = outcome.switches[index];
+  for (std::uint32_t index = 0; index < chips.switches.size(); ++index) {
+    const runtime::SwitchState& chip = chips.switches[index];
     std::uint64_t packets = 1;
     for (const runtime::PortState& port : chip.ports) packets += port.counters.receive_packets;
     const Clock clock(scenario.config_of(index).clock);
@@ -66,11 +65,12 @@ std::vector<double> pipelines_of(const runtime::Outcome& outcome) {
 
 }  // namespace
 
-std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome) {
+std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
+                                             const runtime::ChipStates& chips) {
   const plan::Scenario& scenario = outcome.run.scenario;
   const topology::Graph& graph = scenario.graph;
   const std::vector<int> levels = levels_of(graph);
-  const std::vector<double> pipelines = pipelines_of(outcome);
+  const std::vector<double> pipelines = pipelines_of(scenario, chips);
   const double in_nic =
       to_ps(Clock(scenario.settings.nic.clock).round_up(scenario.settings.nic.latency));
   const auto level_of = [&](const End& end) {
@@ -79,7 +79,8 @@ std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome) {
 
   std::map<std::tuple<int, int, int>, Sums> steps;  // on the way up, across, and then down
   Sums arrival;
-  outcome.for_each_port([&](const End& end, const runtime::PortState& port) {
+  outcome.for_each_port([&](const End& end) {
+    const runtime::PortState& port = chips.port(end);
     const PortTimes& times = port.times;
     if (times.data_packets == 0) return;
     const auto packets = static_cast<double>(times.data_packets);

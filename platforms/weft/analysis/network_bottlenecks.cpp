@@ -10,28 +10,31 @@ using topology::End;
 using topology::NodeKind;
 using Words = Bottlenecks::Words;
 
-/// The share of a port's packets that did no good.
-double waste_at(const runtime::Outcome& outcome, const results::Totals& totals, const End& end) {
-  if (end.kind == NodeKind::Switch) return fraction(totals.discards, totals.data_packets);
-  const NicCounters& nic = outcome.card_at(end).nic;
+/// The share of a port's packets that were resent or discarded.
+double waste_at(const runtime::Outcome& outcome, const End& end) {
+  if (!outcome.chips) return 0;
+  if (end.kind == NodeKind::Switch)
+    return fraction(outcome.totals.discards, outcome.totals.data_packets);
+  const plan::Scenario& scenario = outcome.run.scenario;
+  const std::size_t card = end.port / scenario.ports_per_nic(scenario.graph.node(end));
+  const NicCounters& nic = outcome.chips->hosts[end.node].cards[card].nic;
   return fraction(nic.retransmissions, nic.data_packets);
 }
 
-void weigh_links(const runtime::Outcome& outcome, const results::Results& results,
-                 Bottlenecks& bottlenecks) {
-  const auto useful_time = [&](const End& end, const runtime::PortState& port) {
-    return scaled(port.times.busy, 1 - waste_at(outcome, results.totals, end));
+void weigh_links(const runtime::Outcome& outcome, Bottlenecks& bottlenecks) {
+  const auto useful_time = [&](const End& end) {
+    return scaled(outcome.busy(end), 1 - waste_at(outcome, end));
   };
   Time max{0};
   End busiest;
-  outcome.for_each_port([&](const End& end, const runtime::PortState& port) {
-    const Time useful = useful_time(end, port);
+  outcome.for_each_port([&](const End& end) {
+    const Time useful = useful_time(end);
     if (useful > max) busiest = end;
     max = std::max(max, useful);
   });
   std::uint64_t as_busy = 0;
-  outcome.for_each_port([&](const End& end, const runtime::PortState& port) {
-    if (end != busiest && useful_time(end, port) >= scaled(max, 0.98)) ++as_busy;
+  outcome.for_each_port([&](const End& end) {
+    if (end != busiest && useful_time(end) >= scaled(max, 0.98)) ++as_busy;
   });
   bottlenecks.add_work("link", max, [&] {
     const std::string name = link_name(outcome.run.scenario.graph, busiest);
@@ -42,16 +45,16 @@ void weigh_links(const runtime::Outcome& outcome, const results::Results& result
 }
 
 /// Follows the queues in which packets waited longest, to one that was not itself held back.
-std::string source_of_backpressure(const runtime::Outcome& outcome, End stalled) {
+std::string source_of_backpressure(const topology::Graph& graph, const runtime::ChipStates& chips,
+                                   End stalled) {
   constexpr int kMaxHops = 16;  // pauses can go round in a circle
-  const topology::Graph& graph = outcome.run.scenario.graph;
   for (int hop = 0; hop < kMaxHops; ++hop) {
     const End& peer = graph.peer(stalled);
-    if (peer.kind == NodeKind::Host || outcome.switches[peer.node].aggregation)
+    if (peer.kind == NodeKind::Host || chips.switches[peer.node].aggregation)
       return graph.node(peer).name;
     PortTimes worst;
     for (End exit{peer.kind, peer.node}; exit.port < graph.node(peer).ports.size(); ++exit.port) {
-      const PortTimes& times = outcome.port(exit).times;
+      const PortTimes& times = chips.port(exit).times;
       if (times.in_chip <= worst.in_chip) continue;
       worst = times;
       stalled = exit;
@@ -63,12 +66,13 @@ std::string source_of_backpressure(const runtime::Outcome& outcome, End stalled)
 
 // A stall is flow control's own fault only while the buffer that it guards is empty. Otherwise it
 // passes on what holds that buffer's packets.
-void weigh_flow_control(const runtime::Outcome& outcome, Bottlenecks& bottlenecks) {
+void weigh_flow_control(const runtime::Outcome& outcome, const runtime::ChipStates& chips,
+                        Bottlenecks& bottlenecks) {
   const plan::Scenario& scenario = outcome.run.scenario;
   const topology::Graph& graph = scenario.graph;
   const Time busiest = busiest_link(outcome);
-  outcome.for_each_port([&](const End& end, const runtime::PortState& port) {
-    const PortTimes& times = port.times;
+  outcome.for_each_port([&](const End& end) {
+    const PortTimes& times = chips.port(end).times;
     if (times.stalled == 0_ps) return;
     const End& peer = graph.peer(end);
     const bool pauses = is_ethernet(scenario.protocol()) &&
@@ -80,7 +84,7 @@ void weigh_flow_control(const runtime::Outcome& outcome, Bottlenecks& bottleneck
       return Words{name, fmt::format("{}: {} {} {}", resource, name,
                                      pauses ? "is paused" : "has none", cause)};
     };
-    const Time holding = outcome.port(peer).times.holding;
+    const Time holding = chips.port(peer).times.holding;
     const Time needless = std::clamp(times.busy + times.stalled - holding, 0_ps, times.stalled);
     bottlenecks.add_stall(resource, needless, std::max(times.busy, holding), [&] {
       if (pauses) return words("while the buffer beyond is empty");
@@ -90,15 +94,19 @@ void weigh_flow_control(const runtime::Outcome& outcome, Bottlenecks& bottleneck
     bottlenecks.add_backpressure(
         resource, times.stalled, times.busy,
         busiest > 0_ps ? to_ns(times.busy) / to_ns(busiest) : 1,
-        [&] { return words("by backpressure from " + source_of_backpressure(outcome, end)); });
+        [&] { return words("by backpressure from " + source_of_backpressure(graph, chips, end)); });
   });
 }
 
-void weigh_switch(const runtime::SwitchState& chip, const std::string& name,
-                  Bottlenecks& bottlenecks) {
-  const auto words = [&name](const char* before, const char* after) {
+void weigh_switch(const runtime::Outcome& outcome, std::size_t index, Bottlenecks& bottlenecks) {
+  const auto words = [&name = outcome.run.scenario.graph.switches[index].name](const char* before,
+                                                                               const char* after) {
     return [&name, before, after] { return Words{name, before + name + after}; };
   };
+  bottlenecks.add_work("reduction-width", outcome.switches[index].reducing,
+                       words("reduction width: the engine of ", " is busy (reduction.width)"));
+  if (!outcome.chips) return;
+  const runtime::SwitchState& chip = outcome.chips->switches[index];
   bottlenecks.add_work(
       "pipeline", chip.busiest_pipe,
       words("a pipeline: one in ",
@@ -106,8 +114,6 @@ void weigh_switch(const runtime::SwitchState& chip, const std::string& name,
   Time stalled{0};
   for (const runtime::PortState& port : chip.ports) stalled = std::max(stalled, port.times.stalled);
   for (const TreeTimes& times : chip.trees) {
-    bottlenecks.add_work("reduction-width", times.reducing,
-                         words("reduction width: the engine of ", " is busy (reduction.width)"));
     bottlenecks.add_stall(
         "reduction-slots", times.without_slot, 0_ps,
         words("reduction slots: all operands at ", " wait for one (reduction.slots)"));
@@ -118,14 +124,11 @@ void weigh_switch(const runtime::SwitchState& chip, const std::string& name,
 
 }  // namespace
 
-void weigh_network(const runtime::Outcome& outcome, const results::Results& results,
-                   Bottlenecks& bottlenecks) {
-  weigh_links(outcome, results, bottlenecks);
-  weigh_flow_control(outcome, bottlenecks);
-  for (std::size_t index = 0; index < outcome.switches.size(); ++index) {
-    weigh_switch(outcome.switches[index], outcome.run.scenario.graph.switches[index].name,
-                 bottlenecks);
-  }
+void weigh_network(const runtime::Outcome& outcome, Bottlenecks& bottlenecks) {
+  weigh_links(outcome, bottlenecks);
+  if (outcome.chips) weigh_flow_control(outcome, *outcome.chips, bottlenecks);
+  for (std::size_t index = 0; index < outcome.switches.size(); ++index)
+    weigh_switch(outcome, index, bottlenecks);
 }
 
 }  // namespace weft::analysis

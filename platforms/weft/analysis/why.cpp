@@ -10,16 +10,14 @@ std::string link_name(const topology::Graph& graph, const topology::End& from) {
 
 Time busiest_link(const runtime::Outcome& outcome) {
   Time max{0};
-  outcome.for_each_port([&](const topology::End&, const runtime::PortState& port) {
-    max = std::max(max, port.times.busy);
-  });
+  outcome.for_each_port([&](const topology::End& end) { max = std::max(max, outcome.busy(end)); });
   return max;
 }
 
 void explain_pace(const runtime::Outcome& outcome, results::Results& results) {
   const Time finish = results.finish;
   results.limit = find_host_limit(outcome);
-  results.latency = break_down_latency(outcome);
+  if (outcome.chips) results.latency = break_down_latency(outcome, *outcome.chips);
   const Ideal ideal = find_ideal(outcome);
   results.why = {ideal.time, ideal.basis};
   if (results.status != results::Status::Complete || finish == 0_ps) return;
@@ -29,7 +27,7 @@ void explain_pace(const runtime::Outcome& outcome, results::Results& results) {
   for (const results::Hop& hop : results.latency)
     one_way += scaled(hop.total() - hop.queue, hop.crossings);
   Bottlenecks bottlenecks(finish, 2 * one_way);
-  weigh_network(outcome, results, bottlenecks);
+  weigh_network(outcome, bottlenecks);
   weigh_hosts(outcome, results, bottlenecks);
   bottlenecks.add_stall("workload", ideal.time - ideal.unscheduled, ideal.unscheduled, [] {
     return Bottlenecks::Words{"", "the workload: it offers nothing more until its next start time"};

@@ -15,14 +15,14 @@ struct Ideal {
   Time unscheduled{0};  ///< if all work could start at once
 };
 
-/// The least time that the workload could take on these hosts, if the network were perfect.
+/// The minimum time that the workload could take on these hosts, if the network were perfect.
 Ideal find_ideal(const runtime::Outcome& outcome);
 
-std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome);
+std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
+                                             const runtime::ChipStates& chips);
 
 /// Links, flow control, and switches' pipes and aggregation nodes.
-void weigh_network(const runtime::Outcome& outcome, const results::Results& results,
-                   Bottlenecks& bottlenecks);
+void weigh_network(const runtime::Outcome& outcome, Bottlenecks& bottlenecks);
 
 /// NICs, the rest of hosts, and their software. Needs results.latency.
 void weigh_hosts(const runtime::Outcome& outcome, const results::Results& results,
@@ -34,7 +34,7 @@ std::optional<results::Limit> find_host_limit(const runtime::Outcome& outcome);
 using HostPartVisitor = std::function<void(Time busy, const char* resource, std::string_view what)>;
 
 /// PCIe, memory, the NICs' caches, posting, staging and scale-up links.
-void visit_host_parts(const plan::Scenario& scenario, const runtime::HostState& host, Time finish,
+void visit_host_parts(const runtime::Outcome& outcome, std::size_t host,
                       const HostPartVisitor& visit);
 
 Time time_on_scale_up(const plan::Scenario& scenario, std::uint64_t bytes);

@@ -2,11 +2,9 @@
 
 #include "weft/cli/common.h"
 #include "weft/core/text.h"
-#include "weft/link/port_counters.h"
-#include "weft/nic/nic_counters.h"
 #include "weft/report/text/table.h"
+#include "weft/runtime/counter_tables.h"
 #include "weft/scenario/presets.h"
-#include "weft/switch/switch_counters.h"
 
 namespace weft::cli {
 namespace {
@@ -106,19 +104,14 @@ class Catalogue {
 
   std::string counters() {
     Table table;
-    const auto add = [&](const char* place, const CounterInfo& info) {
-      if (!wants_all("counters") && !is_named(info.name)) return;
-      table.add({std::string(info.name), place, std::string(info.unit), std::string(info.meaning)});
+    const auto add = [&](const auto& counters) {
+      for (const auto& [field, info, total] : counters.rows) {
+        if (!wants_all("counters") && !is_named(info.name)) continue;
+        table.add({std::string(info.name), std::string(counters.place), std::string(info.unit),
+                   std::string(info.meaning)});
+      }
     };
-    for (const auto& counter : kInfiniBandPortCounters) add("InfiniBand port", counter.info);
-    for (const auto& counter : kEthernetPortCounters) add("Ethernet port", counter.info);
-    add("port", kQueueWatermark);
-    for (const auto& counter : kSwitchCounters) add("switch", counter.info);
-    for (const auto& counter : kAggregationCounters) add("switch", counter.info);
-    for (const auto& counter : kCellCounters) add("scheduled leaf", counter.info);
-    for (const auto& counter : kNicCounters) add("NIC", counter.info);
-    for (const auto& counter : kAdapterCounters) add("adapter", counter.info);
-    for (const auto& counter : kPcieCounters) add("PCIe", counter.info);
+    std::apply([&](const auto&... each) { (add(each), ...); }, runtime::kCounterTables);
     return section("Counters", table);
   }
 

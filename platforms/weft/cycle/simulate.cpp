@@ -47,7 +47,7 @@ class MeteredRun {
     Results results{.finish = outcome.finish};
     if (platform_.team.is_root()) results = analysis::conclude(outcome);
     if (platform_.team.is_root() && options_.gather_counters)
-      results.counters = analysis::list_counters(outcome);
+      results.counters = analysis::list_counters(platform_.run.scenario, outcome.chips.value());
     results.status = mpi::broadcast(platform_.team, results.status);
     return results;
   }

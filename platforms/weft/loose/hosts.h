@@ -24,7 +24,7 @@ class Hosts {
   const Received& received(std::uint32_t host) const { return received_[host]; }
 
   /// A burst counts from when it is booked.
-  const results::Totals& totals() const { return totals_; }
+  const Totals& totals() const { return totals_; }
 
  private:
   class Host;
@@ -49,7 +49,7 @@ class Hosts {
   std::map<std::tuple<std::uint32_t, Network::TreeUse, std::uint32_t>, std::unique_ptr<Tree>>
       trees_;
   std::vector<Received> received_;
-  results::Totals totals_;
+  Totals totals_;
 };
 
 }  // namespace weft::loose

@@ -61,28 +61,27 @@ class LooseRun {
     }
   }
 
-  std::vector<runtime::PortState> ports_of(NodeKind kind, std::uint32_t node) const {
-    std::vector<runtime::PortState> ports(run_.scenario.graph.node({kind, node}).ports.size());
-    for (End end{kind, node}; end.port < ports.size(); ++end.port)
-      ports[end.port].times.busy = network_.busy(end);
-    return ports;
+  std::vector<Time> sending_times(NodeKind kind, std::uint32_t node) const {
+    std::vector<Time> times(run_.scenario.graph.node({kind, node}).ports.size());
+    for (End end{kind, node}; end.port < times.size(); ++end.port)
+      times[end.port] = network_.busy(end);
+    return times;
   }
 
-  runtime::HostState state_of(std::uint32_t host, Time finish) const {
-    runtime::HostState state{.software = run_.runners[host]->state(finish),
-                             .scale_up_bytes = hosts_.received(host).in_server,
-                             .ports = ports_of(NodeKind::Host, host)};
-    state.holds.resize(state.ports.size());
+  runtime::HostMeasurements measure(std::uint32_t host, Time finish) const {
+    runtime::HostMeasurements measured{.software = run_.runners[host]->state(finish),
+                                       .fabric_bytes = hosts_.received(host).from_fabric,
+                                       .scale_up_bytes = hosts_.received(host).in_server,
+                                       .sending = sending_times(NodeKind::Host, host)};
     for (std::uint32_t nic = 0; nic < run_.scenario.settings.host.nics; ++nic) {
       const Network::Card& card = network_.card(host, nic);
-      runtime::CardState& figures = state.cards.emplace_back();
-      figures.pcie = {.up_ns = static_cast<std::uint64_t>(card.to_memory.busy / 1_ns),
-                      .down_ns = static_cast<std::uint64_t>(card.from_memory.busy / 1_ns)};
+      // In whole nanoseconds, as PCIe's counters give them under cycle timing.
+      runtime::NicLoad load{card.to_memory.busy / 1_ns * 1_ns, card.from_memory.busy / 1_ns * 1_ns};
       for (const Resource& core : card.cores)
-        figures.busiest_core = std::max(figures.busiest_core, core.busy);
+        load.busiest_core = std::max(load.busiest_core, core.busy);
+      measured.nics.push_back(load);
     }
-    state.cards.front().nic.delivered_bytes = hosts_.received(host).from_fabric;
-    return state;
+    return measured;
   }
 
   runtime::Outcome take_outcome() {
@@ -91,13 +90,13 @@ class LooseRun {
     for (const runtime::Runner* const runner : run_.runners)
       outcome.finish = std::max(outcome.finish, runner->last_finish());
     for (std::uint32_t host = 0; host < scenario.hosts(); ++host)
-      outcome.hosts.push_back(state_of(host, outcome.finish));
+      outcome.hosts.push_back(measure(host, outcome.finish));
     for (std::uint32_t chip = 0; chip < scenario.graph.switches.size(); ++chip)
-      outcome.switches.push_back({.ports = ports_of(NodeKind::Switch, chip)});
+      outcome.switches.push_back({sending_times(NodeKind::Switch, chip)});
     for (std::uint32_t tree = 0; tree < scenario.trees.size(); ++tree) {
       for (const topology::TreeNode& node : scenario.trees[tree].nodes) {
-        outcome.switches[node.switch_index].trees.emplace_back().reducing =
-            network_.reducing(tree, node.switch_index);
+        Time& reducing = outcome.switches[node.switch_index].reducing;
+        reducing = std::max(reducing, network_.reducing(tree, node.switch_index));
       }
     }
     return outcome;
@@ -111,9 +110,9 @@ class LooseRun {
     std::uint64_t before = 0;
     for (const std::uint64_t bytes : delivered_)
       recording.delivered_bytes.push_back(static_cast<float>(bytes - std::exchange(before, bytes)));
-    outcome.for_each_port([&](const End&, const runtime::PortState& port) {
+    outcome.for_each_port([&](const End& end) {
       recording.loads.push_back(
-          {static_cast<float>(to_ns(port.times.busy) / to_ns(std::max(outcome.finish, 1_ps)))});
+          {static_cast<float>(to_ns(outcome.busy(end)) / to_ns(std::max(outcome.finish, 1_ps)))});
     });
     runtime::take_spans(run_, mpi::Team::alone(), recording);
     return recording;

@@ -108,21 +108,6 @@ json::array jobs_json(const std::vector<Job>& jobs) {
   return list;
 }
 
-json::object totals_json(const Totals& totals) {
-  return {{"data_packets", totals.data_packets},
-          {"delivered_bytes", totals.delivered_bytes},
-          {"drops", totals.drops},
-          {"retransmits", totals.retransmits},
-          {"trims", totals.trims},
-          {"ecn_marks", totals.ecn_marks},
-          {"pauses", totals.pauses},
-          {"out_of_order", totals.out_of_order},
-          {"discards", totals.discards},
-          {"timeouts", totals.timeouts},
-          {"replays", totals.replays},
-          {"scale_up_bytes", totals.scale_up_bytes}};
-}
-
 json::object accounting_json(const Accounting& accounting) {
   return {{"packets_made", accounting.packets_made},
           {"packets_received", accounting.packets_received},
@@ -240,6 +225,12 @@ class Printer {
 };
 
 }  // namespace
+
+json::object totals_json(const Totals& totals) {
+  json::object fields;
+  for (const Total& total : kTotals) fields[total.name] = totals.*total.field;
+  return fields;
+}
 
 json::object config_json(const plan::Scenario& scenario) {
   json::object config;

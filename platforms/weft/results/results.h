@@ -73,21 +73,6 @@ struct Job {
   }
 };
 
-struct Totals {
-  std::uint64_t data_packets = 0;
-  std::uint64_t delivered_bytes = 0;
-  std::uint64_t drops = 0;
-  std::uint64_t retransmits = 0;
-  std::uint64_t out_of_order = 0;
-  std::uint64_t discards = 0;
-  std::uint64_t timeouts = 0;
-  std::uint64_t ecn_marks = 0;
-  std::uint64_t pauses = 0;
-  std::uint64_t trims = 0;
-  std::uint64_t replays = 0;
-  std::uint64_t scale_up_bytes = 0;  ///< the part of delivered_bytes that stayed in a server
-};
-
 /// Where everything is when the run ends. Packets include ACKs.
 struct Accounting {
   std::uint64_t packets_made = 0;

@@ -4,8 +4,8 @@
 
 #include "weft/runtime/carrier.h"
 #include "weft/runtime/mailbox.h"
+#include "weft/runtime/measurements.h"
 #include "weft/runtime/sequencer.h"
-#include "weft/runtime/states.h"
 #include "weft/transport/reliable_sender.h"
 
 namespace weft::runtime {

@@ -1,6 +1,7 @@
 #include "weft/cycle/measure/gather.h"
 
 #include "weft/mpi/share.h"
+#include "weft/runtime/counter_tables.h"
 
 namespace weft::cycle {
 namespace {
@@ -40,51 +41,38 @@ void count_in_switches(const Platform& platform, results::Accounting& sums) {
 
 }  // namespace
 
-results::Totals totals_so_far(Platform& platform) {
-  results::Totals totals;
+Totals totals_so_far(Platform& platform) {
+  Totals totals;
+  const auto add = [&totals, protocol = platform.run.scenario.protocol()](const auto& counters) {
+    totals = add_to_totals(totals, counters, runtime::table_of(counters, protocol));
+  };
   for (Host* const host : platform.own_hosts) {
     totals.scale_up_bytes += host->carrier().scale_up_bytes();
     for (const Card& card : host->cards()) {
-      const NicCounters counters = card.nic->counters();
-      totals.data_packets += counters.data_packets;
-      totals.delivered_bytes += counters.delivered_bytes;
-      totals.drops += counters.damaged_drops;
-      totals.retransmits += counters.retransmissions;
-      totals.out_of_order += counters.out_of_order;
-      totals.discards += counters.discards();
-      totals.timeouts += counters.timeouts;
+      add(card.nic->counters());
+      if (card.adapter) add(card.adapter->counters());
+      if (card.pcie) add(card.pcie->counters());
     }
   }
   for (const Switch* const chip : platform.own_switches) {
-    totals.drops += chip->counters().drops();
-    totals.ecn_marks += chip->counters().marks;
-    totals.trims += chip->counters().trims;
-    if (const CellFabric* const cells = chip->cell_fabric())
-      totals.drops += cells->counters().reassembly_drops + cells->counters().watchdog_drops;
-    if (chip->aggregation() == nullptr) continue;
-    const AggregationCounters counters = chip->aggregation()->counters();
-    totals.retransmits += counters.retransmissions;
-    totals.discards += counters.discards;
-    totals.timeouts += counters.timeouts;
+    add(chip->counters());
+    if (chip->cell_fabric() != nullptr) add(chip->cell_fabric()->counters());
+    if (chip->aggregation() != nullptr) add(chip->aggregation()->counters());
   }
-  platform.for_each_port([&totals](std::size_t, const topology::End&, const LinkPort& port) {
-    const PortCounters counters = port.counters();
-    totals.drops += counters.overruns + counters.down_discards;
-    totals.replays += counters.replayed;
-    totals.pauses += counters.pauses_sent;
-  });
+  platform.for_each_port(
+      [&](std::size_t, const topology::End&, const LinkPort& port) { add(port.counters()); });
   totals.delivered_bytes += totals.scale_up_bytes;
   return mpi::sum_fields(platform.team, totals);
 }
 
-results::Totals gather_totals(Platform& platform) {
+Totals gather_totals(Platform& platform) {
   // What a port sent and its peer never took in was lost on the link.
   std::uint64_t lost = 0;
   platform.for_each_port([&lost](std::size_t, const topology::End&, const LinkPort& port) {
     const PortCounters counters = port.counters();
     lost += counters.transmit_packets - counters.receive_packets;
   });
-  results::Totals totals = totals_so_far(platform);
+  Totals totals = totals_so_far(platform);
   totals.drops += mpi::sum(platform.team, lost);
   return totals;
 }

@@ -6,8 +6,8 @@
 namespace weft::cycle {
 
 /// For a run that is under way: without the packets that links lost unseen.
-results::Totals totals_so_far(Platform& platform);
-results::Totals gather_totals(Platform& platform);
+Totals totals_so_far(Platform& platform);
+Totals gather_totals(Platform& platform);
 
 /// Without the packets that were dropped.
 results::Accounting gather_accounting(Platform& platform);

@@ -19,13 +19,13 @@ constexpr std::size_t kMaxPortSteps = std::size_t{1} << 21;
 constexpr std::size_t kMaxFlows = 32;
 constexpr std::size_t kMaxPorts = 64;
 
-constexpr std::pair<std::uint64_t results::Totals::*, Recording::Series Recording::*> kCounts[] = {
-    {&results::Totals::delivered_bytes, &Recording::delivered_bytes},
-    {&results::Totals::pauses, &Recording::pauses},
-    {&results::Totals::ecn_marks, &Recording::ecn_marks},
-    {&results::Totals::drops, &Recording::drops},
-    {&results::Totals::trims, &Recording::trims},
-    {&results::Totals::retransmits, &Recording::retransmits}};
+constexpr std::pair<std::uint64_t Totals::*, Recording::Series Recording::*> kCounts[] = {
+    {&Totals::delivered_bytes, &Recording::delivered_bytes},
+    {&Totals::pauses, &Recording::pauses},
+    {&Totals::ecn_marks, &Recording::ecn_marks},
+    {&Totals::drops, &Recording::drops},
+    {&Totals::trims, &Recording::trims},
+    {&Totals::retransmits, &Recording::retransmits}};
 
 /// From how long the workload must take at least, which spares most of the joining.
 Time first_step(const plan::Scenario& scenario, std::size_t steps) {
@@ -109,7 +109,7 @@ std::vector<double> Sampler::read_counts() {
     if (source && flow.start && !flow.finish) source->carrier().report_progress(flow_bytes_);
     sent.push_back(static_cast<double>(source && flow.finish ? flow.bytes : flow_bytes_[index]));
   }
-  const results::Totals totals = totals_so_far(platform_);
+  const Totals totals = totals_so_far(platform_);
   std::vector<double> counts;
   for (const auto& [total, series] : kCounts) counts.push_back(static_cast<double>(totals.*total));
   for (const double bytes : mpi::combine_each(platform_.team, sent, std::plus()))

@@ -8,7 +8,7 @@
 namespace weft::cycle {
 namespace {
 
-runtime::PortState state_of(LinkPort& port, Time finish) {
+runtime::PortState port_state(LinkPort& port, Time finish) {
   runtime::PortState state{port.counters(), port.times(finish), 0, port.takes_whole_packets()};
   const std::vector<LinkPort::LaneAudit> lanes = port.audit();
   const auto last = std::find_if(lanes.rbegin(), lanes.rend(), [](const auto& lane) {
@@ -20,16 +20,14 @@ runtime::PortState state_of(LinkPort& port, Time finish) {
 
 void add_card(runtime::HostState& host, const Card& card, Time finish) {
   Nic& nic = *card.nic;
-  runtime::CardState& state = host.cards.emplace_back(
-      runtime::CardState{.nic = nic.counters(),
-                         .on_descriptors = nic.send_engine().time_on_descriptors(),
-                         .busiest_core = nic.busiest_core()});
+  runtime::CardState& state = host.cards.emplace_back(runtime::CardState{
+      .nic = nic.counters(), .on_descriptors = nic.send_engine().time_on_descriptors()});
   if (card.adapter) state.adapter = card.adapter->counters();
   if (card.pcie) state.pcie = card.pcie->counters();
   if (const auto* const rings = dynamic_cast<const RingQueues*>(card.queues.get()))
     state.posting = rings->time_posting();
   for (std::size_t port = 0; port < nic.port_count(); ++port) {
-    host.ports.push_back(state_of(nic.port(port), finish));
+    host.ports.push_back(port_state(nic.port(port), finish));
     auto& times = host.holds.emplace_back().times;
     for (std::size_t hold = 0; hold < times.size(); ++hold)
       times[hold] = nic.send_engine().time_held(port, static_cast<Hold>(hold));
@@ -40,16 +38,15 @@ void add_card(runtime::HostState& host, const Card& card, Time finish) {
   }
 }
 
-runtime::HostState state_of(Host& host, Time finish) {
+runtime::HostState host_state(Host& host, Time finish) {
   const Driver& driver = host.carrier().driver();
-  runtime::HostState state{host.runner().state(finish),    host.carrier().scale_up_bytes(),
-                           host.data().wrong_flow_bytes(), host.memory().busy(),
-                           driver.time_copying(),          driver.time_without_slot(finish)};
+  runtime::HostState state{host.memory().busy(), driver.time_copying(),
+                           driver.time_without_slot(finish)};
   for (const Card& card : host.cards()) add_card(state, card, finish);
   return state;
 }
 
-runtime::SwitchState state_of(Switch& chip, Time finish) {
+runtime::SwitchState switch_state(Switch& chip, Time finish) {
   runtime::SwitchState state{chip.counters()};
   if (chip.cell_fabric() != nullptr) state.cells = chip.cell_fabric()->counters();
   for (const IngressPipe& pipe : chip.pipes())
@@ -64,7 +61,8 @@ runtime::SwitchState state_of(Switch& chip, Time finish) {
   state.ports.reserve(chip.port_count());
   for (std::size_t index = 0; index < chip.port_count(); ++index) {
     LinkPort& port = chip.port(index);
-    state.ports.emplace_back(state_of(port, finish)).queue_watermark = chip.queue_watermark(index);
+    state.ports.emplace_back(port_state(port, finish)).queue_watermark =
+        chip.queue_watermark(index);
     for (unsigned lane = 0; chip.cells_held() > 0 && lane < port.lanes(); ++lane) {
       if (!port.queue(lane).empty()) state.stuck.push_back(describe_stuck(port, lane, kNever));
     }
@@ -72,13 +70,36 @@ runtime::SwitchState state_of(Switch& chip, Time finish) {
   return state;
 }
 
-/// On the root, the states of all processes' chips in the order of their indices.
-template <class Chip>
-auto gather_states(mpi::Team& team, const std::vector<Chip*>& own,
-                   const std::vector<std::uint32_t>& process_of, Time finish) {
-  std::vector<decltype(state_of(*own[0], finish))> states;
+runtime::HostMeasurements measure_host(Host& host, Time finish) {
+  runtime::HostMeasurements measured{.software = host.runner().state(finish),
+                                     .scale_up_bytes = host.carrier().scale_up_bytes(),
+                                     .wrong_flow_bytes = host.data().wrong_flow_bytes()};
+  for (const Card& card : host.cards()) {
+    const PcieCounters pcie = card.pcie ? card.pcie->counters() : PcieCounters{};
+    measured.fabric_bytes += card.nic->counters().delivered_bytes;
+    measured.nics.push_back({pcie.up_ns * 1_ns, pcie.down_ns * 1_ns, card.nic->busiest_core()});
+    for (std::size_t port = 0; port < card.nic->port_count(); ++port)
+      measured.sending.push_back(card.nic->port(port).times(finish).busy);
+  }
+  return measured;
+}
+
+runtime::SwitchMeasurements measure_switch(const runtime::SwitchState& chip) {
+  runtime::SwitchMeasurements measured;
+  for (const runtime::PortState& port : chip.ports) measured.sending.push_back(port.times.busy);
+  for (const TreeTimes& tree : chip.trees)
+    measured.reducing = std::max(measured.reducing, tree.reducing);
+  return measured;
+}
+
+/// On the root, what `read` gives for every process's chips, in the order of their indices.
+template <class State, class Chip>
+std::vector<State> gather_states(mpi::Team& team, const std::vector<Chip*>& own,
+                                 const std::vector<std::uint32_t>& process_of,
+                                 State (*read)(Chip&, Time), Time finish) {
+  std::vector<State> states;
   states.reserve(own.size());
-  for (Chip* const chip : own) states.push_back(state_of(*chip, finish));
+  for (Chip* const chip : own) states.push_back(read(*chip, finish));
   auto parts = mpi::gather(team, std::exchange(states, {}));
   std::vector<std::size_t> taken(parts.size());
   for (std::size_t index = 0; team.is_root() && index < process_of.size(); ++index)
@@ -131,12 +152,16 @@ std::optional<std::string> first_failure(Platform& platform) {
 
 runtime::Outcome take_outcome(Platform& platform) {
   mpi::Team& team = platform.team;
-  runtime::Outcome outcome{platform.run, last_finish(platform), gather_totals(platform),
-                           gather_accounting(platform), mpi::sum(team, packets_outstanding())};
-  outcome.accounting.packets_dropped = outcome.totals.drops;
-  outcome.hosts = gather_states(team, platform.own_hosts, platform.split.hosts, outcome.finish);
-  outcome.switches =
-      gather_states(team, platform.own_switches, platform.split.switches, outcome.finish);
+  const Partition& split = platform.split;
+  const Time finish = last_finish(platform);
+  runtime::Outcome outcome{platform.run, finish, gather_totals(platform)};
+  runtime::ChipStates& chips = outcome.chips.emplace(runtime::ChipStates{
+      gather_states(team, platform.own_hosts, split.hosts, host_state, finish),
+      gather_states(team, platform.own_switches, split.switches, switch_state, finish),
+      gather_accounting(platform), mpi::sum(team, packets_outstanding())});
+  chips.accounting.packets_dropped = outcome.totals.drops;
+  outcome.hosts = gather_states(team, platform.own_hosts, split.hosts, measure_host, finish);
+  std::ranges::transform(chips.switches, std::back_inserter(outcome.switches), measure_switch);
   outcome.failure = first_failure(platform);
   if (team.size() > 1) gather_tallies(team, platform.run);
   for (const std::uint32_t index :

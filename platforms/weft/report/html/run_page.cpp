@@ -5,6 +5,7 @@
 #include "weft/report/html/load_map.h"
 #include "weft/report/html/page.h"
 #include "weft/report/html/page_data.h"
+#include "weft/report/text/summary.h"
 #include "weft/results/json.h"
 
 namespace weft::report {
@@ -26,18 +27,6 @@ json::object why_data(const results::Why& why) {
           {"ideal_basis", why.ideal_basis},
           {"achieved", or_null(why.achieved)},
           {"limits", std::move(limits)}};
-}
-
-json::object totals_data(const results::Totals& totals) {
-  return {{"data_packets", totals.data_packets},
-          {"delivered_bytes", totals.delivered_bytes},
-          {"scale_up_bytes", totals.scale_up_bytes},
-          {"ecn_marks", totals.ecn_marks},
-          {"pauses", totals.pauses},
-          {"drops", totals.drops},
-          {"trims", totals.trims},
-          {"retransmits", totals.retransmits},
-          {"timeouts", totals.timeouts}};
 }
 
 json::object hop_data(const results::Hop& hop) {
@@ -135,7 +124,8 @@ std::string run_page(const Scenario& scenario, const Results& results) {
                     {"finish_ns", to_ns(results.finish)}};
   data["is_loose"] = scenario.is_loose();
   data["why"] = why_data(results.why);
-  data["totals"] = totals_data(results.totals);
+  data["totals"] = results::totals_json(results.totals);
+  data["mentions"] = sentences_data(mention_totals(results.totals));
   data["problems"] = sentences_data(results.problems);
   data["incidents"] = first_of(results.incidents, kMaxRunRows, incident_data);
   data["fallbacks"] = sentences_data(results.fallbacks);

@@ -170,20 +170,17 @@ void add_bottlenecks(Table& table, const std::vector<results::Bottleneck>& bottl
                                  count_of(bottlenecks.size(), "pair of hosts", "pairs of hosts"))});
 }
 
-std::string packets_line(const results::Totals& totals, std::optional<Time> timeout) {
+std::string packets_line(const Scenario& scenario, const Totals& totals) {
   std::string line =
       fmt::format("{} data, {} out of order, {} dropped, {} resent",
                   readable_count(totals.data_packets), readable_count(totals.out_of_order),
                   readable_count(totals.drops), readable_count(totals.retransmits));
-  if (totals.discards > 0) line += fmt::format(", {} discarded", readable_count(totals.discards));
-  if (totals.trims > 0) line += fmt::format(", {} trimmed", readable_count(totals.trims));
-  if (totals.replays > 0)
-    line += fmt::format(", {} replayed by links", readable_count(totals.replays));
-  if (totals.ecn_marks > 0) line += fmt::format(", {} marked", readable_count(totals.ecn_marks));
-  if (totals.pauses > 0) line += ", " + count_of(totals.pauses, "pause");
-  if (totals.timeouts > 0) line += ", " + count_of(totals.timeouts, "timeout");
-  if (totals.timeouts > 0 && timeout)
-    line += fmt::format(" of {} (nic.timeout)", readable_time(*timeout));
+  // Programs set their own timeouts.
+  const std::string rto =
+      scenario.runs_programs
+          ? ""
+          : fmt::format(" of {} (nic.timeout)", readable_time(scenario.settings.nic.retry.timeout));
+  for (const std::string& mention : mention_totals(totals, rto)) line += ", " + mention;
   return line;
 }
 
@@ -213,6 +210,18 @@ std::string keys_from(const Scenario& scenario, Origin origin, std::string_view 
 
 }  // namespace
 
+std::vector<std::string> mention_totals(const Totals& totals, const std::string& after_timeouts) {
+  std::vector<Total> rows(std::begin(kTotals), std::end(kTotals));
+  std::ranges::stable_sort(rows, {}, [](const Total& row) { return row.mention.position; });
+  std::vector<std::string> mentions;
+  for (const auto& [field, name, mention] : rows) {
+    if (mention.one.empty() || totals.*field == 0) continue;
+    mentions.push_back(count_of(totals.*field, mention.one, mention.many) +
+                       (field == &Totals::timeouts ? after_timeouts : ""));
+  }
+  return mentions;
+}
+
 std::string run_summary(const Scenario& scenario, const results::Results& results) {
   Table table = heading(scenario);
   table.add({});
@@ -235,10 +244,7 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
     table.add({"Detail", fmt::format("loose: bursts stood for {}",
                                      count_of(results.totals.data_packets, "packet"))});
   } else {
-    table.add({"Packets", packets_line(results.totals,
-                                       scenario.runs_programs
-                                           ? std::nullopt
-                                           : std::optional(scenario.settings.nic.retry.timeout))});
+    table.add({"Packets", packets_line(scenario, results.totals)});
   }
   if (results.totals.scale_up_bytes > 0) {
     table.add({"Servers", fmt::format("{} of {} stayed on scale-up links",

@@ -14,4 +14,8 @@ std::string bench_heading(const plan::Scenario& largest);
 /// What `weft check` prints: what was read, derived and assumed.
 std::string check_summary(const plan::Scenario& scenario);
 
+/// The totals that are not 0, such as "12 trimmed" and "1 pause".
+std::vector<std::string> mention_totals(const Totals& totals,
+                                        const std::string& after_timeouts = {});
+
 }  // namespace weft::report

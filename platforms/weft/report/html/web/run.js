@@ -12,10 +12,8 @@ function runFinding(data) {
     `Complete in ${time}${why.achieved == null ? "" : `, at ${show("share", why.achieved)} of the ideal speed`}` +
     (limit ? `, limited by ${resourceInWords(limit.resource)}` : "");
   const only = data.collectives.items.length === 1 ? data.collectives.items[0] : null;
-  const troubles = [["drops", "dropped"], ["trims", "trimmed"], ["retransmits", "resent"], ["ecn_marks", "marked"]]
-    .filter(([field]) => totals[field] > 0).map(([field, word]) => `${digits(totals[field])} ${word}`);
-  if (totals.pauses > 0) troubles.push(counted(totals.pauses, "pause"));
-  if (totals.timeouts > 0) troubles.push(counted(totals.timeouts, "timeout"));
+  const troubles = [["drops", "dropped"], ["retransmits", "resent"]].filter(([field]) => totals[field] > 0)
+    .map(([field, word]) => `${digits(totals[field])} ${word}`).concat(data.mentions.items);
   const limits = why.limits.length > 0 && card("What it waited for, as a share of the run's time",
     el("ol.limits", {}, why.limits.slice(0, 4).map((item, index) => limitRow(item.resource, item, index === 0))));
   const incidents = data.incidents.items.map(incident => incident.description)

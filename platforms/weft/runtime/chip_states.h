@@ -4,17 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "weft/adapter/adapter_config.h"
-#include "weft/host/pcie_config.h"
 #include "weft/link/flow_control/flow_control.h"
 #include "weft/link/port_times.h"
 #include "weft/nic/hold.h"
-#include "weft/nic/nic_counters.h"
-#include "weft/switch/switch_counters.h"
+#include "weft/results/results.h"
+#include "weft/runtime/counter_tables.h"
 #include "weft/switch/switch_records.h"
+#include "weft/topology/graph.h"
 
-/// How each part of a platform stands once its run has ended, as plain values that can go from one
-/// rank to another. Times are totals until the run's finish.
+/// The state of each chip after a run with cycle timing, as plain values that can go from one
+/// process to another. Times are totals up to the run's finish.
 namespace weft::runtime {
 
 struct PortState {
@@ -35,23 +34,6 @@ struct CardState {
   std::optional<PcieCounters> pcie;
   Time posting{0};
   Time on_descriptors{0};
-  Time busiest_core{0};
-};
-
-struct SoftwareState {
-  bool finished = false;
-  bool lost_work = false;
-  Time sending{0};
-  Time computing{0};
-  Time overhead{0};
-  Time first_work = kNever;
-  Time last_due{0};
-  std::uint64_t fabric_bytes_sent = 0;
-  std::uint64_t scale_up_bytes_sent = 0;
-
-  // A sentence for each operation that failed, and for each that is still waiting.
-  std::vector<std::string> failures;
-  std::vector<std::string> waits;
 };
 
 /// The CSIG tags of one connection that named one place.
@@ -69,9 +51,6 @@ struct HostState {
     Time operator[](Hold hold) const { return times[static_cast<std::size_t>(hold)]; }
   };
 
-  SoftwareState software;
-  std::uint64_t scale_up_bytes = 0;  ///< received
-  std::uint64_t wrong_flow_bytes = 0;
   Time memory_busy{0};
   Time copying{0};
   Time without_slot{0};
@@ -91,6 +70,18 @@ struct SwitchState {
   std::vector<TreeTimes> trees;
   std::vector<StuckQueue> stuck;  ///< as the watchdog found them, and at kNever as they are left
   std::vector<std::pair<std::uint16_t, std::string>> waits;  ///< of its aggregation node, by port
+};
+
+struct ChipStates {
+  const PortState& port(const topology::End& end) const {
+    return (end.kind == topology::NodeKind::Host ? hosts[end.node].ports
+                                                 : switches[end.node].ports)[end.port];
+  }
+
+  std::vector<HostState> hosts;
+  std::vector<SwitchState> switches;
+  results::Accounting accounting;
+  std::uint64_t packets_in_use = 0;  ///< by the pools' own count
 };
 
 }  // namespace weft::runtime

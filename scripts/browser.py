@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Optional
 
-PATIENCE_S = 120
+TIMEOUT_S = 120
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
          "--disable-dev-shm-usage", "--remote-debugging-pipe"]
@@ -101,7 +101,7 @@ class Browser:
         assert self._process.stdout
         while b"\0" not in self._unread:
             pipe = self._process.stdout.fileno()
-            ready = select.select([pipe], [], [], PATIENCE_S)[0]
+            ready = select.select([pipe], [], [], TIMEOUT_S)[0]
             if not ready or not (chunk := os.read(pipe, 1 << 20)):
                 raise RuntimeError("Chromium has ended, or does not answer")
             self._unread += chunk

@@ -10,7 +10,7 @@
 namespace weft {
 namespace {
 
-/// A vector that leaves a result as it is, given one of the operands already in that result.
+/// An operand that does not change the result, given one that is already in it.
 std::vector<std::uint8_t> neutral_operand(Reduction reduction,
                                           std::span<const std::uint8_t> operand) {
   if (reduction.op != ReduceOp::Sum && reduction.op != ReduceOp::Xor) {
@@ -56,7 +56,7 @@ void BatchReducer::reduce(Reduction reduction,
 
   // Each beat is a segment of its own.
   std::vector<std::size_t> sent(children);
-  const std::int64_t patience = std::int64_t{children} * design_.depth + kPatienceCycles;
+  const std::int64_t timeout = std::int64_t{children} * design_.depth + kWatchdogCycles;
   std::int64_t waited = 0;
   for (std::size_t received = 0; received < result.size(); pins->clock_edge()) {
     if (const std::optional<Beat> beat = pins->result()) {
@@ -64,8 +64,8 @@ void BatchReducer::reduce(Reduction reduction,
       std::copy_n(beat->data, bytes, result.data() + received);
       received += bytes;
       waited = 0;
-    } else if (++waited > patience) {
-      throw ProtocolError(fmt::format("{} gave no result for {} cycles", design_.name, patience));
+    } else if (++waited > timeout) {
+      throw ProtocolError(fmt::format("{} gave no result for {} cycles", design_.name, timeout));
     }
     for (std::uint32_t child = 0; child < children; ++child) {
       std::size_t& offset = sent[child];

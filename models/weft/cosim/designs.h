@@ -8,9 +8,9 @@
 /// The engines in RTL that this program was built with.
 namespace weft {
 
-/// Beyond its latency, how long RTL may claim to be active while no beat crosses a port. Without a
-/// bound, RTL that has hung would keep the run going for ever.
-inline constexpr std::int64_t kPatienceCycles = 10'000;
+/// How long, beyond its latency, RTL may stay active while no beat crosses a port. Without this
+/// watchdog, RTL that has hung would keep the run going for ever.
+inline constexpr std::int64_t kWatchdogCycles = 10'000;
 
 /// The SystemVerilog in rtl/, for any fan-in.
 const RtlDesign& built_in_design();
@@ -19,7 +19,7 @@ const RtlDesign& built_in_design();
 const std::deque<RtlDesign>& rtl_designs();
 void add_rtl_design(RtlDesign design);
 
-/// The one that "rtl" means: a program that was built for a user's design runs that.
+/// The design that "rtl" selects. In a program that was built for a user's design, it is that one.
 inline const RtlDesign& default_rtl_design() { return rtl_designs().back(); }
 
 /// Null if no design has this name, in any letter case.

@@ -97,7 +97,7 @@ void RtlEngine::drive_operands(std::int64_t cycle) {
 }
 
 void RtlEngine::schedule_after(std::int64_t cycle) {
-  if (pins_->active() && cycle - last_beat_cycle_ < config().latency(0) + kPatienceCycles) {
+  if (pins_->active() && cycle - last_beat_cycle_ < config().latency(0) + kWatchdogCycles) {
     return timer_.at(clock().time_of(cycle + 1));
   }
   for (std::uint32_t child = 0; child < waiting_.size(); ++child) {

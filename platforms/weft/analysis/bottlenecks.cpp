@@ -23,7 +23,8 @@ results::Limit limit_of(std::string_view resource, const Bottlenecks::Words& wor
 }
 
 double Bottlenecks::share_of_idle(Time stalled, Time sending) const {
-  // The cap keeps a short stall from explaining a run that is nearly all latency.
+  // The round trip is capped, so that a short stall cannot explain a run that is nearly all
+  // latency.
   return ratio(stalled, finish_ - sending - std::min(round_trip_, stalled / 2));
 }
 

@@ -64,8 +64,8 @@ std::string source_of_backpressure(const topology::Graph& graph, const runtime::
   return link_name(graph, stalled);
 }
 
-// A stall is flow control's own fault only while the buffer that it guards is empty. Otherwise it
-// passes on what holds that buffer's packets.
+// Flow control causes a stall only while the receiver's buffer is empty. Otherwise the stall is
+// backpressure from whatever holds the packets in that buffer.
 void weigh_flow_control(const runtime::Outcome& outcome, const runtime::ChipStates& chips,
                         Bottlenecks& bottlenecks) {
   const plan::Scenario& scenario = outcome.run.scenario;

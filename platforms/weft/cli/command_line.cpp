@@ -15,12 +15,21 @@ namespace {
 
 std::string not_empty(const std::string& text) { return text.empty() ? "is empty" : ""; }
 
+template <class Value>
+CLI::Option* add_value(CLI::App& command, const char* names, const char* type, Value& value,
+                       const char* help) {
+  return command.add_option(names, value, help)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Option* add_nonempty(CLI::App& command, const char* names, const char* type,
+                          std::string& value, const char* help) {
+  return add_value(command, names, type, value, help)->check(not_empty);
+}
+
 void add_scenario_options(CLI::App& command, CommonOptions& options, const char* json_help) {
-  command
-      .add_option("--set", options.assignments, "Set a scenario key, as in --set link.rate=1.6Tb/s")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-  command.add_option("--seed", options.seed, "The seed of every random choice")->type_name("N");
+  add_value(command, "--set", "KEY=VALUE", options.assignments,
+            "Set a scenario key, as in --set link.rate=1.6Tb/s");
+  add_value(command, "--seed", "N", options.seed, "The seed of every random choice");
   command.add_flag("--json", options.json, json_help);
 }
 
@@ -54,76 +63,53 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
 }
 
 void add_probe_options(CLI::App& command, ProbeOptions& options) {
-  command.add_option("--waves", options.waves, "Write the RTL engines' signals, as .fst or .vcd")
-      ->type_name("FILE")
-      ->check(not_empty);
-  CLI::Option* const record =
-      command.add_option("--record", options.record, "Write one engine's traffic, to replay it")
-          ->type_name("FILE")
-          ->check(not_empty);
-  command
-      .add_option("--record-switch", options.record_switch,
-                  "That engine's switch (default: the first in RTL, or else the first)")
-      ->type_name("NAME")
+  add_nonempty(command, "--waves", "FILE", options.waves,
+               "Write the RTL engines' signals, as .fst or .vcd");
+  CLI::Option* const record = add_nonempty(command, "--record", "FILE", options.record,
+                                           "Write one engine's traffic, to replay it");
+  add_value(command, "--record-switch", "NAME", options.record_switch,
+            "That engine's switch (default: the first in RTL, or else the first)")
       ->needs(record);
-  command
-      .add_option("--record-tree", options.record_tree,
-                  "That engine's tree (default: the first through the switch)")
-      ->type_name("N")
+  add_value(command, "--record-tree", "N", options.record_tree,
+            "That engine's tree (default: the first through the switch)")
       ->needs(record);
 }
 
 void add_capture_options(CLI::App& command, ProbeOptions& options) {
-  command.add_option("--trace", options.trace, "Write a trace of the run, for Perfetto")
-      ->type_name("FILE")
-      ->check(not_empty);
-  CLI::Option* const pcap =
-      command.add_option("--pcap", options.pcap, "Write one link's frames, for Wireshark")
-          ->type_name("FILE")
-          ->check(not_empty);
-  command
-      .add_option("--pcap-link", options.pcap_link,
-                  "That link, as CHIP, CHIP:PORT or CHIP,CHIP (default: host 0's)")
-      ->type_name("LINK")
+  add_nonempty(command, "--trace", "FILE", options.trace, "Write a trace of the run, for Perfetto");
+  CLI::Option* const pcap = add_nonempty(command, "--pcap", "FILE", options.pcap,
+                                         "Write one link's frames, for Wireshark");
+  add_value(command, "--pcap-link", "LINK", options.pcap_link,
+            "That link, as CHIP, CHIP:PORT or CHIP,CHIP (default: host 0's)")
       ->needs(pcap);
-  command
-      .add_option("--pcap-limit", options.pcap_limit,
-                  "The size at which the capture stops (default 1GiB)")
-      ->type_name("SIZE")
+  add_value(command, "--pcap-limit", "SIZE", options.pcap_limit,
+            "The size at which the capture stops (default 1GiB)")
       ->needs(pcap);
 }
 
 void add_sweep_options(CLI::App& command, SweepOptions& sweep, CommonOptions& options) {
   add_scenario_options(command, options, "Print every point's figures alone, as JSON");
-  command
-      .add_option("--seeds", sweep.seeds,
-                  "Run each point with several seeds: a count, or a list such as 3,7,10-12")
-      ->type_name("N|LIST")
-      ->check(not_empty);
-  command.add_option("--jobs", sweep.jobs, "Points to run at once (default: one for each core)")
-      ->type_name("N")
-      ->check(not_empty);
-  command
-      .add_option("--out", options.out,
-                  "Write sweep.csv, summary.csv, sweep.json, report.html and each point's "
-                  "results; points already there are kept")
-      ->type_name("DIR")
-      ->check(not_empty);
+  add_nonempty(command, "--seeds", "N|LIST", sweep.seeds,
+               "Run each point with several seeds: a count, or a list such as 3,7,10-12");
+  add_nonempty(command, "--jobs", "N", sweep.jobs,
+               "Points to run at once (default: one for each core)");
+  add_nonempty(command, "--out", "DIR", options.out,
+               "Write sweep.csv, summary.csv, sweep.json, report.html and each point's "
+               "results; points already there are kept");
 }
 
 void add_arithmetic_options(CLI::App& command, ArithmeticOptions& options) {
   command.add_option("--type", options.type, fmt::to_string(fmt::join(kDataTypeNames, ", ")))
       ->type_name("NAME")
       ->required();
-  command.add_option("--op", options.op, "sum (default), min, max; for integers also and, or, xor")
-      ->type_name("NAME");
+  add_value(command, "--op", "NAME", options.op,
+            "sum (default), min, max; for integers also and, or, xor");
 }
 
 void add_vector_options(CLI::App& command, VectorOptions& options) {
-  command.add_option("--operands", options.operands, "Operands in each vector (default 2)")
-      ->type_name("N");
-  command.add_option("--count", options.count, "Vectors (default 1000)")->type_name("N");
-  command.add_option("--seed", options.seed, "The seed (default 1)")->type_name("N");
+  add_value(command, "--operands", "N", options.operands, "Operands in each vector (default 2)");
+  add_value(command, "--count", "N", options.count, "Vectors (default 1000)");
+  add_value(command, "--seed", "N", options.seed, "The seed (default 1)");
 }
 
 int dispatch(int argc, char** argv) {
@@ -142,62 +128,50 @@ int dispatch(int argc, char** argv) {
   LaunchOptions launch_options;
   SweepOptions sweep_options;
   constexpr const char* kResultsAlone = "Print the results alone, as JSON";
+  const auto add_scenario_command = [&](const char* name, const char* help) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.add_option("FILE", operand, "A scenario, in YAML")->required();
+    return command;
+  };
 
-  CLI::App& run_command = *app.add_subcommand("run", "Simulate a scenario and print a summary");
-  run_command.add_option("FILE", operand, "A scenario, in YAML")->required();
+  CLI::App& run_command = add_scenario_command("run", "Simulate a scenario and print a summary");
   add_scenario_options(run_command, options, kResultsAlone);
-  run_command
-      .add_option("--out", options.out,
-                  "Write results.json, flows.csv, counters.csv and report.html")
-      ->type_name("DIR");
+  add_value(run_command, "--out", "DIR", options.out,
+            "Write results.json, flows.csv, counters.csv and report.html");
   add_probe_options(run_command, probes);
   add_capture_options(run_command, probes);
 
   CLI::App& compare_command =
-      *app.add_subcommand("compare", "Run one scenario on several fabrics, and rank them");
-  compare_command.add_option("FILE", operand, "A scenario, in YAML")->required();
-  compare_command
-      .add_option("--fabrics", sweep_options.fabrics, "Fabric presets, as in infiniband,roce")
-      ->type_name("A,B,C")
+      add_scenario_command("compare", "Run one scenario on several fabrics, and rank them");
+  add_value(compare_command, "--fabrics", "A,B,C", sweep_options.fabrics,
+            "Fabric presets, as in infiniband,roce")
       ->required();
   add_sweep_options(compare_command, sweep_options, options);
 
   CLI::App& sweep_command =
-      *app.add_subcommand("sweep", "Run a scenario over a grid of values, or resume doing so");
-  sweep_command.add_option("FILE", operand, "A scenario, in YAML")->required();
-  sweep_command
-      .add_option("--vary", sweep_options.varied,
-                  "A key and its values, as in --vary link.rate=400G,800G; repeat it for a grid")
-      ->type_name("KEY=A,B,C")
-      ->allow_extra_args(false);
+      add_scenario_command("sweep", "Run a scenario over a grid of values, or resume doing so");
+  add_value(sweep_command, "--vary", "KEY=A,B,C", sweep_options.varied,
+            "A key and its values, as in --vary link.rate=400G,800G; repeat it for a grid");
   add_sweep_options(sweep_command, sweep_options, options);
   sweep_command.get_option("--out")->required();
 
   CLI::App& launch_command =
-      *app.add_subcommand("launch", "Run unmodified verbs programs on a scenario's hosts");
-  launch_command.add_option("FILE", operand, "A scenario, in YAML")->required();
-  launch_command
-      .add_option("--rank", launch_options.commands, "A shell command for the next host, from 0")
-      ->type_name("CMD")
+      add_scenario_command("launch", "Run unmodified verbs programs on a scenario's hosts");
+  add_value(launch_command, "--rank", "CMD", launch_options.commands,
+            "A shell command for the next host, from 0")
       ->required()
-      ->allow_extra_args(false)
       ->check(not_empty);
-  launch_command
-      .add_option(
-          "--patience", launch_options.patience,
-          "How long all programs may poll with nothing in flight (default 10; 0 is for ever)")
-      ->type_name("SECONDS");
+  add_value(launch_command, "--timeout,--patience", "SECONDS", launch_options.stall_timeout_s,
+            "How long all programs may poll with nothing in flight (default 10; 0 is for ever)");
   add_scenario_options(
       launch_command, options,
       "Print the results alone, as JSON, and the programs' output on standard error");
-  launch_command
-      .add_option("--out", options.out, "Write results.json, counters.csv and report.html")
-      ->type_name("DIR");
+  add_value(launch_command, "--out", "DIR", options.out,
+            "Write results.json, counters.csv and report.html");
   add_capture_options(launch_command, probes);
 
-  CLI::App& check_command = *app.add_subcommand(
+  CLI::App& check_command = add_scenario_command(
       "check", "Validate a scenario and say what was read, derived and assumed");
-  check_command.add_option("FILE", operand, "A scenario, in YAML")->required();
   add_scenario_options(check_command, options, "Print the resolved scenario alone, as JSON");
 
   CLI::App& describe_command = *app.add_subcommand("describe", "List presets, keys and counters");
@@ -208,13 +182,12 @@ int dispatch(int argc, char** argv) {
       *app.add_subcommand("bench", "Print the nccl-tests table for a collective");
   add_bench_options(bench_command, bench_options);
   add_scenario_options(bench_command, options, kResultsAlone);
-  bench_command.add_option("--out", options.out, "Write results.json and report.html")
-      ->type_name("DIR");
+  add_value(bench_command, "--out", "DIR", options.out, "Write results.json and report.html");
 
   CLI::App& reduce_command = *app.add_subcommand(
       "reduce", "Reduce each line of hexadecimal operands on standard input to one result");
   add_arithmetic_options(reduce_command, arithmetic);
-  reduce_command.add_option("--engine", engine, "model (default) or rtl")->type_name("NAME");
+  add_value(reduce_command, "--engine", "NAME", engine, "model (default) or rtl");
 
   CLI::App& vectors_command =
       *app.add_subcommand("vectors", "Print golden vectors of the reduction, for $readmemh");

@@ -43,7 +43,7 @@ struct SweepOptions {
 
 struct LaunchOptions {
   std::vector<std::string> commands;
-  std::uint32_t patience = 10;
+  std::uint32_t stall_timeout_s = 10;
 };
 
 struct ArithmeticOptions {

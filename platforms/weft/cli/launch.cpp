@@ -20,7 +20,8 @@ int launch(const std::string& file, const CommonOptions& options, const ProbeOpt
   return simulate_and_report(
       scenario, options, probes, mpi::Team::alone(), [&](runtime::RunOptions run_options) {
         return launch::run_programs(
-            scenario, {programs.commands, options.json, std::chrono::seconds(programs.patience)},
+            scenario,
+            {programs.commands, options.json, std::chrono::seconds(programs.stall_timeout_s)},
             std::move(run_options));
       });
 }

@@ -14,7 +14,7 @@ namespace weft::cli {
 /// The files of --waves, --record, --pcap and --trace. Its functions throw InputError.
 class Probes {
  public:
-  /// Opens them, so that a bad path costs no run.
+  /// Opens the files, so that a bad path is found before the run.
   Probes(const ProbeOptions& options, const plan::Scenario& scenario);
 
   Waves* waves() { return waves_.get(); }

@@ -15,7 +15,7 @@
 namespace weft::cli {
 namespace {
 
-/// The keys, and the gist of what the files that they name held.
+/// A digest of the keys, and of the topology and workload that their files gave.
 std::uint64_t digest_of(const plan::Scenario& scenario) {
   Seed digest = Seed{} / serialize(results::config_json(scenario)) / scenario.workload_summary;
   for (const topology::Cable& cable : scenario.graph.cables) {

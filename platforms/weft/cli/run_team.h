@@ -9,15 +9,15 @@
 /// How the processes that mpirun or srun started come to share one `weft run`.
 namespace weft::cli {
 
-/// Thrown on a process that has no more to do or to say. It ends with success, as a failure would
-/// have the launcher kill the root before that has spoken.
+/// Ends a process other than the root. It exits with success, because after a failure the launcher
+/// would kill the root before that had printed its message.
 struct Dismissed {};
 
 /// The launcher's processes if they all have this command line, and otherwise this one alone.
 mpi::Team& form_team(const CommonOptions& options);
 
-/// Has every process take a step. If any meets bad input, the root throws that and the rest
-/// Dismissed.
+/// Runs `step` on every process. If any meets bad input, the root throws that error and the others
+/// throw Dismissed.
 void together(mpi::Team& team, const std::function<void()>& step);
 
 /// Throws on every process, as together() does, unless the team can run this scenario.

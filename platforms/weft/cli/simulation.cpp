@@ -35,7 +35,7 @@ int simulate_and_report(const plan::Scenario& scenario, const CommonOptions& opt
   dismiss_others(team);
   const std::string json =
       options.json || folder ? results::format_json(results_json(scenario, results)) : "";
-  // Any destination may fail, and none should cost another its copy.
+  // A failure to write one output must not lose the others.
   std::exception_ptr write_error;
   const auto attempt = [&](const auto& write) {
     try {

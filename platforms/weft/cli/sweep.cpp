@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <boost/json/parse.hpp>
 #include <set>
 
 #include "weft/cli/common.h"
 #include "weft/cli/run_team.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/mpi/archive.h"
 #include "weft/mpi/launch.h"
 #include "weft/report/html/page.h"
 #include "weft/report/text/sweep_text.h"
@@ -46,7 +48,9 @@ class Gatherer {
     }
     if (!outcome.config.empty() && index < config_point_) {
       config_point_ = index;
-      sweep_.config = std::move(outcome.config);
+      boost::json::parse_options options;
+      options.allow_invalid_utf8 = true;  // in a file's name
+      sweep_.config = boost::json::parse(outcome.config, {}, options).as_object();
     }
     measures_[index] = std::move(record.measures);
     if (index >= sweep_.points.size()) sweep_.points.resize(index + 1);
@@ -57,7 +61,7 @@ class Gatherer {
     point.error = std::move(record.error);
     point.limit = std::move(record.limit);
     point.results_file = std::move(outcome.results_file);
-    point.sketch = std::move(record.sketch);
+    point.sketch = boost::json::parse(record.sketch);
   }
 
   Sweep finish() {
@@ -102,7 +106,7 @@ std::uint64_t jobs_of(const SweepOptions& options, const mpi::Launch& launch) {
 void print_and_write(const Sweep& sweep, bool as_json, const sweep::SweepFolder* folder) {
   const std::string json =
       as_json || folder != nullptr ? results::format_json(sweep_json(sweep)) : "";
-  // Either destination may fail, and neither should cost the other its copy.
+  // A failure to write the folder must not lose what is printed.
   std::exception_ptr write_error;
   try {
     if (folder != nullptr) {
@@ -119,8 +123,8 @@ void print_and_write(const Sweep& sweep, bool as_json, const sweep::SweepFolder*
   if (write_error) std::rethrow_exception(write_error);
 }
 
-/// A process's own points. Process 0 goes on to the others', from the far end, and finds them
-/// stored or runs them itself: so a rank that dies costs only time.
+/// The points that a process runs. Process 0 then goes through the others' in reverse, and runs any
+/// that is not stored yet, so a process that dies costs only time.
 std::vector<std::size_t> points_for(const mpi::Launch& launch, std::size_t count) {
   std::vector<std::size_t> points;
   for (std::size_t point = launch.process; point < count; point += launch.size)
@@ -157,10 +161,10 @@ int run_grid(const std::string& file, const CommonOptions& options, const SweepO
   sweep::Tasks tasks{.count = points.size()};
   tasks.work = [&](std::size_t task) {
     if (folder) folder->leave_lock_to_parent();
-    return sweep::run_point(grid, points[task], build, folder.get());
+    return mpi::pack(sweep::run_point(grid, points[task], build, folder.get()));
   };
-  tasks.on_done = [&](std::size_t task, const std::string& text) {
-    if (!is_helper) gatherer.add(points[task], sweep::read_outcome(text));
+  tasks.on_done = [&](std::size_t task, const std::string& bytes) {
+    if (!is_helper) gatherer.add(points[task], mpi::unpack<sweep::PointOutcome>(bytes));
   };
   tasks.on_death = [&](std::size_t task, const std::string& cause) {
     if (is_helper) return;

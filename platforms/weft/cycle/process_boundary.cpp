@@ -69,7 +69,7 @@ ProcessBoundary::ProcessBoundary(runtime::RunState& run, mpi::Team& team,
       incoming_(team.size()),
       port_of_cable_(run.scenario.graph.cables.size()) {
   const plan::Scenario& scenario = run.scenario;
-  run.other_ranks = this;
+  run.other_processes = this;
   for (const topology::Cable& cable : scenario.graph.cables) {
     if (partition.process_of(cable.a) != partition.process_of(cable.b))
       latency_ = std::min(latency_, scenario.latency_of(cable));

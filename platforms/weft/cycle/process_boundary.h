@@ -16,7 +16,7 @@ class Unpacker;
 namespace weft::cycle {
 
 /// Where one process's part of a fabric meets the others. It holds what crosses until exchange().
-class ProcessBoundary final : private runtime::OtherRanks {
+class ProcessBoundary final : private runtime::OtherProcesses {
  public:
   /// What the processes tell each other at an exchange.
   struct Word {

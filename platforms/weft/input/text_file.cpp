@@ -1,9 +1,11 @@
 #include "weft/input/text_file.h"
 
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
-#include <boost/locale/encoding_utf.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
@@ -13,38 +15,19 @@
 namespace weft {
 namespace {
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::u16string units;
-  for (std::size_t index = 0; index + 1 < bytes.size(); index += 2) {
-    const auto high = static_cast<unsigned char>(bytes[index + (big_endian ? 0 : 1)]);
-    const auto low = static_cast<unsigned char>(bytes[index + (big_endian ? 1 : 0)]);
-    units.push_back(static_cast<char16_t>(high << 8 | low));
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
-}
+constexpr std::pair<const char*, const char*> kPlainForms[] = {
+    {"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\ufeff", ""}};
 
-std::string decoded(std::string bytes) {
-  const bool big_endian = bytes.starts_with("\xfe\xff");
-  if (big_endian || bytes.starts_with("\xff\xfe")) bytes = from_utf16(bytes, big_endian);
-  while (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-  if (bytes.ends_with('\x1a')) bytes.pop_back();  // the DOS end-of-file mark
-  return bytes;
-}
-
-void normalise_blanks(std::string& text) {
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    char letter = text[index];
-    if (letter == '\r') {
-      if (text[index + 1] == '\n') continue;
-      letter = '\n';
-    } else if (letter == '\xc2' && text[index + 1] == '\xa0') {
-      letter = ' ';
-      ++index;
-    }
-    text[kept++] = letter;
-  }
-  text.resize(kept);
+/// ICU reads the encoding from the byte-order mark, and takes a file without one as UTF-8.
+std::string decode(std::string_view bytes) {
+  static_assert(U_CHARSET_IS_UTF8);
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  UErrorCode status = U_ZERO_ERROR;
+  std::string text;
+  icu::UnicodeString(bytes.data(), size,
+                     ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status))
+      .toUTF8String(text);
+  return text;
 }
 
 }  // namespace
@@ -54,10 +37,11 @@ TextFile TextFile::load(const std::filesystem::path& path, const Location& named
   return {path.string(), read_bytes(path, named_at, largest)};
 }
 
-TextFile::TextFile(std::string name, std::string bytes)
-    : name_(std::move(name)), text_(decoded(std::move(bytes))) {
-  if (text_.starts_with("\x1f\x8b")) throw InputError(at(1), "this file is compressed; unpack it");
-  normalise_blanks(text_);
+TextFile::TextFile(std::string name, std::string_view bytes) : name_(std::move(name)) {
+  if (bytes.starts_with("\x1f\x8b")) throw InputError(at(1), "this file is compressed; unpack it");
+  text_ = decode(bytes);
+  for (const auto& [saved, plain] : kPlainForms) boost::replace_all(text_, saved, plain);
+  if (text_.ends_with('\x1a')) text_.pop_back();  // the DOS end-of-file mark
   const auto nul = std::find(text_.begin(), text_.end(), '\0');
   if (nul != text_.end()) {
     throw InputError(at(1 + std::count(text_.begin(), nul, '\n')),

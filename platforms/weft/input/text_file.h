@@ -19,7 +19,7 @@ class TextFile {
   /// Throws InputError: at `named_at` if the file cannot be read, else in the file itself.
   static TextFile load(const std::filesystem::path& path, const Location& named_at,
                        std::uint64_t largest = kLargest);
-  TextFile(std::string name, std::string bytes);
+  TextFile(std::string name, std::string_view bytes);
 
   const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }

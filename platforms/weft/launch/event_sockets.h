@@ -8,11 +8,11 @@
 
 namespace weft::launch {
 
-/// The sockets on which a process hears of events. One socket may serve any number of queues, and
-/// what it has no room for waits here.
+/// The sockets that deliver events to a process. A socket may serve many queues, and events wait
+/// here while it is full.
 class EventSockets {
  public:
-  /// With no socket, nothing hears of that source any more.
+  /// Without a socket, the source's events are dropped from then on.
   void assign(std::uint64_t source, File socket);
 
   /// Returns whether the source has a socket.

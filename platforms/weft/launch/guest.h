@@ -7,8 +7,8 @@
 
 namespace weft::launch {
 
-/// A host as its programs use it. This is their kernel: it serves the one process that has the
-/// device open, and knows whether that lets simulated time pass.
+/// The operating system that a host's programs see. It serves the one process that has the device
+/// open, and knows whether that process lets simulated time pass.
 class Guest final : private Region {
  public:
   enum class State : std::uint8_t {

@@ -24,7 +24,7 @@ constexpr auto kIdlePoll = 1ms;
 constexpr auto kLookInterval = 40us;
 constexpr Time kStep = 2_us;
 
-/// A gap this long before the next event is a timer's, not a packet's.
+/// If the next event is this far away, it is a timer and not a packet.
 constexpr Time kTimerGap = 20_us;
 
 struct Rank {
@@ -35,7 +35,7 @@ struct Rank {
   std::optional<RankProcess> process;  // while it runs
 };
 
-/// Takes turns between the programs and the kernel.
+/// Alternates between the programs and the SystemC kernel.
 class Launcher {
  public:
   Launcher(cycle::Platform& platform, const LaunchOptions& options, results::Results& outcome)
@@ -78,7 +78,7 @@ class Launcher {
                        [](const Rank& rank) { return !rank.process || rank.guest.is_in_call(); });
   }
 
-  // So that a server is listening before its client starts.
+  // Ranks start one after another, so that a server is listening before its client starts.
   bool is_next_due() const {
     if (started_ == 0 || !ranks_[started_ - 1].process ||
         WallClock::now() - last_start_ > kHeadStart)
@@ -143,9 +143,9 @@ class Launcher {
     const auto now = WallClock::now();
     if (!any(State::Computing) && !all_in_calls()) last_other_work_ = now;
     const bool has_failed = outcome_.status == results::Status::Failed;
-    const bool is_stalled = options_.patience > 0s &&
-                            now - std::max(last_progress_, last_other_work_) > options_.patience &&
-                            all_in_calls();
+    const bool is_stalled =
+        options_.stall_timeout > 0s &&
+        now - std::max(last_progress_, last_other_work_) > options_.stall_timeout && all_in_calls();
     if (has_failed ? now - last_progress_ < kGraceAfterFailure : !is_stalled) return false;
     if (sc_core::sc_pending_activity()) return false;
     if (!has_failed) outcome_.status = results::Status::Stalled;
@@ -154,8 +154,8 @@ class Launcher {
       outcome_.problems.push_back(fmt::format(
           "rank {} was ended: {}", index,
           has_failed ? "another had failed, and nothing was in flight"
-                     : fmt::format("it polled for {} s with nothing in flight (--patience)",
-                                   options_.patience.count())));
+                     : fmt::format("it polled for {} s with nothing in flight (--timeout)",
+                                   options_.stall_timeout.count())));
     }
     return true;
   }

@@ -10,8 +10,8 @@ struct LaunchOptions {
   std::vector<std::string> commands;  ///< for hosts 0, 1 and so on
   bool prints_to_errors = false;
 
-  /// Of wall-clock time in which every program only polls and nothing is in flight; 0 is for ever.
-  std::chrono::seconds patience{10};
+  /// How long, by the wall clock, all programs may poll with nothing in flight; 0 is for ever.
+  std::chrono::seconds stall_timeout{10};
 };
 
 /// Runs programs on a scenario that was resolved for them. No process of theirs outlasts the call.

@@ -10,7 +10,7 @@ namespace weft::launch {
 
 enum class Activity : std::uint8_t { Asleep, Runnable, Stopped };
 
-/// Of its most active thread. One that has gone is asleep.
+/// The state of the process's most active thread. A process that has ended counts as asleep.
 Activity activity_of(pid_t process);
 std::chrono::nanoseconds processor_time_of(pid_t process);
 std::vector<pid_t> children_of(pid_t process);

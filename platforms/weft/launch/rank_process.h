@@ -21,7 +21,7 @@ class RankProcess {
   /// Readable once the command has ended and nothing of it is left.
   int end_signal() const { return leash_.get(); }
 
-  /// Then: its exit status, which for a signal is 128 more than that.
+  /// Call this once it has ended. After a signal, the status is 128 plus its number.
   int exit_status() const;
 
  private:

@@ -42,12 +42,12 @@ class Hosts::Connection final : public Pipe {
       hosts_.totals_.data_packets +=
           packets_for(message.bytes, hosts_.run_.scenario.settings.nic.mtu);
     if (message.tag) {
-      hosts_.news_.add(message.slices != nullptr
-                           ? message.slices->usable_at(start, end, route.latency)
-                           : arrives,
-                       {to_, *message.tag, message.bytes});
+      hosts_.completions_.add(message.slices != nullptr
+                                  ? message.slices->usable_at(start, end, route.latency)
+                                  : arrives,
+                              {to_, *message.tag, message.bytes});
     }
-    hosts_.news_.add(arrives + route.answer, {from_, message.id});
+    hosts_.completions_.add(arrives + route.answer, {from_, message.id});
   }
 
   Hosts& hosts_;
@@ -104,7 +104,7 @@ class Hosts::Tree final : public Pipe {
   void on_served(Time /*start*/, Time end) override {
     operations_.pop();
     for (auto& [host, member] : members_)
-      hosts_.news_.add(end + route.latency, {host, member.posted.pop()});
+      hosts_.completions_.add(end + route.latency, {host, member.posted.pop()});
   }
 
   Hosts& hosts_;
@@ -134,19 +134,19 @@ class Hosts::Host final : public runtime::Carrier {
 
   bool has_abandoned(std::uint32_t /*tree*/) const override { return false; }
 
-  void hear(const News& news) {
-    if (news.arrived) return runner.on_arrived(news.subject, *news.arrived);
-    if (const auto loan = loans_.find(news.subject); loan != loans_.end()) {
+  void complete(const Completion& completion) {
+    if (completion.arrived) return runner.on_arrived(completion.subject, *completion.arrived);
+    if (const auto loan = loans_.find(completion.subject); loan != loans_.end()) {
       lenders_[loan->second.first].take_back(loan->second.second);
       loans_.erase(loan);
     }
-    runner.on_done(news.subject, Failure::None);
+    runner.on_done(completion.subject, Failure::None);
   }
 
   runtime::Runner runner;
 
  private:
-  /// As the driver numbers it, so that switches hash it alike.
+  /// The connection's number must match the driver's, so that switches hash it to the same path.
   std::uint32_t number_for(OperationId id, const workload::Write& write) {
     const plan::Scenario& scenario = hosts_.run_.scenario;
     if (scenario.share_server(index_, write.host)) return 0;
@@ -172,7 +172,9 @@ Hosts::Hosts(runtime::RunState& run, Calendar& calendar, Network& network,
       network_(network),
       slices_(std::move(slices)),
       mover_(calendar),
-      news_(calendar, Phase::Software, [this](const News& news) { hosts_[news.host]->hear(news); }),
+      completions_(
+          calendar, Phase::Software,
+          [this](const Completion& completion) { hosts_[completion.host]->complete(completion); }),
       received_(run.scenario.hosts()) {
   for (std::uint32_t index = 0; index < run.scenario.hosts(); ++index)
     run.runners[index] =

@@ -23,7 +23,7 @@ class Hosts {
   double contention() const { return mover_.contention(); }
   const Received& received(std::uint32_t host) const { return received_[host]; }
 
-  /// A burst counts from when it is booked.
+  /// A burst is counted when it is booked, which is before it arrives.
   const Totals& totals() const { return totals_; }
 
  private:
@@ -31,7 +31,7 @@ class Hosts {
   class Connection;
   class Tree;
 
-  struct News {
+  struct Completion {
     std::uint32_t host = 0;
     std::uint32_t subject = 0;             // an operation, or a tag
     std::optional<std::uint64_t> arrived;  // bytes
@@ -44,7 +44,7 @@ class Hosts {
   Network& network_;
   std::vector<Slices> slices_;
   Mover mover_;
-  EventQueue<News> news_;
+  EventQueue<Completion> completions_;
   std::vector<std::unique_ptr<Host>> hosts_;
   std::map<std::tuple<std::uint32_t, Network::TreeUse, std::uint32_t>, std::unique_ptr<Tree>>
       trees_;

@@ -58,8 +58,8 @@ LinkClasses::LinkClasses(const plan::Scenario& scenario)
   }
 }
 
-// Every pair of leaves sends a pseudo-random amount, and a hash stands for each share. The sums are
-// exact, modulo 2^64, so links with equal sums are used alike.
+// Links get equal signatures if they carry equal shares of all traffic. Each pair of leaves sends a
+// pseudo-random amount, and a hash replaces each fraction, so the sums are exact modulo 2^64.
 std::vector<std::uint64_t> LinkClasses::signatures() {
   std::vector<std::uint64_t> sums(2 * scenario_.graph.cables.size());
   std::vector<std::pair<std::uint32_t, std::uint64_t>> leaves;

@@ -43,7 +43,7 @@ class LinkClasses {
   };
   struct Group {
     std::vector<Exit> exits;
-    Rate rate;  // of them all
+    Rate rate;  // of all exits together
   };
 
   template <class Amount, class Share>
@@ -52,7 +52,7 @@ class LinkClasses {
 
   const plan::Scenario& scenario_;
   std::vector<std::vector<Group>> groups_;  // by switch
-  std::vector<std::uint32_t> place_;        // by switch: 1 more than its place in the next front
+  std::vector<std::uint32_t> place_;        // by switch: its index in the next front plus 1, or 0
   std::vector<std::uint32_t> class_of_link_;
   std::vector<std::uint32_t> members_;
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Load>> known_;

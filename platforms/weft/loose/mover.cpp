@@ -5,7 +5,7 @@ namespace {
 
 struct BurstSizes {
   std::uint64_t shared;
-  std::uint64_t alone;  // bounds the wait of a pipe that comes to a resource in use
+  std::uint64_t alone;  // limited, because a newcomer must wait for the burst in progress
 };
 constexpr BurstSizes kFabric{256_KiB, 1_MiB};
 constexpr BurstSizes kScaleUp{1_MiB, 16_MiB};

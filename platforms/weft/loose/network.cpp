@@ -136,7 +136,7 @@ void Network::add_link(Route& route, const End& from, double wire_share) {
             from.kind == NodeKind::Host);
 }
 
-// Of sprayed packets, one path's latency stands for all.
+// Sprayed packets take many paths, and the latency of one is used for all.
 std::uint16_t Network::choose(std::uint32_t chip, std::uint16_t group) {
   if (spray_) return scenario_.routes.switches[chip].groups[group].front();
   Chooser& chooser = choosers_[chip];

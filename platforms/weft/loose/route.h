@@ -15,7 +15,7 @@ struct Resource {
   const void* last_user = nullptr;
 };
 
-/// What a burst takes up on its way, and how long the way is.
+/// The resources that a burst occupies on its way, and its latency.
 struct Route {  // NOLINT(bugprone-exception-escape): moving a small_vector allocates nothing
   struct Use {
     Resource* resource = nullptr;
@@ -37,7 +37,7 @@ struct Route {  // NOLINT(bugprone-exception-escape): moving a small_vector allo
 
 inline double picos_a_byte(Rate rate) { return 8e12 / static_cast<double>(rate.bits_per_second); }
 
-/// Of work that takes `time` for so many bytes.
+/// For work that takes `time` to handle `bytes`.
 inline double picos_a_byte(Time time, std::uint64_t bytes) {
   return static_cast<double>(time.count()) / static_cast<double>(bytes);
 }

@@ -40,7 +40,7 @@ class LooseRun {
   }
 
  private:
-  /// In steps, which double whenever there are too many.
+  /// Runs to the end, and samples the delivered bytes. The step doubles to bound the samples.
   void drain() {
     constexpr std::size_t kMaxSteps = 256;
     const auto expected = static_cast<std::uint64_t>(bytes_moved(run_.scenario.workload));

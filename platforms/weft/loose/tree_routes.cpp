@@ -41,7 +41,7 @@ Route Network::tree_route(std::uint32_t tree, TreeUse use, std::uint32_t segment
   return route;
 }
 
-// Sprayed traffic moves aside, so it shares the edge's load with the link's whole class.
+// Sprayed traffic avoids a busy link, so a tree edge's load is spread over the link's class.
 void Network::add_tree_edge(Route& route, const End& from, double wire_share) {
   add_link(route, from, wire_share);
   if (from.kind == NodeKind::Host) add_card(route, from, true, 1);

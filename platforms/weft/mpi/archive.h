@@ -132,4 +132,16 @@ class Unpacker {
   std::string_view rest_;
 };
 
+template <class T>
+std::string pack(const T& value) {
+  std::string bytes;
+  Packer{bytes}(value);
+  return bytes;
+}
+
+template <class T>
+T unpack(std::string_view bytes) {
+  return Unpacker(bytes).take<T>();
+}
+
 }  // namespace weft::mpi

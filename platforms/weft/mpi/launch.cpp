@@ -9,7 +9,8 @@
 namespace weft::mpi {
 namespace {
 
-// mpirun's come first, as it may run inside one of Slurm's steps. A batch script is no step.
+// mpirun's variables come first, because it may run inside a Slurm step. Slurm's are those of a
+// step, so that a batch script does not count as a launch.
 constexpr std::pair<const char*, const char*> kVariables[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
     {"PMI_RANK", "PMI_SIZE"},

@@ -39,7 +39,7 @@ class MpiTeam final : public Team {
   }
 
  private:
-  /// A small parcel rides in it, and so needs no message of its own.
+  /// Carries a small parcel inline, which saves a second message.
   struct Envelope {
     std::uint64_t size = 0;
     std::array<char, 56> bytes{};

@@ -8,7 +8,7 @@ namespace weft::mpi {
 /// Starts MPI, once in a process. Null in a build without it.
 Team* join_mpi();
 
-/// Of the team that join_mpi() gave.
+/// Counts the processes of the team that join_mpi() returned.
 std::uint32_t processes_on_this_machine();
 
 /// Every process calls this after the team's last operation. Does nothing without a team.

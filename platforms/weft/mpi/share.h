@@ -15,13 +15,12 @@ std::vector<T> gather(Team& team, T own, std::uint32_t receivers = 1) {
   Team::Parcels outgoing(team.size());
   Team::Parcels incoming(team.size());
   for (std::uint32_t process = 0; process < receivers; ++process) {
-    if (process != team.process()) Packer{outgoing[process]}(own);
+    if (process != team.process()) outgoing[process] = pack(own);
   }
   team.exchange(outgoing, incoming);
   std::vector<T> all(team.process() < receivers ? team.size() : 0);
   for (std::uint32_t process = 0; process < all.size(); ++process) {
-    if (process != team.process())
-      all[process] = Unpacker(std::exchange(incoming[process], {})).take<T>();
+    if (process != team.process()) all[process] = unpack<T>(std::exchange(incoming[process], {}));
   }
   if (!all.empty()) all[team.process()] = std::move(own);
   return all;
@@ -51,7 +50,7 @@ T max(Team& team, T own) {
 
 inline bool any(Team& team, bool own) { return max(team, own ? 1 : 0) != 0; }
 
-/// Place by place, of lists that are equally long.
+/// Combines lists of equal length, element by element.
 template <class T, class Combine>
 std::vector<T> combine_each(Team& team, std::vector<T> own, Combine combine) {
   std::vector<std::vector<T>> all = all_gather(team, std::move(own));
@@ -60,7 +59,7 @@ std::vector<T> combine_each(Team& team, std::vector<T> own, Combine combine) {
   return std::move(all[0]);
 }
 
-/// Field by field, of a struct of numbers.
+/// Sums a struct of numbers, field by field.
 template <class T>
 T sum_fields(Team& team, const T& own) {
   T total{};

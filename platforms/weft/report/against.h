@@ -19,7 +19,7 @@ struct AgainstRow {
 std::string against_heading(const readers::NcclSweep& log);
 std::string against_line(const AgainstRow& row);
 
-/// Where the two part, and what is known of why. The rows are in order of size.
+/// Says at which sizes the two differ, and the likely cause. The rows are in order of size.
 std::string against_finding(const readers::NcclSweep& log, const plan::Scenario& scenario,
                             const std::vector<AgainstRow>& rows);
 std::string against_footer(const std::string& finding);

@@ -8,7 +8,7 @@ namespace weft::report {
 /// The folder of --out. Making it and writing throw InputError.
 class OutputFolder {
  public:
-  /// Creates it and tries it, so that a bad path costs no simulation.
+  /// Creates the folder and checks access, so that a bad path is found before the run.
   explicit OutputFolder(std::filesystem::path path);
 
   /// The file appears whole or not at all.

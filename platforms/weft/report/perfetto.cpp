@@ -60,17 +60,8 @@ void add_name(pbf_writer& message, std::string_view name, PerfettoWriter::Detail
 
 }  // namespace
 
-PerfettoWriter::Track PerfettoWriter::add_track(Track parent, std::string_view name) {
-  return describe(parent, name, "");
-}
-
-PerfettoWriter::Track PerfettoWriter::add_counter(Track parent, std::string_view name,
-                                                  std::string_view unit) {
-  return describe(parent, name, unit);
-}
-
-PerfettoWriter::Track PerfettoWriter::describe(Track parent, std::string_view name,
-                                               std::string_view unit) {
+PerfettoWriter::Track PerfettoWriter::add_track(Track parent, std::string_view name,
+                                                std::string_view unit) {
   pbf_writer file(bytes_);
   pbf_writer outer(file, trace::kPacket);
   outer.add_uint32(packet::kSequence, 1);

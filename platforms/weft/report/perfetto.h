@@ -22,9 +22,9 @@ class PerfettoWriter {
   };
   using Details = std::initializer_list<Detail>;
 
-  /// Children are shown in the order of their making, and those of one name are shown as one.
-  Track add_track(Track parent, std::string_view name);
-  Track add_counter(Track parent, std::string_view name, std::string_view unit);
+  /// A track with a unit is a counter. Perfetto shows tracks in the order in which they were added,
+  /// and merges those with the same name.
+  Track add_track(Track parent, std::string_view name, std::string_view unit = {});
 
   /// A track's slices must come in order of time, and must not overlap.
   void slice(Track track, Time start, Time finish, std::string_view name, Details details);
@@ -34,8 +34,6 @@ class PerfettoWriter {
   std::string take() { return std::move(bytes_); }
 
  private:
-  Track describe(Track parent, std::string_view name, std::string_view unit);
-
   std::string bytes_;
   Track tracks_ = 0;
 };

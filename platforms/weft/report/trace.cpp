@@ -44,7 +44,7 @@ void add_counters(PerfettoWriter& writer, const Results& results, const Recordin
   const auto add = [&](Track parent, std::string_view name, std::string_view unit,
                        const auto& values, double scale) {
     if (std::all_of(values.begin(), values.end(), [](double value) { return value == 0; })) return;
-    const Track track = writer.add_counter(parent, name, unit);
+    const Track track = writer.add_track(parent, name, unit);
     for (std::size_t step = 0; step < values.size(); ++step) {
       if (step > 0 && values[step] == values[step - 1]) continue;
       writer.count(track, recording.step * static_cast<std::int64_t>(step), values[step] * scale);

@@ -10,7 +10,7 @@ namespace weft::report {
 /// in place. Both functions throw InputError.
 class WholeFile {
  public:
-  /// Tries the path and leaves nothing there, so that a bad one costs no simulation.
+  /// Checks that the path can be written, so that a bad one is found before the run.
   WholeFile(std::string option, const std::string& path);
 
   void write(std::string_view bytes) const;

@@ -28,8 +28,8 @@ json::object part_json(const Part& part) {
                     {"rate_Gbps", nullptr}};
   if (part.rate) line["rate_Gbps"] = static_cast<double>(part.rate->bits_per_second) / 1e9;
   for (const Build build : plan::kBuilds) line[prefix_of(build) + "count"] = part.count(build);
-  line["unit_price"] = or_null(part.price);
-  line["unit_watts"] = or_null(part.watts);
+  line["unit_price"] = json::value_from(part.price);
+  line["unit_watts"] = json::value_from(part.watts);
   return line;
 }
 
@@ -50,11 +50,11 @@ void add_bill_json(json::object& all, const plan::Scenario& scenario) {
   for (const Build build : plan::kBuilds) {
     for (const auto& [name, total] :
          {std::pair{"cost", bill.cost(build)}, {"watts", bill.watts(build)}}) {
-      fields[prefix_of(build) + name] = or_null(total.whole());
+      fields[prefix_of(build) + name] = json::value_from(total.whole());
       missing.insert(total.missing.begin(), total.missing.end());
     }
   }
-  fields["missing"] = json::array(missing.begin(), missing.end());
+  fields["missing"] = json::value_from(missing);
   json::array parts;
   for (const Part& part : bill.parts) parts.push_back(part_json(part));
   fields["parts"] = std::move(parts);

@@ -33,19 +33,18 @@ void add_faults_json(json::object& all, const plan::Scenario& scenario, const Re
                      {"links", links_of(scenario.graph, fault)},
                      {"reroute_ns", nanoseconds(cost.reroute)},
                      {"time_to_recover_ns", nanoseconds(cost.recovery)},
-                     {"goodput_before_Gbps", or_null(cost.goodput_before)},
-                     {"goodput_during_Gbps", or_null(cost.goodput_during)},
-                     {"goodput_after_Gbps", or_null(cost.goodput_after)},
-                     {"goodput_lost_bytes", or_null(cost.lost_bytes)}});
+                     {"goodput_before_Gbps", json::value_from(cost.goodput_before)},
+                     {"goodput_during_Gbps", json::value_from(cost.goodput_during)},
+                     {"goodput_after_Gbps", json::value_from(cost.goodput_after)},
+                     {"goodput_lost_bytes", json::value_from(cost.lost_bytes)}});
   }
   all["faults"] = std::move(faults);
   json::array partitions;
   for (const auto& [from, until, cut_off] : plan.partitions) {
-    partitions.push_back(json::object{
-        {"from_ns", to_ns(from)},
-        {"until_ns", nanoseconds(until)},
-        {"hosts", json::array(cut_off.hosts.begin(), cut_off.hosts.end())},
-        {"hosts_on_some_ports", json::array(cut_off.partly.begin(), cut_off.partly.end())}});
+    partitions.push_back(json::object{{"from_ns", to_ns(from)},
+                                      {"until_ns", nanoseconds(until)},
+                                      {"hosts", json::value_from(cut_off.hosts)},
+                                      {"hosts_on_some_ports", json::value_from(cut_off.partly)}});
   }
   all["partitions"] = std::move(partitions);
 }

@@ -1,6 +1,7 @@
 #include "weft/results/json.h"
 
-#include <fmt/format.h>
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/reader.h>
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -26,106 +27,15 @@ json::array listed_flows(const std::vector<workload::Flow>& flows) {
   return list;
 }
 
-json::value to_json(const Parameter::Value& value) {
-  return std::visit([](const auto& held) { return json::value(held); }, value);
-}
-
 json::value value_of(const plan::Scenario& scenario, const plan::ResolvedKey& entry) {
   if (entry.key == scenario::kFlowsKey) return listed_flows(scenario.workload.flows);
   const auto records = scenario.lists.find(entry.key);
-  if (records == scenario.lists.end()) return to_json(entry.value);
+  if (records == scenario.lists.end()) return json::value_from(entry.value);
   json::array list;
   for (const auto& fields : records->second) {
     json::object record;
-    for (const auto& [key, value] : fields) record[key] = to_json(value);
+    for (const auto& [key, value] : fields) record[key] = json::value_from(value);
     list.push_back(std::move(record));
-  }
-  return list;
-}
-
-json::array flows_json(const std::vector<Flow>& flows) {
-  json::array list;
-  for (const Flow& flow : flows) {
-    list.push_back(json::object{{"src", flow.source},
-                                {"dst", flow.destination},
-                                {"bytes", flow.bytes},
-                                {"start_ns", nanoseconds(flow.start)},
-                                {"finish_ns", nanoseconds(flow.finish)}});
-  }
-  return list;
-}
-
-json::array collectives_json(const std::vector<Collective>& collectives) {
-  json::array list;
-  for (const Collective& item : collectives) {
-    const auto if_finished = [&](double value) {
-      return item.time ? json::value(value) : json::value();
-    };
-    list.push_back(json::object{{"kind", item.kind},
-                                {"algorithm", item.algorithm},
-                                {"tree", or_null(item.tree)},
-                                {"type", or_null(item.type)},
-                                {"op", or_null(item.op)},
-                                {"job", or_null(item.job)},
-                                {"ranks", item.ranks},
-                                {"bytes", item.bytes},
-                                {"calls", item.calls},
-                                {"start_ns", nanoseconds(item.start)},
-                                {"time_ns", nanoseconds(item.time)},
-                                {"algbw_GBps", if_finished(item.algorithm_bandwidth())},
-                                {"busbw_GBps", if_finished(item.bus_bandwidth())},
-                                {"wrong", or_null(item.wrong)},
-                                {"digest", or_null(item.digest)}});
-  }
-  return list;
-}
-
-json::array jobs_json(const std::vector<Job>& jobs) {
-  json::array list;
-  for (const Job& job : jobs) {
-    const auto time = [&](Time Job::Times::*field) {
-      return job.times ? nanoseconds(*job.times.*field) : json::value();
-    };
-    list.push_back(json::object{{"name", job.name},
-                                {"kind", job.kind},
-                                {"ranks", job.hosts.size()},
-                                {"hosts", scenario::format_ranges(job.hosts)},
-                                {"start_ns", to_ns(job.start)},
-                                {"finish_ns", nanoseconds(job.finish)},
-                                {"measure", job.measure},
-                                {"count", job.count},
-                                {"mean_ns", time(&Job::Times::mean)},
-                                {"p50_ns", time(&Job::Times::median)},
-                                {"p99_ns", time(&Job::Times::p99)},
-                                {"p999_ns", time(&Job::Times::p999)},
-                                {"max_ns", time(&Job::Times::max)},
-                                {"compute_ns", nanoseconds(job.computing)},
-                                {"exposed_ns", nanoseconds(job.exposed)},
-                                {"tokens_per_s", or_null(job.tokens_a_second)},
-                                {"alone_mean_ns", nanoseconds(job.mean_alone)},
-                                {"slowdown", or_null(job.slowdown())}});
-  }
-  return list;
-}
-
-json::object accounting_json(const Accounting& accounting) {
-  return {{"packets_made", accounting.packets_made},
-          {"packets_received", accounting.packets_received},
-          {"packets_dropped", accounting.packets_dropped},
-          {"packets_held", accounting.packets_held},
-          {"cells_held", accounting.cells_held},
-          {"credits_held", accounting.credits_held},
-          {"slots_held", accounting.slots_held}};
-}
-
-json::array incidents_json(const std::vector<Incident>& incidents) {
-  json::array list;
-  for (const Incident& incident : incidents) {
-    list.push_back(
-        json::object{{"kind", incident.kind},
-                     {"at_ns", nanoseconds(incident.time)},
-                     {"ports", json::array(incident.ports.begin(), incident.ports.end())},
-                     {"description", incident.description}});
   }
   return list;
 }
@@ -141,35 +51,8 @@ json::object window_json(const topology::Graph& graph, const Window& window) {
   }
   return {{"from_ns", to_ns(window.from)},
           {"until_ns", to_ns(window.until)},
-          {"flow_bytes", json::array(window.flow_bytes.begin(), window.flow_bytes.end())},
+          {"flow_bytes", json::value_from(window.flow_bytes)},
           {"switches", std::move(switches)}};
-}
-
-json::array bottlenecks_json(const std::vector<Bottleneck>& bottlenecks) {
-  json::array list;
-  for (const Bottleneck& item : bottlenecks) {
-    list.push_back(json::object{{"src", item.source},
-                                {"dst", item.destination},
-                                {"tags", item.tags},
-                                {"bottleneck", or_null(item.place)},
-                                {"share", item.share},
-                                {"mean", item.mean}});
-  }
-  return list;
-}
-
-json::array programs_json(const std::vector<Program>& programs) {
-  json::array list;
-  for (const Program& program : programs) {
-    list.push_back(json::object{{"command", program.command},
-                                {"exit_status", or_null(program.exit_status)},
-                                {"requests", program.requests},
-                                {"bytes", program.bytes},
-                                {"errors", program.errors},
-                                {"sending_ns", to_ns(program.sending)},
-                                {"between_posts_ns", nanoseconds(program.between_posts)}});
-  }
-  return list;
 }
 
 json::object media_json(const plan::MediaTotals& totals) {
@@ -178,51 +61,8 @@ json::object media_json(const plan::MediaTotals& totals) {
     cables[std::string(scenario::kMediumNames[medium])] = totals.cables[medium];
   return {{"cables", std::move(cables)},
           {"watts", totals.watts},
-          {"hours_between_failures", or_null(totals.hours_between_failures)}};
+          {"hours_between_failures", json::value_from(totals.hours_between_failures)}};
 }
-
-class Printer {
- public:
-  std::string take() { return std::move(text_); }
-
-  void print(const json::value& value, std::size_t depth, bool one_line) {
-    if (const json::object* object = value.if_object()) {
-      print_items('{', '}', *object, depth, one_line, [&](const json::key_value_pair& item) {
-        text_ += json::serialize(item.key()) + ": ";
-        print(item.value(), depth + 1, one_line);
-      });
-    } else if (const json::array* array = value.if_array()) {
-      print_items('[', ']', *array, depth, one_line,
-                  [&](const json::value& item) { print(item, depth + 1, true); });
-    } else if (const double* number = value.if_double()) {
-      const std::string digits = fmt::format("{}", *number);
-      const std::size_t exponent = std::min(digits.find('e'), digits.size());
-      const bool has_point = digits.find('.') != std::string::npos;
-      text_ += digits.substr(0, exponent) + (has_point ? "" : ".0") + digits.substr(exponent);
-    } else {
-      text_ += json::serialize(value);
-    }
-  }
-
- private:
-  template <class Items, class PrintItem>
-  void print_items(char open, char close, const Items& items, std::size_t depth, bool one_line,
-                   PrintItem print_item) {
-    text_ += open;
-    bool first = true;
-    for (const auto& item : items) {
-      if (!std::exchange(first, false)) text_ += one_line ? ", " : ",";
-      if (!one_line) new_line(depth + 1);
-      print_item(item);
-    }
-    if (!one_line && !first) new_line(depth);
-    text_ += close;
-  }
-
-  void new_line(std::size_t depth) { text_.append("\n").append(2 * depth, ' '); }
-
-  std::string text_;
-};
 
 }  // namespace
 
@@ -259,20 +99,21 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
   if (const auto media = plan::media_totals(scenario); !media.empty())
     all["media"] = media_json(media);
   add_bill_json(all, scenario);
-  all["flows"] = flows_json(results.flows);
-  all["collectives"] = collectives_json(results.collectives);
-  if (!results.jobs.empty()) all["jobs"] = jobs_json(results.jobs);
-  if (!results.fallbacks.empty())
-    all["fallbacks"] = json::array(results.fallbacks.begin(), results.fallbacks.end());
+  all["flows"] = json::value_from(results.flows);
+  all["collectives"] = json::value_from(results.collectives);
+  if (!results.jobs.empty()) all["jobs"] = json::value_from(results.jobs);
+  if (!results.fallbacks.empty()) all["fallbacks"] = json::value_from(results.fallbacks);
   all["totals"] = totals_json(results.totals);
-  all["accounting"] = accounting_json(results.accounting);
+  all["accounting"] = json::value_from(results.accounting);
   if (results.window) all["window"] = window_json(scenario.graph, *results.window);
-  if (scenario.settings.switches.csig.enabled) all["csig"] = bottlenecks_json(results.bottlenecks);
-  if (scenario.runs_programs) all["programs"] = programs_json(results.programs);
-  add_why_json(all, results);
+  if (scenario.settings.switches.csig.enabled) all["csig"] = json::value_from(results.bottlenecks);
+  if (scenario.runs_programs) all["programs"] = json::value_from(results.programs);
+  if (results.limit) all["limit"] = json::value_from(*results.limit);
+  all["why"] = json::value_from(results.why);
+  all["latency"] = json::value_from(results.latency);
   add_faults_json(all, scenario, results);
-  all["incidents"] = incidents_json(results.incidents);
-  all["problems"] = json::array(results.problems.begin(), results.problems.end());
+  all["incidents"] = json::value_from(results.incidents);
+  all["problems"] = json::value_from(results.problems);
   all["config"] = config_json(scenario);
   json::array warnings(scenario.warnings.begin(), scenario.warnings.end());
   warnings.insert(warnings.end(), results.caveats.begin(), results.caveats.end());
@@ -286,9 +127,15 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
 }
 
 std::string format_json(const json::value& value) {
-  Printer printer;
-  printer.print(value, 0, false);
-  return printer.take() + "\n";
+  // Boost.JSON cannot indent, and writes 171.3 as 1.713E2.
+  const std::string compact = json::serialize(value);
+  rapidjson::StringStream in(compact.c_str());
+  rapidjson::StringBuffer out;
+  rapidjson::PrettyWriter<rapidjson::StringBuffer> writer(out);
+  writer.SetIndent(' ', 2);
+  if (!rapidjson::Reader().Parse<rapidjson::kParseFullPrecisionFlag>(in, writer))
+    throw std::logic_error("the results hold a number that is not finite");
+  return std::string(out.GetString()) + "\n";
 }
 
 }  // namespace weft::results

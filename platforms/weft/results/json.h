@@ -13,13 +13,12 @@ boost::json::object config_json(const plan::Scenario& scenario);
 
 boost::json::object results_json(const plan::Scenario& scenario, const Results& results);
 
-/// Indented, with a line for each flow, and numbers in their shortest exact form.
+/// Indented, with numbers that read back exactly.
 std::string format_json(const boost::json::value& value);
 
 // Parts of results_json().
 boost::json::object totals_json(const Totals& totals);
 void add_bill_json(boost::json::object& all, const plan::Scenario& scenario);
-void add_why_json(boost::json::object& all, const Results& results);
 void add_faults_json(boost::json::object& all, const plan::Scenario& scenario,
                      const Results& results);
 

@@ -21,11 +21,10 @@ struct Measures {
 Measures measure(const plan::Scenario& scenario, const Results& results,
                  const boost::json::object& json);
 
-/// Gives a sweep that has its points their figures, from the measures of each, and picks the
-/// headline.
+/// Fills in the figures of a sweep's points from their measures, and picks the headline.
 void add_figures(Sweep& sweep, const std::vector<Measures>& measures);
 
-/// Then gathers the points over their seeds, and picks the best group.
+/// After add_figures(): groups the points that differ only in their seed, and picks the best group.
 void add_groups(Sweep& sweep);
 
 /// Such as "fabric=roce, link.rate=400G"; printable.

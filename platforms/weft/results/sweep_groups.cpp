@@ -69,7 +69,7 @@ void add_groups(Sweep& sweep) {
     Sweep::Group& group = sweep.groups[index];
     summarise(sweep, group);
     const auto& headline = group.figures[sweep.headline];
-    // The seeds that failed may have been its worst.
+    // A group with a failed seed cannot be the best, as that seed may have been its worst.
     if (!headline || group.complete < group.points.size()) continue;
     if (sweep.best && sign * headline->mean <= best) continue;
     sweep.best = index;

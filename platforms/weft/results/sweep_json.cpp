@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "weft/core/text.h"
+#include "weft/results/json_values.h"
 #include "weft/results/sweep_figures.h"
 
 namespace weft::results {
@@ -26,14 +27,6 @@ json::object values_json(const Sweep& sweep, const std::vector<std::string>& val
   return all;
 }
 
-json::value limit_json(const std::optional<Limit>& limit) {
-  if (!limit) return nullptr;
-  return json::object{{"resource", limit->resource},
-                      {"place", limit->place},
-                      {"share", limit->share},
-                      {"description", limit->description}};
-}
-
 json::object point_json(const Sweep& sweep, const Sweep::Point& point) {
   json::object figures;
   for (std::size_t index = 0; index < sweep.figures.size(); ++index) {
@@ -45,7 +38,7 @@ json::object point_json(const Sweep& sweep, const Sweep::Point& point) {
           {"status", std::string(kPointStatusNames[static_cast<std::size_t>(point.status)])},
           {"error", text_or_null(point.error)},
           {"figures", std::move(figures)},
-          {"limit", limit_json(point.limit)},
+          {"limit", json::value_from(point.limit)},
           {"results", text_or_null(point.results_file)}};
 }
 
@@ -54,18 +47,18 @@ json::object group_json(const Sweep& sweep, const Sweep::Group& group) {
   for (std::size_t index = 0; index < sweep.figures.size(); ++index) {
     const auto& spread = group.figures[index];
     if (!spread) continue;
-    figures[sweep.figures[index].name] = json::object{
-        {"mean", spread->mean},
-        {"min", spread->min},
-        {"max", spread->max},
-        {"stddev", spread->deviation ? json::value(*spread->deviation) : json::value()}};
+    figures[sweep.figures[index].name] =
+        json::object{{"mean", spread->mean},
+                     {"min", spread->min},
+                     {"max", spread->max},
+                     {"stddev", json::value_from(spread->deviation)}};
   }
   return {{"values", values_json(sweep, group.values)},
           {"seeds", group.points.size()},
           {"complete", group.complete},
           {"error", text_or_null(group.error)},
           {"figures", std::move(figures)},
-          {"limit", limit_json(group.limit)}};
+          {"limit", json::value_from(group.limit)}};
 }
 
 }  // namespace
@@ -88,11 +81,11 @@ json::object sweep_json(const Sweep& sweep) {
           {"status", std::string(kPointStatusNames[static_cast<std::size_t>(status)])},
           {"scenario", sweep.scenario},
           {"finding", sweep.finding},
-          {"notes", json::array(sweep.notes.begin(), sweep.notes.end())},
+          {"notes", json::value_from(sweep.notes)},
           {"headline", sweep.figures[sweep.headline].name},
-          {"best", sweep.best ? json::value(*sweep.best) : json::value()},
+          {"best", json::value_from(sweep.best)},
           {"varied", std::move(varied)},
-          {"seeds", json::array(sweep.seeds.begin(), sweep.seeds.end())},
+          {"seeds", json::value_from(sweep.seeds)},
           {"groups", std::move(groups)},
           {"points", std::move(points)},
           {"config", sweep.config}};

@@ -21,7 +21,7 @@ struct PortState {
   PortTimes times;
   std::uint64_t queue_watermark = 0;  ///< at a switch
   bool takes_whole_packets = false;
-  std::vector<FlowControl::LaneAudit> lanes;  ///< without those at the end that have nothing
+  std::vector<FlowControl::LaneAudit> lanes;  ///< unused lanes at the end are left out
 
   FlowControl::LaneAudit lane(std::size_t index) const {
     return index < lanes.size() ? lanes[index] : FlowControl::LaneAudit{};
@@ -68,7 +68,7 @@ struct SwitchState {
   std::uint64_t rtl_cycles = 0;
   std::vector<PortState> ports;
   std::vector<TreeTimes> trees;
-  std::vector<StuckQueue> stuck;  ///< as the watchdog found them, and at kNever as they are left
+  std::vector<StuckQueue> stuck;  ///< found by the watchdog, or at kNever if stuck at the end
   std::vector<std::pair<std::uint16_t, std::string>> waits;  ///< of its aggregation node, by port
 };
 

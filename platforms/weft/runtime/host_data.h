@@ -37,7 +37,7 @@ class HostData {
   void copy(const workload::Copy& copy);
   void combine(const workload::Combine& combine);
 
-  /// Once this rank's part in a call is over, and so nothing reads or writes its sum any more.
+  /// Call this when the rank has finished its part in a call, and nothing uses its sum any more.
   void end_call(const workload::Collective& job);
 
   Memory& memory() { return memory_; }

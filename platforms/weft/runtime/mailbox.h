@@ -6,8 +6,8 @@
 
 namespace weft::runtime {
 
-/// Tagged writes and the Receives that want them, whichever came first. A write may arrive in
-/// pieces, so bytes are counted, and an empty one as a byte.
+/// Matches tagged writes with Receives, in whichever order they come. A write may arrive in pieces,
+/// so it counts bytes. An empty write counts as one byte.
 class Mailbox {
  public:
   void arrive(std::uint32_t tag, std::uint64_t bytes) { slots_[tag].arrived += units(bytes); }

@@ -32,7 +32,7 @@ struct Tap {
 };
 
 struct RunOptions {
-  /// Of these, only the root has probes and gets results; the others follow its options.
+  /// The processes that share the run. Only the root has probes and gets results.
   mpi::Team* team = &mpi::Team::alone();
 
   bool gather_counters = false;

@@ -10,24 +10,24 @@ namespace weft::runtime {
 class Runner;
 
 /// Takes control messages to the hosts that other processes simulate.
-class OtherRanks {
+class OtherProcesses {
  public:
   virtual void send_signal(Time at, std::uint32_t host, std::uint32_t trigger) = 0;
   virtual void send_progress(std::uint32_t collective, std::uint64_t finished,
                              std::uint64_t started) = 0;
 
  protected:
-  ~OtherRanks() = default;
+  ~OtherProcesses() = default;
 };
 
-/// What the hosts of one run share. What each writes here does not depend on who writes first.
+/// The state that the hosts of one run share. It must not depend on which host writes first.
 struct RunState {
   /// The calls of one collective.
   struct Calls {
     workload::Tally tally;  ///< from the first rank's joining to the last one's finishing
     Time first_join = kNever;
 
-    // When its hosts heard that a tree was lost.
+    // How many calls its hosts had made when they heard that a tree was lost.
     std::uint64_t finished_by_all = ~std::uint64_t{0};
     std::uint64_t started_by_any = 0;
 
@@ -63,10 +63,10 @@ struct RunState {
     return {topology::NodeKind::Host, host, static_cast<std::uint16_t>(address - first[host])};
   }
 
-  /// Whether other hosts' control messages come to it.
+  /// Whether the host receives control messages from other hosts.
   bool hears_control(std::uint32_t host) const;
 
-  /// Unloaded, and on the slowest plane of a multiplane NIC. For an address that leads nowhere,
+  /// The unloaded round trip, on the slowest plane of a multiplane NIC. An unreachable address gets
   /// that of the longest route.
   Time round_trip(topology::End local, Address address) const;
 
@@ -78,9 +78,9 @@ struct RunState {
   std::vector<Calls> collectives;
   std::vector<workload::Tally> jobs;
   std::uint64_t bytes_due = 0;               ///< that hosts have written to each other
-  mutable topology::RouteCosts route_times;  ///< which remembers what it has worked out
-  std::vector<Runner*> runners;              ///< by host; null for another rank's
-  OtherRanks* other_ranks = nullptr;
+  mutable topology::RouteCosts route_times;  ///< mutable, because it caches
+  std::vector<Runner*> runners;              ///< by host; null for another process's
+  OtherProcesses* other_processes = nullptr;
 };
 
 }  // namespace weft::runtime

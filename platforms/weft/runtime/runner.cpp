@@ -144,7 +144,7 @@ void Runner::begin(Id id, const workload::Signal& signal) {
     } else if (Runner* const runner = run_.runners[listener]) {
       runner->hear_signal(arrives, signal.trigger);
     } else {
-      run_.other_ranks->send_signal(arrives, listener, signal.trigger);
+      run_.other_processes->send_signal(arrives, listener, signal.trigger);
     }
   }
   finish(id);

@@ -96,8 +96,8 @@ void Sequencer::on_ack_event(const workload::Membership& member) {
   if (state.tree == Tree::Sound) {
     state.tree = Tree::Lost;
     calls.hear(state.finished, state.started);
-    if (run_.other_ranks != nullptr)
-      run_.other_ranks->send_progress(member.group, state.finished, state.started);
+    if (run_.other_processes != nullptr)
+      run_.other_processes->send_progress(member.group, state.finished, state.started);
     return;
   }
   state.tree = Tree::Replaced;

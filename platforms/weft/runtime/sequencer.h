@@ -24,7 +24,7 @@ class Sequencer {
   Sequencer(RunState& run, std::uint32_t host, Calendar& calendar, workload::OperationGraph& graph,
             HostMeter& meter, std::function<void(Id)> finish, std::function<void()> run_ready);
 
-  /// Each time that a Join becomes ready.
+  /// Call this each time that a Join becomes ready.
   void step(Id id, const workload::Join& join);
 
  private:

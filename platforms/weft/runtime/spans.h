@@ -6,7 +6,7 @@
 /// The operations of hosts, for a trace.
 namespace weft::runtime {
 
-/// Before the run.
+/// Call this before the run.
 void keep_spans(RunState& run);
 
 /// Every process calls it, and the root's recording gets them all.

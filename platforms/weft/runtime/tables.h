@@ -5,7 +5,7 @@
 
 namespace weft::runtime {
 
-/// Makes the tables that a manager writes into switches.
+/// Makes each switch's forwarding table (LFT), as a subnet manager would.
 class Tables {
  public:
   explicit Tables(const RunState& run);

@@ -33,6 +33,7 @@ class Document {
 
   /// Sets a key for a command. `source` is what a message about it names.
   void set(const std::string& key, const std::string& value, const std::string& source);
+  void set(const std::string& key, YamlNode value) { entries_[key] = {std::move(value), {name_}}; }
 
   const std::string& name() const { return name_; }
   const std::map<std::string, Entry>& entries() const { return entries_; }

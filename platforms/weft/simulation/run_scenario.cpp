@@ -1,50 +1,65 @@
 #include "weft/simulation/run_scenario.h"
 
 #include <algorithm>
-#include <boost/json/value.hpp>
 
 #include "weft/cycle/simulate.h"
 #include "weft/loose/simulate.h"
 #include "weft/mpi/share.h"
-#include "weft/results/json.h"
 #include "weft/simulation/child_process.h"
 #include "weft/simulation/progress_line.h"
 
 namespace weft::simulation {
 namespace {
 
+YamlNode list_of(const std::vector<plan::Record>& records) {
+  YamlNode list{.kind = YamlNode::Kind::List};
+  for (const plan::Record& record : records) {
+    YamlNode& map = list.children.emplace_back(YamlNode{.kind = YamlNode::Kind::Map});
+    for (const auto& [key, value] : record)
+      map.children.push_back({.kind = YamlNode::Kind::Scalar, .key = key, .text = to_text(value)});
+  }
+  return list;
+}
+
 /// The scenario in which no other job asks for aggregation trees, if one did. Trees are given out
 /// before time 0, so even an idle job would hold its locks and its share of the switches.
 std::optional<plan::Scenario> with_trees_to_itself(const plan::Scenario& scenario,
                                                    std::uint32_t job) {
-  boost::json::object config = results::config_json(scenario);
-  boost::json::array& entries = config.at("workload").at("jobs").as_array();
-  const auto wants_trees = [](const boost::json::value& entry) {
-    return entry.as_object().contains("algorithm") && entry.at("algorithm") == "sharp";
+  auto lists = scenario.lists;
+  std::vector<plan::Record>& jobs = lists.at(scenario::kJobsKey);
+  const auto wants_trees = [](const plan::Record& fields) {
+    return std::ranges::count(fields, plan::Record::value_type("algorithm", std::string("sharp"))) >
+           0;
   };
-  if (!wants_trees(entries[job]) || std::count_if(entries.begin(), entries.end(), wants_trees) == 1)
-    return std::nullopt;
-  for (std::size_t other = 0; other < entries.size(); ++other) {
-    if (other != job) entries[other].as_object().erase("algorithm");
+  if (!wants_trees(jobs[job]) || std::ranges::count_if(jobs, wants_trees) == 1) return std::nullopt;
+  for (std::size_t other = 0; other < jobs.size(); ++other) {
+    if (other != job)
+      std::erase_if(jobs[other], [](const auto& field) { return field.first == "algorithm"; });
   }
-  return plan::resolve(scenario::Document(TextFile(scenario.name, results::format_json(config))));
+  // Every key keeps its resolved value, so that derived defaults stay those of the shared run.
+  scenario::Document document(scenario.name);
+  for (const plan::ResolvedKey& entry : scenario.keys) {
+    const auto list = lists.find(entry.key);
+    document.set(entry.key, list != lists.end() ? list_of(list->second)
+                                                : YamlNode{.kind = YamlNode::Kind::Scalar,
+                                                           .text = to_text(entry.value)});
+  }
+  return plan::resolve(document);
 }
 
 /// A job's mean time on the same hosts and the same fabric, with the others idle.
 std::optional<Time> time_alone(plan::Scenario& scenario, std::uint32_t job,
                                const std::string& label) {
-  const std::string picos = in_child_process([&] {
+  return mpi::unpack<std::optional<Time>>(in_child_process([&] {
     std::optional<plan::Scenario> unshared = with_trees_to_itself(scenario, job);
     plan::Scenario& alone = unshared ? *unshared : scenario;
     alone.workload.only_job = job;
     alone.settings.nic.carries_payload = false;
     const results::Results results = simulate_with_progress(alone, {}, label);
-    const auto& measured = results.jobs[job].times;
-    return measured && results.status == results::Status::Complete
-               ? std::to_string(measured->mean.count())
-               : "none";
-  });
-  return picos == "none" ? std::nullopt : std::optional(Time(std::stoll(picos)));
+    const auto& times = results.jobs[job].times;
+    const bool is_complete = times && results.status == results::Status::Complete;
+    return mpi::pack(is_complete ? std::optional(times->mean) : std::nullopt);
+  }));
 }
 
 /// By job, if the scenario asks. The jobs are dealt to the processes.

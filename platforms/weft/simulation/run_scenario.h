@@ -4,7 +4,7 @@
 
 namespace weft::simulation {
 
-/// Once, at the scenario's level of detail.
+/// Simulates the scenario once, with the timing that it asks for.
 results::Results simulate_with_progress(const plan::Scenario& scenario, runtime::RunOptions options,
                                         const std::string& label = {});
 

@@ -23,7 +23,7 @@ std::string text_of(const YamlNode& node) {
   return text;
 }
 
-/// The same for two spellings of one value, such as 800G and 0.8Tb/s.
+/// A canonical form, which is equal for two spellings of one value, such as 800G and 0.8Tb/s.
 std::string meaning_of(const Parameter& parameter, const YamlNode& value) {
   try {
     if (!parameter.read) return text_of(value);

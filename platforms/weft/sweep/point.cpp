@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "weft/core/error.h"
 #include "weft/core/text.h"
+#include "weft/mpi/archive.h"
 #include "weft/report/html/page.h"
 #include "weft/results/json.h"
 #include "weft/simulation/run_scenario.h"
@@ -57,47 +57,47 @@ class PointRun {
   PointRun(const Grid& grid, std::size_t point)
       : grid_(grid), point_(point), document_(grid.document(point)) {}
 
-  /// Each returns the record's text.
-  std::string without_folder() {
+  PointRecord without_folder() {
     resolve_scenario();
     const results::Results results = simulate(false);
-    return serialize(to_json(record_of(scenario_, results, results_json(scenario_, results))));
+    return record_of(scenario_, results, results_json(scenario_, results));
   }
 
-  std::string in_folder(const SweepFolder& folder, std::uint64_t build) {
+  PointRecord in_folder(const SweepFolder& folder, std::uint64_t build) {
     resolve_scenario();
-    const json::object config = header.at("config").as_object();
+    const json::object config = results::config_json(scenario_);
     const std::uint64_t inputs = digest_of_inputs(document_, config, scenario_.included_files);
     const std::string identity = point_identity(build, inputs, config);
     const launch::File claim = storing([&] { return folder.claim(identity); });
-    std::optional<std::string> text = storing([&] { return folder.find(identity); });
-    header["kept"] = text.has_value();
-    if (!text) {
-      // Read again between two equal digests, the files are surely those that the identity names.
+    const std::optional<std::string> stored = storing([&] { return folder.find(identity); });
+    outcome.was_kept = stored.has_value();
+    PointRecord record;
+    if (stored) {
+      record = mpi::unpack<PointRecord>(*stored);
+    } else {
+      // The files are read again between two digests, to be sure that the identity names them.
       if (inputs != 0) resolve_scenario();
       const results::Results results = simulate(true);
       if (digest_of_inputs(document_, config, scenario_.included_files) != inputs)
         throw std::runtime_error("a file that the scenario names changed while the point ran");
       const json::object json = results_json(scenario_, results);
-      PointRecord record = record_of(scenario_, results, json);
-      record.sketch = report::sketch(scenario_, results);
-      text = serialize(to_json(record));
-      storing([&] { folder.store(identity, *text, results::format_json(json)); });
+      record = record_of(scenario_, results, json);
+      record.sketch = serialize(report::sketch(scenario_, results));
+      storing([&] { folder.store(identity, mpi::pack(record), results::format_json(json)); });
     }
-    header["results"] = SweepFolder::results_file(identity);
-    return *text;
+    outcome.results_file = SweepFolder::results_file(identity);
+    return record;
   }
 
-  json::object header{
-      {"kept", false}, {"results", ""}, {"warnings", json::array()}, {"config", json::object()}};
+  PointOutcome outcome;
 
  private:
   void resolve_scenario() {
     scenario_ = {};
     scenario_ = plan::resolve(document_);
-    json::array& warnings = header["warnings"].emplace_array();
-    for (const std::string& warning : scenario_.warnings) warnings.emplace_back(printable(warning));
-    header["config"] = results::config_json(scenario_);
+    outcome.warnings = scenario_.warnings;
+    for (std::string& warning : outcome.warnings) warning = printable(warning);
+    outcome.config = serialize(results::config_json(scenario_));
   }
 
   results::Results simulate(bool records) {
@@ -125,36 +125,18 @@ class PointRun {
 
 }  // namespace
 
-std::string run_point(const Grid& grid, std::size_t point, std::uint64_t build,
-                      const SweepFolder* folder) {
+PointOutcome run_point(const Grid& grid, std::size_t point, std::uint64_t build,
+                       const SweepFolder* folder) {
   PointRun run(grid, point);
-  const auto invalid = [&](const std::exception& error) {
-    return serialize(to_json(
-        {.status = PointStatus::Invalid, .error = portable(error.what(), grid.base().name())}));
-  };
-  std::string record;
+  PointRecord& record = run.outcome.record;
   try {
     record = folder != nullptr ? run.in_folder(*folder, build) : run.without_folder();
   } catch (const InputError& error) {
-    record = invalid(error);
+    record = {PointStatus::Invalid, portable(error.what(), grid.base().name())};
   } catch (const ConfigError& error) {
-    record = invalid(error);
+    record = {PointStatus::Invalid, portable(error.what(), grid.base().name())};
   }
-  return fmt::format("[{},{}]", serialize(run.header), record);
-}
-
-PointOutcome read_outcome(const std::string& text) {
-  json::parse_options options;
-  options.allow_invalid_utf8 = true;  // in a file's name
-  const json::value both = json::parse(text, {}, options);
-  const json::value& header = both.at(0);
-  PointOutcome outcome{.record = read_record(both.at(1)),
-                       .results_file = std::string(header.at("results").as_string()),
-                       .was_kept = header.at("kept").as_bool(),
-                       .config = header.at("config").as_object()};
-  for (const json::value& warning : header.at("warnings").as_array())
-    outcome.warnings.emplace_back(warning.as_string());
-  return outcome;
+  return run.outcome;
 }
 
 }  // namespace weft::sweep

@@ -44,7 +44,7 @@ void add_named(const fs::path& path, Paths& paths) {
   }
 }
 
-/// Resolving makes every path absolute.
+/// Finds the files in a resolved scenario, where every path is absolute.
 void add_resolved(const boost::json::value& value, Paths& paths) {
   if (const auto* const text = value.if_string(); text != nullptr && text->starts_with('/')) {
     add_named(std::string(*text), paths);
@@ -55,7 +55,8 @@ void add_resolved(const boost::json::value& value, Paths& paths) {
   }
 }
 
-/// Resolving also follows links, but a trace's other ranks are beside the link.
+/// Finds symbolic links as the user wrote them, because a trace's other ranks lie beside the link
+/// and resolving has replaced it by its target.
 void add_written(std::string_view key, const YamlNode& node, const fs::path& folder, Paths& paths) {
   std::error_code ignored;
   if (key == "file" || key.ends_with(".file")) {

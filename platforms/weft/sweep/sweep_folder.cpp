@@ -5,6 +5,7 @@
 #include <sys/file.h>
 
 #include <array>
+#include <boost/algorithm/hex.hpp>
 #include <functional>
 #include <span>
 #include <thread>
@@ -27,7 +28,7 @@ constexpr const char* kEarlier = ".earlier";
 constexpr std::array kPointFiles = {kResults, kRecord};
 constexpr std::array kTables = {"sweep.json", "summary.csv", "sweep.csv", "report.html"};
 
-/// Only these names, so that a user's own files stay where they are.
+/// Moves only the named files, so that a user's own stay where they are.
 void move_files(std::span<const char* const> names, const fs::path& from, const fs::path& to) {
   for (const char* name : names) {
     std::error_code error;
@@ -42,7 +43,7 @@ launch::File open_folder(const fs::path& path) {
   return launch::File(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
-/// Holds the folder of each point that no process is running, in turn.
+/// Locks and visits the folder of each point that no process is running.
 void for_each_idle_point(const fs::path& points,
                          const std::function<void(const fs::path&)>& visit) {
   std::error_code ignored;
@@ -52,10 +53,11 @@ void for_each_idle_point(const fs::path& points,
   }
 }
 
-/// The stored record is a line with a check of everything, and then the record's own line.
+/// The text of point.json. Its second line is the record in hexadecimal, and the check covers that,
+/// the results and the identity.
 std::string sealed(const std::string& identity, std::string_view record, std::string_view results) {
   const std::hash<std::string_view> digest;
-  return fmt::format("{{\"format\": {}, \"check\": \"{:016x}\", \"record\":\n{}\n}}\n",
+  return fmt::format("{{\"format\": {}, \"check\": \"{:016x}\", \"record\":\n\"{}\"\n}}\n",
                      results::kSweepFormat,
                      (Seed{digest(record)} / digest(results) / identity).value, record);
 }
@@ -65,8 +67,8 @@ std::string sealed(const std::string& identity, std::string_view record, std::st
 SweepFolder::SweepFolder(const fs::path& path, bool is_helper)
     : path_(path), folder_(path), lock_(open_folder(path)), is_helper_(is_helper) {
   if (is_helper) return;
-  // A sweep that was killed a moment ago may still hold it. A file system without locks goes
-  // without.
+  // A sweep that was killed a moment ago may still hold the lock, so this retries. On a file system
+  // without locks, the sweep runs unlocked.
   constexpr int kTries = 25;
   for (int tries = 1; flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
     if (tries == kTries)
@@ -115,9 +117,10 @@ std::optional<std::string> SweepFolder::find(const std::string& identity) const 
   };
   try {
     const std::string stored = read(kRecord);
-    const std::size_t start = stored.find('\n') + 1;
-    std::string record = stored.substr(start, stored.find('\n', start) - start);
-    if (stored == sealed(identity, record, read(kResults))) return record;
+    const std::size_t start = stored.find("\n\"") + 2;
+    const std::string record =
+        stored.substr(std::min(start, stored.size()), stored.find('"', start) - start);
+    if (stored == sealed(identity, record, read(kResults))) return boost::algorithm::unhex(record);
     return std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
@@ -128,7 +131,7 @@ void SweepFolder::store(const std::string& identity, const std::string& record,
                         const std::string& results) const {
   const report::OutputFolder point(path_ / kPoints / identity);
   point.write(kResults, results);
-  point.write(kRecord, sealed(identity, record, results));
+  point.write(kRecord, sealed(identity, boost::algorithm::hex(record), results));
 }
 
 std::string SweepFolder::results_file(const std::string& identity) {

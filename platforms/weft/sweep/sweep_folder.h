@@ -8,8 +8,7 @@
 
 namespace weft::sweep {
 
-/// A sweep's --out, which it holds alone but for its helpers. Making it and writing throw
-/// InputError.
+/// A sweep's --out folder, which it locks against other sweeps. Its functions throw InputError.
 class SweepFolder {
  public:
   /// Moves an earlier sweep's tables and points aside, so that the folder shows only this one's
@@ -17,10 +16,10 @@ class SweepFolder {
   explicit SweepFolder(const std::filesystem::path& path, bool is_helper = false);
   ~SweepFolder() { remove_litter(); }
 
-  /// For a child, whose death may take a while and should not keep the next sweep out.
+  /// A child calls this, because it may take a while to die and should not block the next sweep.
   void leave_lock_to_parent() { lock_ = launch::File(); }
 
-  /// Waits for any other point with this identity to end, and holds off the rest.
+  /// Locks a point, after waiting for any other process that is running it.
   launch::File claim(const std::string& identity) const;
 
   /// A point's record, if it and its results are just as they were stored. One that was moved

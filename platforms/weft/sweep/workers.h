@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-/// Which process runs which point. It knows points only by number, and their outcomes only as text.
+/// Runs the points of a sweep in child processes, each of which returns its outcome as bytes.
 namespace weft::sweep {
 
 struct Tasks {

@@ -4,11 +4,10 @@
 
 namespace weft::testbench {
 
-Assertions::Assertions(const Shape& shape)
-    : patience_(shape.patience), ready_late_(shape.children) {}
+Assertions::Assertions(const Shape& shape) : timeout_(shape.timeout), ready_late_(shape.children) {}
 
 void Assertions::reset() {
-  *this = Assertions({.children = std::uint32_t(ready_late_.size()), .patience = patience_});
+  *this = Assertions({.children = std::uint32_t(ready_late_.size()), .timeout = timeout_});
 }
 
 void Assertions::observe(const Ports& ports, const Scoreboard& scoreboard) {
@@ -37,27 +36,27 @@ void Assertions::check_against_last_cycle(const Ports& ports) const {
   }
 }
 
-bool Assertions::outlasts_patience(std::uint32_t& cycles, bool holds) const {
+bool Assertions::times_out(std::uint32_t& cycles, bool holds) const {
   cycles = holds ? cycles + 1 : 0;
-  return cycles > patience_;
+  return cycles > timeout_;
 }
 
 void Assertions::check_progress(const Ports& ports, const Scoreboard& scoreboard) {
-  if (outlasts_patience(result_late_, scoreboard.result_owed() && !ports.out.result)) {
+  if (times_out(result_late_, scoreboard.result_owed() && !ports.out.result)) {
     throw CheckFailure(
-        fmt::format("result due: every child has sent, and nothing came in {} cycles", patience_));
+        fmt::format("result due: every child has sent, and nothing came in {} cycles", timeout_));
   }
   for (std::uint32_t child = 0; child < ports.children(); ++child) {
     const bool refuses = scoreboard.waiting(child) == 0 && !ports.out.operand_ready[child];
-    if (outlasts_patience(ready_late_[child], refuses)) {
+    if (times_out(ready_late_[child], refuses)) {
       throw CheckFailure(
           fmt::format("ready due: child {} has no beat inside, and was not ready for {} cycles",
-                      child, patience_));
+                      child, timeout_));
     }
   }
-  if (outlasts_patience(active_alone_, ports.out.active && !ports.any_beat_moves())) {
+  if (times_out(active_alone_, ports.out.active && !ports.any_beat_moves())) {
     throw CheckFailure(
-        fmt::format("settles: active_o is still high {} cycles after a beat moved", patience_));
+        fmt::format("settles: active_o is still high {} cycles after a beat moved", timeout_));
   }
 }
 

@@ -18,9 +18,9 @@ class Assertions {
   void check_progress(const Ports& ports, const Scoreboard& scoreboard);
 
   /// Counts the cycles for which a condition has held, and says whether they are too many.
-  bool outlasts_patience(std::uint32_t& cycles, bool holds) const;
+  bool times_out(std::uint32_t& cycles, bool holds) const;
 
-  std::uint32_t patience_;
+  std::uint32_t timeout_;
   std::optional<Outputs> last_;  // none straight after a reset
   bool result_stalled_ = false;
   bool clock_could_stop_ = false;

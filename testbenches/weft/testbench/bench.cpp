@@ -10,7 +10,7 @@ EngineConfig config_of(const RtlDesign& design, std::uint32_t children) {
       .width = design.width, .depth = design.depth, .slots = design.slots, .children = children};
 }
 
-Shape shape_of(const RtlDesign& design, std::uint32_t children, std::uint32_t patience) {
+Shape shape_of(const RtlDesign& design, std::uint32_t children, std::uint32_t timeout) {
   const EngineConfig config = config_of(design, children);
   config.validate();
   // Time to cross the cascade and then to fill it from the far end, with some to spare.
@@ -18,7 +18,7 @@ Shape shape_of(const RtlDesign& design, std::uint32_t children, std::uint32_t pa
   return {.children = children,
           .width = design.width,
           .buffered_beats = design.slots * (design.slot_bytes / design.width),
-          .patience = patience != 0 ? patience : derived};
+          .timeout = timeout != 0 ? timeout : derived};
 }
 
 CheckFailure mistimed(std::string_view port, bool level) {
@@ -29,7 +29,7 @@ CheckFailure mistimed(std::string_view port, bool level) {
 }  // namespace
 
 Bench::Bench(const RtlDesign& design, std::uint32_t children, const BenchOptions& options)
-    : shape_(shape_of(design, children, options.patience)),
+    : shape_(shape_of(design, children, options.timeout)),
       pins_(design.make(children)),
       assertions_(shape_),
       scoreboard_(shape_) {
@@ -66,7 +66,7 @@ Outputs Bench::sample() const {
   return out;
 }
 
-// The model has every edge, so a design that is wrong to let its clock stop falls behind it.
+// The model gets every clock edge, so a design that wrongly lets its clock stop falls behind it.
 void Bench::follow_model(PinModel& model) const {
   const bool has_result = ports_.out.result.has_value();
   if (has_result != model.result_valid()) throw mistimed("result_valid_o", has_result);

@@ -8,8 +8,8 @@
 namespace weft::testbench {
 
 struct BenchOptions {
-  bool check_cycles = true;    ///< against PinModel
-  std::uint32_t patience = 0;  ///< 0 derives it from the design's depth
+  bool check_cycles = true;   ///< against PinModel
+  std::uint32_t timeout = 0;  ///< 0 derives it from the design's depth
 };
 
 /// A design with every checker on its ports. Any call may throw CheckFailure.

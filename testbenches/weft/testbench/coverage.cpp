@@ -170,8 +170,7 @@ std::vector<std::string> Coverage::missed() const {
 }
 
 std::string Coverage::report(bool every_bin) const {
-  std::string text =
-      fmt::format("  {:<36}{:>5}{:>6}{:>13}\n", "group", "hit", "bins", "least hits");
+  std::string text = fmt::format("  {:<36}{:>5}{:>6}{:>13}\n", "group", "hit", "bins", "min hits");
   std::size_t total = 0;
   for (const CoverGroup* group : groups()) {
     std::size_t hit = 0;

@@ -8,7 +8,7 @@
 namespace weft::testbench {
 namespace {
 
-/// CLI11 by itself takes -1, or a number that overflows, as the largest one.
+/// CLI11 alone would read -1, or a number that overflows, as the maximum.
 CLI::Validator whole_number(std::uint64_t min, std::uint64_t max) {
   const auto check = [=](const std::string& text) -> std::string {
     std::uint64_t value = 0;
@@ -35,13 +35,13 @@ std::string shell_word(const std::string& text) {
 std::string Options::command_for(std::uint32_t children) const {
   std::string command = shell_word(program);
   if (replay.empty()) {
-    command += fmt::format(" --seed {} --children {} --cycles {} --most-cycles {}", random.seed,
+    command += fmt::format(" --seed {} --children {} --cycles {} --max-cycles {}", random.seed,
                            children, random.min_cycles, random.max_cycles);
   } else {
     command += " --replay " + shell_word(replay);
   }
   if (!bench.check_cycles) command += " --no-cycle-check";
-  if (bench.patience != 0) command += fmt::format(" --patience {}", bench.patience);
+  if (bench.timeout != 0) command += fmt::format(" --timeout {}", bench.timeout);
   return command;
 }
 
@@ -63,12 +63,13 @@ std::variant<Options, int> parse_options(const RtlDesign& design, int argc, char
       ->check(whole_number(1, kMaxChildren));
   add_number("--cycles", options.random.min_cycles, "Run each for at least this long")
       ->check(whole_number(1, UINT64_MAX));
-  add_number("--most-cycles", options.random.max_cycles, "Go on until then while a bin is missed")
+  add_number("--max-cycles,--most-cycles", options.random.max_cycles,
+             "Go on until then while a bin is missed")
       ->check(whole_number(1, UINT64_MAX));
   app.add_flag("--bins", options.every_bin, "Print the hits of every bin")->excludes(replay);
   app.add_flag("--no-cycle-check{false}", options.bench.check_cycles,
                "For a design whose structure, and so whose timing, is not Weft's");
-  app.add_option("--patience", options.bench.patience,
+  app.add_option("--timeout,--patience", options.bench.timeout,
                  "Cycles that the design may take to answer or settle (default: from its depth)")
       ->check(whole_number(1, 1'000'000));
   try {

@@ -67,7 +67,7 @@ struct Shape {
   std::uint32_t children = 0;
   std::uint32_t width = 0;
   std::uint32_t buffered_beats = 0;  ///< for each child
-  std::uint32_t patience = 0;        ///< cycles that the design may take to answer, or to settle
+  std::uint32_t timeout = 0;         ///< cycles that the design may take to answer, or to settle
 };
 
 }  // namespace weft::testbench

@@ -8,7 +8,7 @@ namespace weft::testbench {
 struct RandomRunOptions {
   std::uint64_t seed = 1;
   std::uint64_t min_cycles = 100'000;
-  std::uint64_t max_cycles = 2'000'000;  ///< until which it goes on while a bin is missed
+  std::uint64_t max_cycles = 2'000'000;  ///< the limit, if a bin is still missed
 };
 
 /// Drives random traffic and resets, then drains the design. Throws CheckFailure.

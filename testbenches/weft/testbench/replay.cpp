@@ -19,7 +19,7 @@ Replay::Replay(Bench& bench, const Recording& recording, bool check_cycles)
 void Replay::run() {
   Inputs inputs{.operands = std::vector<const PortBeat*>(senders_.size())};
   for (std::uint64_t quiet_cycles = 0;; ++edge_) {
-    if (quiet_cycles > bench_.shape().patience) {
+    if (quiet_cycles > bench_.shape().timeout) {
       const std::optional<std::uint64_t> start = next_start();
       if (!start) break;
       edge_ = std::max(edge_, *start);

@@ -53,7 +53,7 @@ void Traffic::begin_phase() {
   take_chance_ = style_ == FullRate ? 1 : style_ == Blocked ? 0 : random_rate(timing_);
 
   // The last three styles end when the design settles; their length is only a limit.
-  const std::uint64_t room = shape_.buffered_beats + shape_.patience;
+  const std::uint64_t room = shape_.buffered_beats + shape_.timeout;
   cycles_left_ = style_ >= Starved ? 16 * room : 20 + timing_.below(200 + room);
 }
 

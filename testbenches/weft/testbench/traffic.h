@@ -25,7 +25,7 @@ class Traffic {
   void finish();
 
   /// Whether no beat has moved for longer than the design may take to settle.
-  bool settled() const { return quiet_cycles_ > shape_.patience + 1; }
+  bool settled() const { return quiet_cycles_ > shape_.timeout + 1; }
 
  private:
   enum class Style : std::uint8_t {
@@ -52,7 +52,7 @@ class Traffic {
   std::uint64_t quiet_cycles_ = 0;
   bool finishing_ = false;
 
-  std::vector<Style> styles_left_;  // dealt like cards, so that each comes up soon
+  std::vector<Style> styles_left_;  // shuffled, so that each style comes up soon
   Style style_ = Style::FullRate;
   std::uint64_t cycles_left_ = 0;
   std::vector<double> send_chance_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <optional>
 #include <set>
@@ -47,7 +48,7 @@ std::vector<readers::NcclSweep::Point> chosen_points(const readers::NcclSweep& l
 
 json::object simulate_apart(const plan::Scenario& scenario, const CommonOptions& common) {
   const std::string text = simulation::in_child_process([&] {
-    return results::format_json(results_json(
+    return serialize(results_json(
         scenario, simulation::simulate_with_progress(scenario, {.command = common.command})));
   });
   return json::parse(text).as_object();

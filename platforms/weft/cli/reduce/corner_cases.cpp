@@ -18,7 +18,7 @@ CornerCases::CornerCases(DataType type, Seed seed)
 
 void CornerCases::fill(std::span<std::uint64_t> operands) {
   for (std::size_t index = 0; index < operands.size(); ++index) {
-    // In a long vector few are fresh, or nearly every result would be a NaN.
+    // A long vector draws few new corner cases, because otherwise nearly every result would be NaN.
     const bool is_fresh = index == 0 || random_.below(2 * operands.size()) == 0;
     operands[index] =
         (is_fresh ? fresh() : related_to(operands[random_.below(index)])) & ones(bits_);

@@ -1,8 +1,9 @@
+#include <fmt/format.h>
+
 #include <cstring>
 #include <map>
 
 #include "weft/cli/common.h"
-#include "weft/cli/reduce/hexadecimal.h"
 #include "weft/cli/reduce/operand_reader.h"
 #include "weft/cosim/batch_reducer.h"
 #include "weft/cosim/designs.h"
@@ -63,9 +64,8 @@ int reduce_lines(const ArithmeticOptions& arithmetic, const std::string& engine)
   OperandReader reader(reduction.type, rtl ? rtl->max_operands() : SIZE_MAX);
   for (OperandReader::Batch batch; reader.read(batch);) {
     std::string text;
-    for (const std::uint64_t result : results_of(batch, reduction, rtl.get())) {
-      append_element(text, result, reduction.type, '\n');
-    }
+    for (const std::uint64_t result : results_of(batch, reduction, rtl.get()))
+      fmt::format_to(std::back_inserter(text), "{:0{}x}\n", result, 2 * size_of(reduction.type));
     print(text);
   }
   return kSuccess;

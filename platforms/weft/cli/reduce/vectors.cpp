@@ -4,7 +4,6 @@
 
 #include "weft/cli/common.h"
 #include "weft/cli/reduce/corner_cases.h"
-#include "weft/cli/reduce/hexadecimal.h"
 #include "weft/reduce/arithmetic.h"
 
 namespace weft::cli {
@@ -43,8 +42,8 @@ int vectors(const ArithmeticOptions& arithmetic, const VectorOptions& options) {
     cases.fill(operands);
     std::uint64_t result = 0;
     reduce(reduction, elements, {reinterpret_cast<std::uint8_t*>(&result), size_of(type)});
-    for (const std::uint64_t operand : operands) append_element(text, operand, type, ' ');
-    append_element(text, result, type, '\n');
+    const std::uint32_t digits = 2 * size_of(type);
+    text += fmt::format("{:0{}x} {:0{}x}\n", fmt::join(operands, " "), digits, result, digits);
     if (text.size() > 64_KiB) print(std::exchange(text, {}));
   }
   print(text);

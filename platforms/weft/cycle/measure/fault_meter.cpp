@@ -137,7 +137,7 @@ void FaultMeter::close(Time now) {
   plan_baseline(now);
 }
 
-// The second half of the quiet time, which leaves out how the traffic started.
+// The baseline is the second half of the time before the next fault, to leave out the ramp-up.
 void FaultMeter::plan_baseline(Time quiet_from) {
   if (!coming_.empty()) baseline_at_ = quiet_from + (coming_.begin()->first - quiet_from) / 2;
 }

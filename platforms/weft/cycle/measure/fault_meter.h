@@ -7,9 +7,9 @@
 
 namespace weft::cycle {
 
-/// Measures what faults cost, by reading the platform while it stands fenced. It looks often just
-/// after a fault and ever more rarely, and keeps nothing but a mark for each connection. Every
-/// process has one, and they come to the same figures.
+/// Measures what faults cost, by reading the platform while it is stopped. It reads often just
+/// after a fault, and then more and more rarely. Every process has one, and all compute the same
+/// figures.
 class FaultMeter {
  public:
   explicit FaultMeter(Platform& platform);
@@ -54,8 +54,8 @@ class FaultMeter {
   std::multimap<Time, std::size_t> coming_;
   std::multimap<Time, std::size_t> rerouting_;
   std::set<Time> harm_ends_;
-  std::vector<std::size_t> latest_;                   // that began together
-  std::vector<std::size_t> recovering_;               // and so will recover together
+  std::vector<std::size_t> latest_;                   // the faults that began last
+  std::vector<std::size_t> recovering_;               // overlapping faults, which recover together
   std::vector<std::vector<Connection>> connections_;  // by NIC
   Time now_{0};
   Time began_{0};

@@ -2,18 +2,18 @@
 
 #include "weft/cycle/platform.h"
 
-/// Sums over a platform that stands still. Every process calls these, and gets the whole fabric's.
+/// Sums over a stopped platform. Every process calls these, and gets the whole fabric's sums.
 namespace weft::cycle {
 
-/// For a run that is under way: without the packets that links lost unseen.
+/// Leaves out packets lost on links, which cannot be told from those in flight until the run ends.
 Totals totals_so_far(Platform& platform);
 Totals gather_totals(Platform& platform);
 
-/// Without the packets that were dropped.
+/// Leaves packets_dropped at 0, as that is one of the totals.
 results::Accounting gather_accounting(Platform& platform);
 
-/// Everything from time 0 to `time`, at which the platform stands fenced; but the deepest queues
-/// are those since the last call.
+/// Counts from time 0 to `time`, at which the platform has stopped. The deepest queues are those
+/// since the last call.
 results::Window gather_window(Platform& platform, Time time);
 
 }  // namespace weft::cycle

@@ -27,7 +27,7 @@ constexpr std::pair<std::uint64_t Totals::*, Recording::Series Recording::*> kCo
     {&Totals::trims, &Recording::trims},
     {&Totals::retransmits, &Recording::retransmits}};
 
-/// From how long the workload must take at least, which spares most of the joining.
+/// Starts from a lower bound on the run's time, so that few steps have to be merged later.
 Time first_step(const plan::Scenario& scenario, std::size_t steps) {
   const std::uint64_t ports = std::max<std::uint64_t>(scenario.routes.first_address.back(), 1);
   Rate fastest = scenario.settings.link.rate;
@@ -44,8 +44,8 @@ float share(double nanoseconds, Time whole) {
   return whole > 0_ps ? static_cast<float>(std::clamp(nanoseconds / to_ns(whole), 0.0, 1.0)) : 0;
 }
 
-/// The first of each ranking, then the second, and so on.
-std::vector<std::size_t> most_telling(const std::vector<Recording::Load>& loads) {
+/// Takes ports in turn from three rankings: the busiest, the most stalled and the deepest queues.
+std::vector<std::size_t> ports_to_show(const std::vector<Recording::Load>& loads) {
   const std::function<double(const Recording::Load&)> measures[] = {
       [](const Recording::Load& load) { return load.busy; },
       [](const Recording::Load& load) { return load.stalled; },
@@ -204,7 +204,7 @@ void Sampler::add_loads(Recording& recording) {
 
 void Sampler::add_ports(Recording& recording) {
   const topology::Graph& graph = platform_.run.scenario.graph;
-  for (const std::size_t index : mpi::broadcast(platform_.team, most_telling(recording.loads))) {
+  for (const std::size_t index : mpi::broadcast(platform_.team, ports_to_show(recording.loads))) {
     const topology::Cable& cable = graph.cables[index / 2];
     const End& end = index % 2 == 0 ? cable.a : cable.b;
     Recording::Port port{analysis::link_name(graph, end)};

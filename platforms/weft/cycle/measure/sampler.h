@@ -4,9 +4,9 @@
 
 namespace weft::cycle {
 
-/// Makes a Recording by reading the platform while it stands fenced, so that chips do nothing for
-/// it. When its steps run out it joins them in pairs, and goes on at half the pace. Each process
-/// keeps its own ports, and the root gets the recording.
+/// Makes a Recording by reading the platform while it is stopped, so that it costs the chips
+/// nothing. At its limit of steps it merges them in pairs, and doubles the step. Each process
+/// samples its own ports, and the root gets the recording.
 class Sampler {
  public:
   Sampler(Platform& platform, bool keeps_spans);

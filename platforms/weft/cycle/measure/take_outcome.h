@@ -6,7 +6,7 @@ namespace weft::cycle {
 
 class Platform;
 
-/// Every process calls it, and the root's is whole. Its RunState takes in those of the others.
+/// Every process calls this. Only the root's outcome, and its RunState, cover the whole fabric.
 runtime::Outcome take_outcome(Platform& platform);
 
 }  // namespace weft::cycle

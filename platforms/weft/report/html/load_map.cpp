@@ -64,7 +64,7 @@ std::vector<Line> merge_cables(const plan::Scenario& scenario, const Layout& lay
   return list;
 }
 
-/// Worst first by any of the measures, for when not all are drawn.
+/// Orders the lines by their worst measure, so that the worst are drawn if there are too many.
 void sort_by_heat(std::vector<Line>& lines) {
   double deepest = 1;
   for (const Line& line : lines) deepest = std::max(deepest, line.queue.value);

@@ -37,21 +37,8 @@ double rounded(double value) {
   return value;
 }
 
-json::value nanoseconds(std::optional<Time> time) {
-  return time && *time != kNever ? json::value(to_ns(*time)) : json::value();
-}
-
 json::object sentences_data(const std::vector<std::string>& sentences) {
-  return first_of(sentences, kMaxSentences,
-                  [](const std::string& text) { return json::value(text); });
-}
-
-json::value limit_data(const std::optional<results::Limit>& limit) {
-  if (!limit) return nullptr;
-  return json::object{{"resource", limit->resource},
-                      {"place", limit->place},
-                      {"share", rounded(limit->share)},
-                      {"description", limit->description}};
+  return first_of(sentences, kMaxSentences);
 }
 
 json::array keys_data(const json::object& config) {

@@ -4,24 +4,16 @@
 #include <boost/json/array.hpp>
 #include <boost/json/object.hpp>
 #include <boost/json/value.hpp>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "weft/results/why.h"
+#include "weft/results/json_values.h"
 
 // What the pages' data have in common.
 namespace weft::report {
 
 /// To five significant digits, which is more than a picture shows.
 double rounded(double value);
-
-boost::json::value nanoseconds(std::optional<Time> time);
-
-template <class T>
-boost::json::value or_null(const std::optional<T>& value) {
-  return value ? boost::json::value(*value) : boost::json::value();
-}
 
 /// {items, more}: the first few, and the number of the rest.
 template <class Items, class ToJson>
@@ -33,8 +25,12 @@ boost::json::object first_of(const Items& items, std::size_t max, const ToJson& 
   return {{"items", std::move(list)}, {"more", more}};
 }
 
+template <class Item>
+boost::json::object first_of(const std::vector<Item>& items, std::size_t max) {
+  return first_of(items, max, [](const Item& item) { return boost::json::value_from(item); });
+}
+
 boost::json::object sentences_data(const std::vector<std::string>& sentences);
-boost::json::value limit_data(const std::optional<results::Limit>& limit);
 
 /// The keys of config_json(), as the table of the scenario takes them. They have no origin.
 boost::json::array keys_data(const boost::json::object& config);

@@ -75,10 +75,6 @@ std::pair<json::value, std::vector<double>> quantities_of(const Sweep& sweep,
   return {};
 }
 
-json::array strings(const std::vector<std::string>& list) {
-  return json::array(list.begin(), list.end());
-}
-
 /// Of the values that the page's groups have.
 json::object axis_data(const Sweep& sweep, std::size_t index, const std::set<std::size_t>& shown) {
   const Sweep::Axis& axis = sweep.axes[index];
@@ -118,13 +114,13 @@ json::object group_data(const Sweep& sweep, std::size_t index, bool with_sketch)
     figures.push_back(spread ? json::array{spread->mean, spread->min, spread->max} : json::value());
   }
   const Sweep::Point& example = example_of(sweep, group);
-  return {{"values", strings(group.values)},
+  return {{"values", json::value_from(group.values)},
           {"points", group.points.size()},
           {"complete", group.complete},
           {"status", results::kPointStatusNames[static_cast<int>(example.status)]},
           {"is_best", sweep.best == index},
           {"figures", std::move(figures)},
-          {"limit", limit_data(group.limit)},
+          {"limit", json::value_from(group.limit)},
           {"file", example.results_file},
           {"sketch", with_sketch ? example.sketch : json::value()}};
 }
@@ -135,7 +131,7 @@ json::object failures_data(const Sweep& sweep) {
     if (point.status != results::PointStatus::Complete) failed.push_back(&point);
   }
   return first_of(failed, kMaxFailuresOnPage, [](const Sweep::Point* point) {
-    return json::object{{"values", strings(point->values)},
+    return json::object{{"values", json::value_from(point->values)},
                         {"seed", std::to_string(point->seed)},
                         {"status", results::kPointStatusNames[static_cast<int>(point->status)]},
                         {"error", point->error}};

@@ -99,7 +99,7 @@ struct Measure {
 constexpr Measure kMeasures[] = {{"Cost", has_prices, &Bill::cost, readable_price},
                                  {"Power", has_watts, &Bill::watts, readable_watts}};
 
-/// What a buyer would otherwise misread.
+/// Notes on the assumptions behind the bill.
 std::vector<std::string> caveats(const Bill& bill) {
   std::vector<std::string> lines;
   if (bill.unstated_cables > 0) {

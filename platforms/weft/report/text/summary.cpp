@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <sstream>
 
@@ -211,8 +212,8 @@ std::string keys_from(const Scenario& scenario, Origin origin, std::string_view 
 }  // namespace
 
 std::vector<std::string> mention_totals(const Totals& totals, const std::string& after_timeouts) {
-  std::vector<Total> rows(std::begin(kTotals), std::end(kTotals));
-  std::ranges::stable_sort(rows, {}, [](const Total& row) { return row.mention.position; });
+  auto rows = std::to_array(kTotals);
+  std::ranges::stable_sort(rows, {}, [](const auto& row) { return row.mention.position; });
   std::vector<std::string> mentions;
   for (const auto& [field, name, mention] : rows) {
     if (mention.one.empty() || totals.*field == 0) continue;

@@ -8,39 +8,39 @@ function baseAxis(title) {
   };
 }
 
-function roundTicks(kind, least, most) {
+function roundTicks(kind, min, max) {
   const base = kind === "size" ? 2 : 10;
-  const [first, last] = [least, most].map(value => Math.log(value) / Math.log(base));
+  const [first, last] = [min, max].map(value => Math.log(value) / Math.log(base));
   const stride = kind === "size" ? [1, 2, 5, 10].find(step => (last - first) / step <= 8) ?? 10 : 1;
   const multiples = kind !== "size" && last - first < 2.5 ? [1, 2, 5] : [1];
   const ticks = [];
   for (let power = stride * Math.floor(first / stride); power <= last + 1e-9; power += stride) {
     ticks.push(...multiples.map(multiple => multiple * base ** power));
   }
-  return ticks.filter(value => value >= least && value <= most);
+  return ticks.filter(value => value >= min && value <= max);
 }
 
 // Options: log, the places of its ticks, and the ends of its range.
 function axis(label, kind, values, {log = false, places = null, min, max} = {}) {
   const finite = values.filter(value => value != null && (!log || value > 0));
-  const most = largest(finite.map(Math.abs));
-  const least = finite.reduce((a, b) => Math.min(a, b), most);
-  log &&= most > least;
-  const unit = unitFor(kind, log ? Math.sqrt(least * most) : most / 2);
+  const max = largest(finite.map(Math.abs));
+  const min = finite.reduce((a, b) => Math.min(a, b), max);
+  log &&= max > min;
+  const unit = unitFor(kind, log ? Math.sqrt(min * max) : max / 2);
   const ticksHaveUnits = kind === "size" && (log || places !== null);
   const name = ticksHaveUnits ? "bytes" : unit.name || "number";
   const result = baseAxis(`${label} (${name}${log ? ", log scale" : ""})`);
   result.ticks.callback = value => (ticksHaveUnits ? show(kind, value) : digits(value / unit.size, 6));
   Object.assign(result, {type: log ? "logarithmic" : "linear", words: value => show(kind, value)});
   if (log) {
-    const margin = (most / least) ** 0.04;
-    Object.assign(result, {min: least / margin, max: most * margin});
+    const margin = (max / min) ** 0.04;
+    Object.assign(result, {min: min / margin, max: max * margin});
     const round = roundTicks(kind, result.min, result.max);
-    places ??= round.length > 1 ? round : [least, most];
+    places ??= round.length > 1 ? round : [min, max];
   } else {
     Object.assign(result, {beginAtZero: min === undefined, min, max});
     result.ticks.maxTicksLimit = 9;
-    if (kind === "size" && most > 0) result.ticks.stepSize = 2 ** Math.ceil(Math.log2(Math.max(most / 6, 1)));
+    if (kind === "size" && max > 0) result.ticks.stepSize = 2 ** Math.ceil(Math.log2(Math.max(max / 6, 1)));
     if (kind === "number" && finite.every(Number.isInteger)) result.ticks.precision = 0;
     if (max !== undefined) result.ticks.includeBounds = false;
   }

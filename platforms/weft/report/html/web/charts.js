@@ -10,7 +10,7 @@ function drawCharts() {
   for (const [canvas, config] of undrawn.splice(0)) new Chart(canvas, config);
 }
 
-// Marks a point's least and most, where it has a spread.
+// Marks a point's min and max, where it has a spread.
 const whiskers = {
   id: "whiskers",
   afterDatasetDraw({ctx, scales, data, options}, {index, meta}) {

@@ -22,8 +22,8 @@ function svg(name, attributes = {}, ...children) {
 const themed = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const seriesColour = index => themed(`series-${index % 8}`);
 const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
-const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
-const largest = values => values.reduce((most, value) => Math.max(most, value ?? 0), 0);
+const shortened = (text, max) => (text.length > max ? `${text.slice(0, max - 1)}…` : text);
+const largest = values => values.reduce((max, value) => Math.max(max, value ?? 0), 0);
 
 function groupBy(items, keyOf) {
   const groups = new Map();

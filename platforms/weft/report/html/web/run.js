@@ -27,7 +27,7 @@ function runFinding(data) {
       isComplete ? ["Time", time, why.achieved > 0 && `${digits(1 / why.achieved, 3)} times the ideal`] :
         ["Last operation finished", data.finish_ns > 0 ? `at ${time}` : "none"],
       why.ideal_ns > 0 && ["Ideal", show("time", why.ideal_ns), why.ideal_basis],
-      only?.busbw != null ? ["Bus bandwidth", show("bandwidth", only.busbw), `${only.kind}, ${only.algorithm}`] :
+      only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${only.algorithm}`] :
         ["Delivered", show("size", totals.delivered_bytes), isComplete && data.finish_ns > 0 &&
           `a mean of ${show("fabricRate", 8 * totals.delivered_bytes / data.finish_ns)}`],
       ["Data packets", digits(totals.data_packets), data.is_loose ? "moved as bursts, without queues, drops or pauses" :
@@ -39,15 +39,15 @@ function runFinding(data) {
 function latencySection({latency, completion, goodput}) {
   const hops = latency.items;
   const stages = ["pipeline", "queue", "serialisation", "wire"];
-  const total = hops.reduce((sum, hop) => sum + hop.crossings * stages.reduce((all, stage) => all + hop[stage], 0), 0);
-  const labels = hops.map(hop => hop.name + (Math.abs(hop.crossings - 1) < 0.005 ? "" : ` × ${digits(hop.crossings, 2)}`));
+  const total = hops.reduce((sum, hop) => sum + hop.crossings * stages.reduce((all, stage) => all + hop[`${stage}_ns`], 0), 0);
+  const labels = hops.map(hop => hop.hop + (Math.abs(hop.crossings - 1) < 0.005 ? "" : ` × ${digits(hop.crossings, 2)}`));
   const distribution = (title, label, kind, curve, note) => curve && curve.count > 1 &&
     distributionChart(title, label, kind, [{...curve, label: curve.subject}], note);
   return section("Latency",
     hops.length > 0 && wide(stackedTimes("A data packet's time, by hop and stage", "Hop", hops, labels,
-      stages.map(stage => [stage, stage]),
+      stages.map(stage => [stage, `${stage}_ns`]),
       `The mean packet takes ${show("time", total)}.` +
-      (labels.some((label, at) => label !== hops[at].name) ? " After × is how often it takes that hop." : ""))),
+      (labels.some((label, at) => label !== hops[at].hop) ? " After × is how often it takes that hop." : ""))),
     distribution("Completion times", "Completion time", "time", completion,
       completion && `${digits(completion.finished)} of ${digits(completion.count)} ${completion.subject} finished.`),
     distribution("Goodput of flows", "Goodput", "rate", goodput));
@@ -66,7 +66,8 @@ function collectivesSection({bandwidth, collectives}) {
       ["Kind", row => row.kind], ["Algorithm", row => row.algorithm], ["Job", row => row.job],
       ["Ranks", "number", row => row.ranks], ["Size", "size", row => row.bytes], ["Calls", "number", row => row.calls],
       ["Time", "time", row => row.time_ns ?? "did not finish"],
-      ["Algorithm bandwidth", "bandwidth", row => row.algbw], ["Bus bandwidth", "bandwidth", row => row.busbw],
+      ["Algorithm bandwidth", "bandwidth", row => row.algbw_GBps || null],
+      ["Bus bandwidth", "bandwidth", row => row.busbw_GBps || null],
       ["Wrong", "number", row => row.wrong],
     ]));
 }
@@ -79,8 +80,8 @@ function jobsSection({jobs, programs}) {
     tableCard(null, jobs, [
       ["Job", job => job.name], ["Kind", job => job.kind], ["Ranks", "number", job => job.ranks],
       ["Measure", job => job.measure], ["Count", "number", job => job.count], ["Mean", "time", job => job.mean_ns],
-      ["Median", "time", job => job.median_ns], ["p99", "time", job => job.p99_ns], ["Most", "time", job => job.most_ns],
-      ["Tokens a second", "number", job => job.tokens], ["Slowdown", "number", job => job.slowdown],
+      ["Median", "time", job => job.p50_ns], ["p99", "time", job => job.p99_ns], ["Max", "time", job => job.max_ns],
+      ["Tokens a second", "number", job => job.tokens_per_s], ["Slowdown", "number", job => job.slowdown],
     ]),
     tableCard(null, programs, [
       ["Rank", "number", row => programs.items.indexOf(row)], ["Command", row => el("code", {}, row.command)],

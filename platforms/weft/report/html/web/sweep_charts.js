@@ -1,7 +1,7 @@
 // One figure of a sweep, against its varied keys.
 
-const MOST_SERIES = 24;
-const MOST_BARS = 60;
+const MAX_SERIES = 24;
+const MAX_BARS = 60;
 
 // The values of the keys that vary, but for the one at `skipped`.
 function labelOf(data, values, skipped = -1) {
@@ -33,8 +33,8 @@ function figureChart(data, index, height) {
   const isLines = key.unit && key.values.length > 1;
   const all = [...groupBy(data.groups, group => labelOf(data, group.values, main))]
     .filter(([, groups]) => groups.some(group => group.figures[index]));
-  const series = all.slice(0, isLines ? MOST_SERIES : 8);
-  const places = isLines ? key.values : key.values.slice(0, Math.floor(MOST_BARS / series.length));
+  const series = all.slice(0, isLines ? MAX_SERIES : 8);
+  const places = isLines ? key.values : key.values.slice(0, Math.floor(MAX_BARS / series.length));
   const shown = groups => groups.filter(group => places.includes(valueOf(group)));
   const values = series.flatMap(([, groups]) => shown(groups).flatMap(group => group.figures[index] ?? []));
   if (values.length === 0) return null;

@@ -1,0 +1,101 @@
+#include "weft/results/json_values.h"
+
+#include "weft/plan/scenario.h"
+
+namespace weft::results {
+
+using boost::json::value_from;
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Flow& flow) {
+  json = {{"src", flow.source},
+          {"dst", flow.destination},
+          {"bytes", flow.bytes},
+          {"start_ns", nanoseconds(flow.start)},
+          {"finish_ns", nanoseconds(flow.finish)}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Collective& item) {
+  const auto if_finished = [&](double value) {
+    return item.time ? boost::json::value(value) : boost::json::value();
+  };
+  json = {{"kind", item.kind},
+          {"algorithm", item.algorithm},
+          {"tree", value_from(item.tree)},
+          {"type", value_from(item.type)},
+          {"op", value_from(item.op)},
+          {"job", value_from(item.job)},
+          {"ranks", item.ranks},
+          {"bytes", item.bytes},
+          {"calls", item.calls},
+          {"start_ns", nanoseconds(item.start)},
+          {"time_ns", nanoseconds(item.time)},
+          {"algbw_GBps", if_finished(item.algorithm_bandwidth())},
+          {"busbw_GBps", if_finished(item.bus_bandwidth())},
+          {"wrong", value_from(item.wrong)},
+          {"digest", value_from(item.digest)}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Job& job) {
+  const auto time = [&](Time Job::Times::*field) {
+    return job.times ? nanoseconds(*job.times.*field) : boost::json::value();
+  };
+  json = {{"name", job.name},
+          {"kind", job.kind},
+          {"ranks", job.hosts.size()},
+          {"hosts", scenario::format_ranges(job.hosts)},
+          {"start_ns", to_ns(job.start)},
+          {"finish_ns", nanoseconds(job.finish)},
+          {"measure", job.measure},
+          {"count", job.count},
+          {"mean_ns", time(&Job::Times::mean)},
+          {"p50_ns", time(&Job::Times::median)},
+          {"p99_ns", time(&Job::Times::p99)},
+          {"p999_ns", time(&Job::Times::p999)},
+          {"max_ns", time(&Job::Times::max)},
+          {"compute_ns", nanoseconds(job.computing)},
+          {"exposed_ns", nanoseconds(job.exposed)},
+          {"tokens_per_s", value_from(job.tokens_a_second)},
+          {"alone_mean_ns", nanoseconds(job.mean_alone)},
+          {"slowdown", value_from(job.slowdown())}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Incident& incident) {
+  json = {{"kind", incident.kind},
+          {"at_ns", nanoseconds(incident.time)},
+          {"ports", value_from(incident.ports)},
+          {"description", incident.description}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Bottleneck& item) {
+  json = {{"src", item.source},  {"dst", item.destination},
+          {"tags", item.tags},   {"bottleneck", value_from(item.place)},
+          {"share", item.share}, {"mean", item.mean}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Program& program) {
+  json = {{"command", program.command},
+          {"exit_status", value_from(program.exit_status)},
+          {"requests", program.requests},
+          {"bytes", program.bytes},
+          {"errors", program.errors},
+          {"sending_ns", to_ns(program.sending)},
+          {"between_posts_ns", nanoseconds(program.between_posts)}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Why& why) {
+  json = {{"ideal_ns", to_ns(why.ideal)},
+          {"ideal_basis", why.ideal_basis},
+          {"achieved", value_from(why.achieved)},
+          {"limits", value_from(why.limits)}};
+}
+
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Hop& hop) {
+  json = {{"hop", hop.name},
+          {"crossings", hop.crossings},
+          {"pipeline_ns", to_ns(hop.pipeline)},
+          {"serialisation_ns", to_ns(hop.serialisation)},
+          {"queue_ns", to_ns(hop.queue)},
+          {"wire_ns", to_ns(hop.wire)}};
+}
+
+}  // namespace weft::results

@@ -8,10 +8,10 @@ target_link_libraries(weft_test_support PUBLIC weft_core GTest::gmock)
 target_compile_definitions(weft_test_support PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 weft_warnings(weft_test_support)
 
-# weft_test(<folder> <library>...) builds a folder as the program <folder>_test.
+# weft_test(<folder> <library>...) builds a folder and its subfolders as the program <folder>_test.
 # CTest runs each case in its own process, because SystemC elaborates only once.
 function(weft_test folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
   target_link_libraries(${folder}_test PRIVATE weft_test_support ${ARGN})
   target_compile_options(${folder}_test PRIVATE -O1)  # halves the time to compile test bodies
@@ -28,6 +28,7 @@ weft_test(congestion weft_congestion)
 weft_test(switch weft_switch)
 weft_test(nic weft_host)
 weft_test(adapter weft_host)
+weft_test(host weft_host)
 weft_test(input weft_input)
 weft_test(topology weft_topology)
 weft_test(reduce weft_reduce mpfr)
@@ -38,6 +39,7 @@ weft_test(readers weft_readers weft_reduce)
 target_include_directories(readers_test SYSTEM PRIVATE ${WEFT_PROTOZERO_INCLUDE})
 weft_test(plan weft_plan)
 weft_test(fuzz weft_plan)
+weft_test(results weft_results)
 weft_test(cycle weft_cycle)
 weft_test(report weft_report)
 target_include_directories(report_test SYSTEM PRIVATE ${WEFT_PROTOZERO_INCLUDE})

@@ -26,6 +26,7 @@ TEST(TextFile, EveryEncodingGivesTheSameText) {
   for (const std::string& bytes : saved) EXPECT_EQ(TextFile("f", bytes).text(), "a b\n\xc2\xb5\n");
   EXPECT_EQ(TextFile("f", "\xff\xfe\x3d\xd8\x00\xde"s).text(), "\xf0\x9f\x98\x80");  // U+1F600
   EXPECT_EQ(TextFile("f", "\xff\xfe").text(), "");
+  EXPECT_EQ(TextFile("f", "# caf\xe9\na").text(), "# caf\ufffd\na");  // Latin-1 in a comment
 }
 
 TEST(TextFile, RefusesWhatIsNotText) {

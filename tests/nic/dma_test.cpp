@@ -1,6 +1,5 @@
 #include <tlm_utils/simple_initiator_socket.h>
 
-#include "benches/refusal.h"
 #include "nic/nic_bench.h"
 
 namespace weft {
@@ -156,37 +155,6 @@ TEST(DmaEngine, AForeignTargetKeepsTheDomainInStepAndWeftsMemoryDoesNot) {
   run_for(0_ps);
   EXPECT_FALSE(native.in_step());
   EXPECT_TRUE(mixed.in_step());
-}
-
-TEST(Memory, AnswersAfterItsLatencyAndRefusesWhatItCannotDo) {
-  Memory memory("memory", 0, 50_ns);
-  Buffer buffer(16);
-  memory.map(100, 16, &buffer);
-  memory.map(116, 16, nullptr);
-  EXPECT_THAT(refusal<ConfigError>([&] { memory.map(99, 2, nullptr); }),
-              testing::HasSubstr("overlap"));
-
-  std::array<std::uint8_t, 4> data{1, 2, 3, 4};
-  Transaction transaction;
-  transaction.set_write();
-  transaction.set_data_ptr(data.data());
-  transaction.set_data_length(4);
-  const auto write = [&](std::uint64_t address, unsigned width = 4) {
-    transaction.set_address(address);
-    transaction.set_streaming_width(width);
-    sc_time delay(1, sc_core::SC_NS);
-    memory.b_transport(transaction, delay);
-    EXPECT_EQ(delay, sc_time(51, sc_core::SC_NS));
-    return transaction.get_response_status();
-  };
-  EXPECT_EQ(write(112), tlm::TLM_OK_RESPONSE);
-  EXPECT_EQ(buffer.bytes()[15], 4);
-  EXPECT_EQ(write(128), tlm::TLM_OK_RESPONSE);
-  EXPECT_EQ(write(99), tlm::TLM_ADDRESS_ERROR_RESPONSE);
-  EXPECT_EQ(write(129), tlm::TLM_ADDRESS_ERROR_RESPONSE);
-  EXPECT_EQ(write(100, 2), tlm::TLM_BURST_ERROR_RESPONSE);
-  transaction.set_byte_enable_ptr(data.data());
-  EXPECT_EQ(write(100), tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
 }
 
 }  // namespace

@@ -126,7 +126,7 @@ TEST(Checks, CycleOfReady) {
 }
 
 TEST(Checks, AMissedBin) {
-  const Verdict verdict = verdict_on(design_of_sliced(), {"--cycles", "5", "--most-cycles", "5"});
+  const Verdict verdict = verdict_on(design_of_sliced(), {"--cycles", "5", "--max-cycles", "5"});
   expect_verdict(verdict, 1, "FAILED coverage:");
   EXPECT_THAT(verdict.errors, HasSubstr("reset: buffer full"));
 }

@@ -144,7 +144,7 @@ TEST(Launch, NoProcessIsLeftBehind) {
 }
 
 TEST(Launch, PollingForNothingIsAStall) {
-  const Outcome outcome = launch({std::string(LAST_BYTE_PROGRAM) + " wait"}, {"--patience", "1"});
+  const Outcome outcome = launch({std::string(LAST_BYTE_PROGRAM) + " wait"}, {"--timeout", "1"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("stalled"));
 }

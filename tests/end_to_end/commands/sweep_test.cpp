@@ -307,7 +307,7 @@ TEST_F(Sweep, RunsDamagedPointsAgainAndClearsLitter) {
   fs::resize_file(results_file(1), 0);
   fs::remove(results_file(2));
   std::string edited = read_file(record(3));
-  edited[edited.find("\"hosts\":\"4\"") + 9] = '5';
+  edited[edited.find("\n\"") + 3] = '1';  // the status, from complete to stalled
   std::ofstream(record(3)) << edited;
   fs::copy_file(record(5), record(4), fs::copy_options::overwrite_existing);
   const fs::path litter = folder.write("out/.sweep.csv.123.partial", "half");

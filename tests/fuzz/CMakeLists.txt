@@ -12,12 +12,9 @@ find_package(ZLIB REQUIRED)
 
 set(platforms ${root}/platforms/weft)
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${platforms}/input/*.cpp ${platforms}/topology/*.cpp
-  ${platforms}/workload/readers/*.cpp)
-set(workload collectives/oracle connection_matrix expressions jobs/size_distribution operation_graph
-  seeded_data trigger_table workload)
-list(TRANSFORM workload REPLACE ".+" "${platforms}/workload/\\0.cpp")
-set(others ${root}/models/weft/core/quantity.cpp ${root}/models/weft/core/text.cpp
-  ${platforms}/scenario/document.cpp ${workload})
+  ${platforms}/workload/*.cpp)
+set(core ${root}/models/weft/core)
+set(others ${core}/parameters.cpp ${core}/quantity.cpp ${core}/text.cpp ${platforms}/scenario/document.cpp)
 
 add_executable(fuzz targets.cpp ${readers} ${others})
 target_include_directories(fuzz PRIVATE ${root}/models ${root}/platforms ${root}/tests)

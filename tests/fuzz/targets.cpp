@@ -37,10 +37,9 @@ void read_text(const std::string& bytes) {
 
 /// As each of three kinds, which between them have every bus factor; one must suit.
 void read_nccl(const std::string& bytes) {
-  using enum workload::CollectiveKind;
   const TextFile file("input", bytes);
   int refusals = 0;
-  for (const workload::CollectiveKind kind : {AllReduce, AllGather, Broadcast}) {
+  for (const auto* kind : {workload::kAllReduce, workload::kAllGather, workload::kBroadcast}) {
     try {
       const readers::NcclSweep sweep = readers::read_nccl_sweep(file, {kind});
       bool is_sound =

@@ -154,7 +154,7 @@ TEST(Scenario, AnnouncesWhatHasNoEffectOrIsNotAsAsked) {
   const Scenario edr = load(
       kStar, {"fabric=infiniband-edr", "workload={kind: allreduce, algorithm: sharp, type: bf16}"});
   EXPECT_THAT(edr.warnings, Contains(HasSubstr("falling back from sharp to ring")));
-  EXPECT_EQ(edr.workload.collectives.at(0).algorithm, workload::Algorithm::Ring);
+  EXPECT_EQ(edr.workload.collectives.at(0).algorithm->name, "ring");
 }
 
 TEST(Scenario, NamesAPairWithNoPath) {

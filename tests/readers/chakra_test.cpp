@@ -21,7 +21,7 @@ TEST(Chakra, ALoneFileIsReplayedOnEveryRank) {
     const std::vector<Step>& steps = trace.scripts.at(0).steps;
     ASSERT_EQ(steps.size(), 5U);
     EXPECT_EQ(steps[0].duration, 3_us);
-    EXPECT_EQ(steps[1].collective, CollectiveKind::AllGather);
+    EXPECT_EQ(steps[1].collective, workload::kAllGather);
     EXPECT_EQ(steps[1].bytes, 6 * 1024U);
     EXPECT_EQ(steps[2].duration, 1_us);  // 4e8 operations at 400e12 a second
     EXPECT_THAT(steps[2].after, ElementsAre(1));
@@ -33,11 +33,11 @@ TEST(Chakra, ALoneFileIsReplayedOnEveryRank) {
 }
 
 TEST(Chakra, OnlyAnAllGathersSizeIsOneRanksPiece) {
-  const std::tuple<int, CollectiveKind, std::uint64_t> kinds[] = {
-      {0, CollectiveKind::AllReduce, 800},     {1, CollectiveKind::Reduce, 800},
-      {2, CollectiveKind::AllGather, 6400},    {5, CollectiveKind::Broadcast, 800},
-      {6, CollectiveKind::AllToAll, 800},      {7, CollectiveKind::ReduceScatter, 800},
-      {8, CollectiveKind::ReduceScatter, 800}, {9, CollectiveKind::Barrier, 0}};
+  const std::tuple<int, const CollectiveKind*, std::uint64_t> kinds[] = {
+      {0, workload::kAllReduce, 800},     {1, workload::kReduce, 800},
+      {2, workload::kAllGather, 6400},    {5, workload::kBroadcast, 800},
+      {6, workload::kAllToAll, 800},      {7, workload::kReduceScatter, 800},
+      {8, workload::kReduceScatter, 800}, {9, workload::kBarrier, 0}};
   for (const auto& [code, kind, bytes] : kinds) {
     const Step step = read_as<Trace>(encode({collective(0, code, 800)})).scripts[0].steps[0];
     EXPECT_EQ(std::pair(step.collective, step.bytes), std::pair(kind, bytes));

@@ -111,9 +111,9 @@ class Executor {
   void check(const Expectation& expected) {
     const std::size_t count = expected.extent.bytes / sizeof(float);
     std::vector<std::vector<float>> steps;
-    for (const std::vector<Recipe::Term>& terms : expected.recipe.steps) {
+    for (const std::vector<ReductionOrder::Term>& terms : expected.order.steps) {
       std::vector<float> total(count);
-      for (const Recipe::Term term : terms) {
+      for (const ReductionOrder::Term term : terms) {
         std::vector<float> values = term.is_rank ? std::vector<float>(count) : steps[term.index];
         if (term.is_rank) {
           rank_input(seed_, term.index, job_.reduction)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/workload/collectives/method.h"
+#include "weft/workload/collectives/methods.h"
 
 namespace weft::test {
 

@@ -10,7 +10,6 @@ namespace {
 
 using readers::NcclRequest;
 using readers::NcclSweep;
-using enum workload::CollectiveKind;
 using Times = std::vector<std::pair<std::uint64_t, double>>;
 
 NcclSweep sweep(const std::string& text, const NcclRequest& request = {}) {
@@ -65,7 +64,7 @@ TEST(NcclLog, EveryLayoutGivesTheSameTime) {
       EXPECT_EQ(read.ranks, 4U) << "from busbw / algbw, which is 2 x 3 / 4";
     }
   }
-  const NcclSweep gather = sweep(fixture("nccl/old_gather.log"), {AllGather});
+  const NcclSweep gather = sweep(fixture("nccl/old_gather.log"), {workload::kAllGather});
   EXPECT_EQ(gather.ranks, 4U);
   EXPECT_DOUBLE_EQ(gather.points[1].bus_bandwidth, 40);
 }
@@ -91,11 +90,11 @@ TEST(NcclLog, ReadsTheJsonOfARun) {
   EXPECT_THAT(read.warnings, IsEmpty());
   EXPECT_EQ(times_of(sweep(replaced(json, R"("time":400.0)", R"("cpu_time":4.0)"))),
             times_of(read));
-  EXPECT_THAT(refusal(json, {Broadcast}), HasSubstr("it is from './all_reduce_perf'"));
+  EXPECT_THAT(refusal(json, {workload::kBroadcast}), HasSubstr("it is from './all_reduce_perf'"));
 }
 
 TEST(NcclLog, RowsSurviveMessagesAndACutEnd) {
-  const NcclSweep read = sweep(fixture("nccl/noisy.log"), {Broadcast});
+  const NcclSweep read = sweep(fixture("nccl/noisy.log"), {workload::kBroadcast});
   EXPECT_EQ(times_of(read), (Times{{1000, 10e3}, {4000000, 100e3}}));
   EXPECT_EQ(read.root, 2U);
   EXPECT_THAT(read.placement.hosts, ElementsAre(0, 1, 0));
@@ -154,7 +153,7 @@ TEST(NcclLog, TheRequestChoosesAmongTablesAndRows) {
                             "1000000 125000 double sum -1 50.00 20.00 35.00 0\n";
   EXPECT_EQ(times_of(sweep(three)), its_times());
   EXPECT_THAT(sweep(three).warnings, ElementsAre(HasSubstr("the first of 2 tables")));
-  EXPECT_EQ(sweep(three, {AllGather}).points.size(), 2U);
+  EXPECT_EQ(sweep(three, {workload::kAllGather}).points.size(), 2U);
   EXPECT_EQ(times_of(sweep(three, {.ranks = 8})), (Times{{1000000, 20e3}})) << "the median";
   const NcclSweep doubles = sweep(three, {.type = DataType::Fp64});
   EXPECT_EQ(times_of(doubles), (Times{{1000000, 50e3}}));
@@ -172,7 +171,7 @@ TEST(NcclLog, WarnsOfWhatMayMislead) {
               ElementsAre(HasSubstr("includes a barrier")));
   EXPECT_THAT(warnings("Rank  1", "..."), ElementsAre(HasSubstr("only 3 of at least 4 ranks")));
   EXPECT_THAT(warnings("40.00", "N/A"), ElementsAre("f:15: left out 1 row with no time"));
-  EXPECT_THAT(sweep(fixture("nccl/old_gather.log"), {ReduceScatter}).warnings,
+  EXPECT_THAT(sweep(fixture("nccl/old_gather.log"), {workload::kReduceScatter}).warnings,
               ElementsAre(HasSubstr("no operation, so this may not be reducescatter")));
 }
 
@@ -181,8 +180,10 @@ TEST(NcclLog, RefusesWithTheLineAndTheCause) {
   const std::string unnamed = replaced(log, "Collective test", "");
   const std::pair<std::string, std::string> cases[] = {
       {refusal(""), "f:1: no row of an nccl-tests table"},
-      {refusal(log, {Broadcast}), "f:15: this table cannot be set beside broadcast: it is from"},
-      {refusal(unnamed, {Reduce}), "busbw is 1.500 times size / time, where that of 4 ranks would"},
+      {refusal(log, {workload::kBroadcast}),
+       "f:15: this table cannot be set beside broadcast: it is from"},
+      {refusal(unnamed, {workload::kReduce}),
+       "busbw is 1.500 times size / time, where that of 4 ranks would"},
       {refusal(fixture("nccl/old_gather.log")), "its count is one of 4 parts"},
       {refusal(replaced(replaced(log, "3 Group  0", "3 Group  1"), "Rank  1", "")),
        "split into groups, and not all"},
@@ -205,12 +206,12 @@ TEST(NcclLog, RefusesWithTheLineAndTheCause) {
 
 TEST(NcclLog, ReadsTheSamples) {
   WEFT_SKIP_WITHOUT_SAMPLES();
-  const std::tuple<const char*, workload::CollectiveKind, std::uint32_t, std::size_t> samples[] = {
-      {"a100x8_allreduce.log", AllReduce, 1, 32},
-      {"a100x8_allgather.log", AllGather, 1, 29},
-      {"a100x8_alltoall.log", AllToAll, 1, 29},
-      {"a100x8_broadcast.log", Broadcast, 1, 32},
-      {"k80x2_allreduce.txt", AllReduce, 2, 11}};
+  const std::tuple<const char*, const workload::CollectiveKind*, std::uint32_t, std::size_t>
+      samples[] = {{"a100x8_allreduce.log", workload::kAllReduce, 1, 32},
+                   {"a100x8_allgather.log", workload::kAllGather, 1, 29},
+                   {"a100x8_alltoall.log", workload::kAllToAll, 1, 29},
+                   {"a100x8_broadcast.log", workload::kBroadcast, 1, 32},
+                   {"k80x2_allreduce.txt", workload::kAllReduce, 2, 11}};
   for (const auto& [name, kind, servers, sizes] : samples) {
     const NcclSweep read =
         sweep(read_file(shared_path(std::string("samples/nccl-tests/") + name)), {kind});

@@ -64,7 +64,7 @@ inline void require_sound(const workload::CustomAlgorithm& algorithm, std::uint3
   const std::uint64_t footprint = algorithm.method->footprint(job);
   algorithm.method->for_each_expectation(job, [&](const workload::Expectation& expected) {
     require(expected.extent.address + expected.extent.bytes <= footprint, "a result's place");
-    require(!expected.recipe.steps.empty() && !expected.holders.empty(), "an expectation");
+    require(!expected.order.steps.empty() && !expected.holders.empty(), "an expectation");
   });
 }
 

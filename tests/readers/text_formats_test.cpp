@@ -25,7 +25,7 @@ std::string outline(const Trace& trace, std::uint32_t rank = 0) {
   for (const Step& step : trace.scripts[trace.script_of_rank[rank]].steps) {
     std::string word = std::to_string(step.duration.count() / 1000);
     if (step.kind == Step::Kind::Collective) {
-      word = fmt::format("{}:{}@{}", name_of(step.collective), step.bytes, step.family);
+      word = fmt::format("{}:{}@{}", step.collective->name, step.bytes, step.family);
     } else if (step.kind != Step::Kind::Compute) {
       word = fmt::format("{}:{}+{}#{}", step.kind == Step::Kind::Send ? "send" : "recv", step.bytes,
                          static_cast<int>(step.peer), static_cast<int>(step.tag));

@@ -43,7 +43,7 @@ TEST(Generators, PortNOfEveryHostIsOnPlaneN) {
 
 TEST(Generators, FatTreesHaveTheSizesOfTheArithmetic) {
   struct Case {
-    FatTreeShape shape;
+    Shape shape;
     std::size_t leaves, spines, cores, cables;
   };
   const Case cases[] = {{{128, 2, 16}, 16, 8, 0, 128 + 16 * 8},
@@ -79,8 +79,8 @@ TEST(Generators, TwoTiersJoinEveryLeafToEverySpineOnce) {
 }
 
 TEST(Generators, CompletesAShapeThatFitsTheChip) {
-  const auto picked = [](const FatTreeShape& shape) {
-    const FatTreeShape whole = complete(shape, 64);
+  const auto picked = [](const Shape& shape) {
+    const Shape whole = complete(shape, 64);
     return std::pair(whole.tiers, whole.radix);
   };
   EXPECT_EQ(picked({.hosts = 128}), std::pair(2U, 16U));
@@ -95,7 +95,7 @@ TEST(Generators, CompletesAShapeThatFitsTheChip) {
 }
 
 TEST(Generators, RefusalsSayWhatWouldFit) {
-  const std::pair<FatTreeShape, std::string> cases[] = {
+  const std::pair<Shape, std::string> cases[] = {
       {{8, 2, 7}, "radix: 7 ports do not split 1:1 between down and up; a radix of 6 or 8 would"},
       {{8, 2, 16, 4}, "a radix of 15 or 20 would"},
       {{129, 2, 16}, "hold at most 128 hosts; 129 need a radix of 18 or 3 tiers"},

@@ -4,6 +4,7 @@
 
 #include "topology/graphs.h"
 #include "weft/topology/generators.h"
+#include "weft/topology/kinds.h"
 #include "weft/topology/routing/buffer_dependency.h"
 #include "weft/topology/routing/cycle.h"
 #include "weft/topology/routing/detours.h"
@@ -32,7 +33,7 @@ TEST(Rails, TakeAsFewLeavesAsTheChipAllows) {
   // Hosts, and the tiers and radix for 8 rails on chips of 64 ports.
   for (const auto& [hosts, tiers, radix] : std::vector<std::array<std::uint32_t, 3>>{
            {8, 2, 8}, {32, 2, 8}, {128, 2, 32}, {288, 2, 36}, {2048, 2, 64}, {4096, 3, 64}}) {
-    const FatTreeShape shape = complete({.hosts = hosts, .rails = 8}, 64);
+    const Shape shape = complete({.hosts = hosts, .rails = 8}, 64);
     EXPECT_EQ(shape.tiers, tiers) << hosts;
     EXPECT_EQ(shape.radix, radix) << hosts;
   }
@@ -43,12 +44,12 @@ TEST(Rails, TakeAsFewLeavesAsTheChipAllows) {
 TEST(Rails, ALeafHasOneRailAndEveryPairARoute) {
   RandomStream random(Seed{1});
   for (int round = 0; round < 100; ++round) {
-    const FatTreeShape shape = complete({.hosts = 1 + below(random, 100),
-                                         .tiers = 2 + below(random, 2),
-                                         .oversubscription = 1.0 + below(random, 3),
-                                         .planes = 1 + below(random, 2),
-                                         .rails = 1 + below(random, 9)},
-                                        24);
+    const Shape shape = complete({.hosts = 1 + below(random, 100),
+                                  .tiers = 2 + below(random, 2),
+                                  .oversubscription = 1.0 + below(random, 3),
+                                  .planes = 1 + below(random, 2),
+                                  .rails = 1 + below(random, 9)},
+                                 24);
     const Graph graph = make_fat_tree(shape);
     expect_well_formed(graph);
     EXPECT_LE(max_ports(graph), shape.radix);
@@ -85,13 +86,13 @@ TEST(Sites, CablesJoinTheTopsAndCloseNoCycle) {
 
 TEST(Dragonfly, HasTheSizesOfTheArithmetic) {
   // 5 groups of 4 leaves and 4 spines; each of 4 meshes has 10 cables.
-  const Graph graph = make_dragonfly({.hosts = 80, .radix = 8}, {});
+  const Graph graph = make_dragonfly({.hosts = 80, .radix = 8});
   EXPECT_EQ(graph.switches.size(), 40U);
   EXPECT_EQ(graph.cables.size(), 80U + 5 * 16 + 4 * 10);
   EXPECT_EQ(graph.switches.back().name, "group4/spine3");
-  EXPECT_THAT([] { make_dragonfly({.hosts = 81, .radix = 8}, {}); },
+  EXPECT_THAT([] { make_dragonfly({.hosts = 81, .radix = 8}); },
               ThrowsMessage<ShapeError>(HasSubstr("spines of 9 ports")));
-  EXPECT_THAT([] { make_dragonfly({.hosts = 3}, {.groups = 4}); },
+  EXPECT_THAT([] { make_dragonfly({.hosts = 3, .groups = 4}); },
               ThrowsMessage<ShapeError>(HasSubstr("a host in each")));
 }
 
@@ -142,14 +143,33 @@ Routes with_detours(const Graph& graph) {
   return routes;
 }
 
+TEST(Kinds, EveryGeneratorJoinsItsHostsAndIsAsDeadlockFreeAsItsRowSays) {
+  for (const Kind& kind : kinds()) {
+    if (kind.generate == nullptr) continue;
+    for (const std::uint32_t hosts : {6, 24, 50}) {
+      SCOPED_TRACE(std::string(kind.name) + " of " + std::to_string(hosts));
+      Shape shape{.hosts = hosts, .planes = 2, .rails = kind.takes("rails") ? 2U : 1U};
+      const Graph graph = kind.generate(shape, 64).graph;
+      expect_well_formed(graph);
+      EXPECT_EQ(graph.hosts.size(), kind.fixed_hosts != 0 ? kind.fixed_hosts : hosts);
+      const Routes routes = compute_routes(graph, false, RouteRule::Shortest);
+      expect_all_connected(graph, routes);
+      const bool has_cycle =
+          !find_buffer_cycle(graph, routes, [](const Cable&) { return true; }).empty();
+      EXPECT_FALSE(kind.is_deadlock_free && has_cycle);
+    }
+  }
+}
+
 TEST(Dragonfly, DetoursCloseNoCycleOfChannels) {
   RandomStream random(Seed{2});
   for (std::uint32_t round = 0; round < 60; ++round) {
     const std::uint32_t groups = 2 + round % 12;
     const Graph graph = make_dragonfly({.hosts = groups + below(random, 70),
                                         .oversubscription = 1.0 + below(random, 3),
-                                        .planes = 1 + below(random, 2)},
-                                       {.groups = groups, .group_cables = below(random, 3)});
+                                        .planes = 1 + below(random, 2),
+                                        .groups = groups,
+                                        .group_cables = below(random, 3)});
     expect_well_formed(graph);
     const Routes routes = with_detours(graph);
     expect_all_connected(graph, routes);
@@ -160,13 +180,13 @@ TEST(Dragonfly, DetoursCloseNoCycleOfChannels) {
 }
 
 TEST(Dragonfly, ASecondDetourWouldCloseOne) {
-  const Graph graph = make_dragonfly({.hosts = 16}, {.groups = 8});
+  const Graph graph = make_dragonfly({.hosts = 16, .groups = 8});
   EXPECT_TRUE(Channels(graph, with_detours(graph), 2).has_cycle());
 }
 
 TEST(Dragonfly, EverySpineKeepsAboutHalfItsDetoursToEveryGroup) {
   for (std::uint32_t groups = 4; groups < 18; ++groups) {
-    const Graph graph = make_dragonfly({.hosts = groups}, {.groups = groups, .group_cables = 1});
+    const Graph graph = make_dragonfly({.hosts = groups, .groups = groups, .group_cables = 1});
     const Routes routes = with_detours(graph);
     for (const std::uint32_t spine : graph.meshes.back()) {
       const SwitchRoutes& own = routes.switches[spine];

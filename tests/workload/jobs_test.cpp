@@ -6,7 +6,7 @@
 #include "weft/workload/jobs/model_shape.h"
 #include "weft/workload/jobs/placement.h"
 #include "weft/workload/jobs/size_distribution.h"
-#include "weft/workload/matcher.h"
+#include "weft/workload/jobs/tag_matcher.h"
 
 namespace weft::workload {
 namespace {
@@ -37,8 +37,8 @@ TEST(Durations, QuantilesAreWithinAThousandthOfTheSortedOnes) {
   EXPECT_EQ(durations.mean(), std::accumulate(times.begin(), times.end(), 0_ps) / 10'000);
 }
 
-TEST(Matcher, PairsTheOldestThatFits) {
-  Matcher matcher;
+TEST(TagMatcher, PairsTheOldestThatFits) {
+  TagMatcher matcher;
   EXPECT_FALSE(matcher.post(1, 7, 100));
   EXPECT_FALSE(matcher.post(Step::kAny, 7, 101));
   EXPECT_FALSE(matcher.post(1, 7, 102));

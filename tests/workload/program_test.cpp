@@ -47,11 +47,12 @@ std::vector<T> input(std::uint32_t rank, Reduction reduction, std::size_t count)
 }
 
 template <class T>
-std::uint64_t wrong_in(const std::vector<T>& result, Reduction reduction, const Recipe& recipe) {
+std::uint64_t wrong_in(const std::vector<T>& result, Reduction reduction,
+                       const ReductionOrder& order) {
   const std::span<const std::uint8_t> bytes(reinterpret_cast<const std::uint8_t*>(result.data()),
                                             result.size() * sizeof(T));
   const std::span<const std::uint8_t> ranks[] = {bytes, bytes};
-  return count_wrong(Seed{1}, reduction, recipe, {0, bytes.size()}, ranks);
+  return count_wrong(Seed{1}, reduction, order, {0, bytes.size()}, ranks);
 }
 
 TEST(SeededData, AProductOfManyRanksStillShowsEachOne) {
@@ -62,8 +63,8 @@ TEST(SeededData, AProductOfManyRanksStillShowsEachOne) {
     for (std::size_t index = 0; index < product.size(); ++index) product[index] *= factors[index];
   }
   for (const float value : product) EXPECT_NEAR(std::abs(value), 1, 0.1);
-  EXPECT_EQ(wrong_in(product, floats, ring_recipe(1000, 0)), 0U);
-  EXPECT_GT(wrong_in(product, floats, ring_recipe(999, 0)), 120U);
+  EXPECT_EQ(wrong_in(product, floats, ring_reduction_order(1000, 0)), 0U);
+  EXPECT_GT(wrong_in(product, floats, ring_reduction_order(999, 0)), 120U);
   for (const auto factor : input<std::uint8_t>(0, {DataType::Uint8, ReduceOp::Prod}, 64))
     EXPECT_EQ(factor % 2, 1);
 }
@@ -91,10 +92,11 @@ TEST(Oracle, AcceptsTheRightOrderAndCountsEveryWrongElement) {
     ASSERT_TRUE(std::abs(a[index]) >= 0.125F && std::abs(a[index]) < 2);
     sums[index] = (b[index] + c[index]) + a[index];
   }
-  EXPECT_EQ(wrong_in(sums, {}, ring_recipe(3, 1)), 0U);
-  EXPECT_GT(wrong_in(sums, {}, ring_recipe(3, 0)), kCount / 10);  // the data shows the order
+  EXPECT_EQ(wrong_in(sums, {}, ring_reduction_order(3, 1)), 0U);
+  EXPECT_GT(wrong_in(sums, {}, ring_reduction_order(3, 0)),
+            kCount / 10);  // the data shows the order
   sums[4321] = std::nextafter(sums[4321], 9.0F);
-  EXPECT_EQ(wrong_in(sums, {}, ring_recipe(3, 1)), 2U);  // once on each rank
+  EXPECT_EQ(wrong_in(sums, {}, ring_reduction_order(3, 1)), 2U);  // once on each rank
 }
 
 TEST(Oracle, NarrowsOnceForEachStep) {
@@ -112,8 +114,8 @@ TEST(Oracle, NarrowsOnceForEachStep) {
     const auto bits = std::bit_cast<std::uint32_t>(total);
     narrowed.push_back(static_cast<std::uint16_t>((bits + 0x7fff + (bits >> 16 & 1)) >> 16));
   }
-  EXPECT_EQ(wrong_in(narrowed, kBf16, Recipe{{{{true, 0}, {true, 1}, {true, 2}}}}), 0U);
-  EXPECT_GT(wrong_in(narrowed, kBf16, ring_recipe(3, 0)), kCount / 10);
+  EXPECT_EQ(wrong_in(narrowed, kBf16, ReductionOrder{{{{true, 0}, {true, 1}, {true, 2}}}}), 0U);
+  EXPECT_GT(wrong_in(narrowed, kBf16, ring_reduction_order(3, 0)), kCount / 10);
 }
 
 }  // namespace

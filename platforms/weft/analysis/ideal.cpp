@@ -12,7 +12,7 @@ using plan::Scenario;
 using topology::End;
 using topology::NodeKind;
 
-/// Through a cable and the switch at its far end, for a packet of no length.
+/// The time through a cable and the switch at its far end, for a packet of no length.
 Time flight(const Scenario& scenario, const topology::Cable& cable, const End& far_end) {
   return scenario.latency_of(cable) +
          (far_end.kind == NodeKind::Switch
@@ -52,7 +52,7 @@ class Bounds {
 
   Rate rate_of(std::uint32_t host) const { return scenario_.rate_of(scenario_.graph.hosts[host]); }
 
-  /// To the nearest chip, and through it if it is a switch.
+  /// The time to the nearest chip, and through that chip if it is a switch.
   Time first_hop(std::uint32_t host) const {
     Time min = kNever;
     for (std::uint16_t port = 0; port < scenario_.graph.hosts[host].ports.size(); ++port) {
@@ -94,7 +94,8 @@ class Bounds {
                : std::min(first_hop(host), scenario_.settings.server.link.latency);
   }
 
-  /// Until a sender could know that its last byte has arrived, by flow; kNever within a server.
+  /// For each flow, the time until its sender could know that the last byte has arrived. It is
+  /// kNever for a flow within a server.
   std::vector<Time> answer_times(std::vector<std::uint32_t> order) const {
     const std::vector<workload::Flow>& flows = scenario_.workload.flows;
     std::vector<Time> times(flows.size(), kNever);

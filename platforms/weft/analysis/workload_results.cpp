@@ -12,11 +12,11 @@ namespace {
 
 using workload::Collective;
 
-bool fell_back(const runtime::RunState& run, const Collective& job) {
-  return job.fallback && run.collectives[*job.fallback].first_join != kNever;
+bool fell_back(const runtime::RunState& run, const Collective& coll) {
+  return coll.fallback && run.collectives[*coll.fallback].first_join != kNever;
 }
 
-/// The collective that made its last call: itself, or its fallback.
+/// The collective that ran the last call, which is the fallback if a tree was lost.
 std::uint32_t last_of(const runtime::RunState& run, std::uint32_t index) {
   const Collective& asked = run.scenario.workload.collectives[index];
   return fell_back(run, asked) ? asked.fallback.value() : index;
@@ -26,20 +26,20 @@ results::Collective summarise(const runtime::Outcome& outcome, std::uint32_t ind
   const runtime::RunState& run = outcome.run;
   const workload::Workload& work = run.scenario.workload;
   const std::uint32_t last = last_of(run, index);
-  const Collective& job = work.collectives[last];
+  const Collective& coll = work.collectives[last];
   const runtime::RunState::Calls& calls = run.collectives[index];
-  results::Collective result{.kind = std::string(name_of(job.kind)),
-                             .algorithm = std::string(name_of(job.algorithm)),
-                             .ranks = job.ranks(),
-                             .bytes = job.bytes,
-                             .bus_factor = job.bus_factor(),
-                             .description = describe(job),
+  results::Collective result{.kind = std::string(coll.kind->name),
+                             .algorithm = std::string(coll.algorithm->name),
+                             .ranks = coll.ranks(),
+                             .bytes = coll.bytes,
+                             .bus_factor = coll.kind->bus_factor(coll.ranks()),
+                             .description = describe(coll),
                              .calls = calls.tally.times.count()};
-  if (!job.offloads.empty()) result.tree = job.offloads.front().tree_kind();
-  if (job.kind != workload::CollectiveKind::Barrier) result.type = name_of(job.reduction.type);
-  if (combines(job.kind)) result.op = name_of(job.reduction.op);
-  if (job.job < work.job_names.size() && !work.job_names[job.job].empty())
-    result.job = work.job_names[job.job];
+  if (!coll.offloads.empty()) result.tree = coll.offloads.front().tree_kind();
+  if (coll.kind->has_data()) result.type = name_of(coll.reduction.type);
+  if (coll.kind->reduces) result.op = name_of(coll.reduction.op);
+  if (coll.job < work.job_names.size() && !work.job_names[coll.job].empty())
+    result.job = work.job_names[coll.job];
   if (calls.first_join != kNever) result.start = calls.first_join;
   if (result.calls > 0) result.time = calls.tally.times.mean();
   if (const auto verdict = outcome.data.find(last); verdict != outcome.data.end()) {
@@ -75,28 +75,28 @@ results::Job summarise(const workload::Job& job, const workload::Tally& tally) {
 
 void announce_fallbacks(const runtime::RunState& run, results::Results& results) {
   const workload::Workload& work = run.scenario.workload;
-  std::set<std::string> told;
-  for (const Collective& job : work.collectives) {
-    if (!fell_back(run, job)) continue;
-    const Time time = run.scenario.tree_lost_at(job);
+  std::set<std::string> warned;
+  for (const Collective& coll : work.collectives) {
+    if (!fell_back(run, coll)) continue;
+    const Time time = run.scenario.tree_lost_at(coll);
     const std::string text =
-        fmt::format("at {} the {} on {} lost its aggregation tree, and fell back from sharp to {}",
-                    readable_time(time), name_of(job.kind), count_of(job.ranks(), "rank"),
-                    name_of(work.collectives[job.fallback.value()].algorithm));
-    if (told.insert(text).second) results.fallbacks.push_back(text);
+        fmt::format("at {} the {} on {} lost its aggregation tree, and fell back from {} to {}",
+                    readable_time(time), coll.kind->name, count_of(coll.ranks(), "rank"),
+                    coll.algorithm->name, work.collectives[coll.fallback.value()].algorithm->name);
+    if (warned.insert(text).second) results.fallbacks.push_back(text);
   }
 }
 
-/// What trees bring to hosts' memory. Unknown if one was lost on the way.
+/// The bytes that aggregation trees deliver to hosts. They are unknown if a tree was lost.
 std::optional<std::uint64_t> bytes_from_trees(const runtime::RunState& run) {
   std::uint64_t bytes = 0;
   for (std::size_t index = 0; index < run.collectives.size(); ++index) {
-    const Collective& job = run.scenario.workload.collectives[index];
-    if (fell_back(run, job)) return std::nullopt;
-    if (job.offloads.empty()) continue;
-    const std::uint64_t each = job.offloads.size() > 1
-                                   ? job.bytes * job.layout.runs()
-                                   : static_cast<std::uint64_t>(method_of(job).bytes_moved(job));
+    const Collective& coll = run.scenario.workload.collectives[index];
+    if (fell_back(run, coll)) return std::nullopt;
+    if (coll.offloads.empty()) continue;
+    const std::uint64_t each = coll.offloads.size() > 1
+                                   ? coll.bytes * coll.layout.groups()
+                                   : static_cast<std::uint64_t>(method_of(coll).bytes_moved(coll));
     bytes += each * run.collectives[index].tally.times.count();
   }
   return bytes;
@@ -108,8 +108,8 @@ std::vector<std::uint32_t> collectives_with_data(const runtime::RunState& run) {
   std::vector<std::uint32_t> indices;
   if (!run.scenario.settings.nic.carries_payload) return indices;
   for (std::uint32_t index = 0; index < run.collectives.size(); ++index) {
-    const Collective& job = run.scenario.workload.collectives[index];
-    if (job.calls > 0 && (job.is_listed || run.collectives[index].tally.times.count() > 0))
+    const Collective& coll = run.scenario.workload.collectives[index];
+    if (coll.calls > 0 && (coll.is_listed || run.collectives[index].tally.times.count() > 0))
       indices.push_back(last_of(run, index));
   }
   return indices;

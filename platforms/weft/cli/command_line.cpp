@@ -9,6 +9,8 @@
 #include "weft/input/input_error.h"
 #include "weft/mpi/mpi.h"
 #include "weft/packet/reduction.h"
+#include "weft/scenario/declarations.h"
+#include "weft/workload/collectives/kinds.h"
 
 namespace weft::cli {
 namespace {
@@ -39,14 +41,14 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
   };
   command
       .add_option("KIND", options.kind,
-                  "The collective: allreduce, reduce, broadcast, reducescatter, allgather, "
-                  "alltoall, sendrecv or barrier; or its program, such as all_reduce_perf")
+                  fmt::format("The collective: {}; or its program, such as all_reduce_perf",
+                              one_of(scenario::names_of(workload::kCollectives))))
       ->required();
   add("--fabric", options.fabric, "NAME", "A fabric preset (default infiniband)");
   add("--hosts", options.hosts, "N",
       "Hosts, each one GPU, on a fat tree (default 16, or one process of -g)");
   add("--algorithm", options.algorithm, "NAME",
-      "ring (default), tree, halving-doubling, hierarchical or sharp");
+      (one_of(scenario::names_of(workload::kAlgorithms)) + " (default ring)").c_str());
   for (const NcclOption& option : nccl_options()) {
     command
         .add_option_function<std::string>(

@@ -8,14 +8,13 @@
 namespace weft::loose {
 namespace {
 
-using workload::Algorithm;
 using workload::Collective;
 
 bool works_in_step(const plan::Scenario& scenario, const Collective& job) {
-  if (job.custom || job.message_overhead > 0_ps || has_root(job.kind) || job.bytes == 0)
+  if (job.custom || job.message_overhead > 0_ps || job.kind->has_root() || job.bytes == 0)
     return false;
-  return job.algorithm == Algorithm::Ring ||
-         (job.algorithm == Algorithm::HalvingDoubling && std::has_single_bit(job.ranks()) &&
+  return job.algorithm == workload::kRing ||
+         (job.algorithm == workload::kHalvingDoubling && std::has_single_bit(job.ranks()) &&
           scenario.graph.scale_up.server_of_host.empty());
 }
 

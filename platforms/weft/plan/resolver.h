@@ -43,6 +43,9 @@ class Resolver {
   /// line.
   bool prevails(std::string_view key, std::string_view rival) const;
 
+  /// Records that a key's value is derived, and returns true, unless the user or a preset set it.
+  bool mark_derived(std::string_view key);
+
   /// Sets a field, unless the user or a preset has.
   template <class Field, class Value>
   void derive(std::string_view key, Field& field, const Value& value) {
@@ -88,8 +91,6 @@ class Resolver {
   void check_key(const std::string& key, const scenario::Document::Entry& entry) const;
   void apply_given(std::string_view key);
   bool is_overruled(std::string_view key, std::string_view decider) const;
-
-  bool mark_derived(std::string_view key);
 
   Parameters parameters_;
   std::map<std::string, std::pair<Origin, std::string>, std::less<>> origins_;

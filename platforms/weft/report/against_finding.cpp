@@ -72,7 +72,7 @@ std::string on_latency(const AgainstRow& row, const plan::Scenario& scenario) {
     return fmt::format(
         " Small sizes measure latency, and there the simulation is slower: NCCL may have taken "
         "fewer steps than {} does (--algorithm), or the latencies or overheads given are too long.",
-        name_of(scenario.workload.collectives.front().algorithm));
+        scenario.workload.collectives.front().algorithm->name);
   }
   const auto gap = std::llround((row.measured.nanoseconds - row.nanoseconds) * 1e3);
   return fmt::format(

@@ -65,7 +65,7 @@ void HostData::Vector::read_input(std::uint64_t offset, std::span<std::uint8_t> 
 }
 
 void HostData::end_call(const workload::Collective& job) {
-  if (vectors_.empty() || job.bytes == 0 || !combines(job.kind)) return;
+  if (vectors_.empty() || job.bytes == 0 || !job.kind->reduces) return;
   Vector& vector = vector_at(job.address).second;
   if (std::exchange(vector.has_result, true)) return;  // only the first call carries data
   const workload::Extent result = method_of(job).result(job, vector.rank);

@@ -11,4 +11,12 @@ void declare_path(Parameters& parameters, std::string key, std::string& path, st
 void declare_list(Parameters& parameters, std::string_view key, std::string fields,
                   std::string meaning);
 
+/// The choices of a key that picks a row of a table.
+template <class Table>
+std::vector<std::string> names_of(const Table& table) {
+  std::vector<std::string> names;
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
+
 }  // namespace weft::scenario

@@ -8,7 +8,7 @@
 namespace weft::topology {
 namespace {
 
-/// Cables whose rate nobody stated are all alike, and limit nothing.
+/// A cable without a stated rate never counts as the bottleneck.
 constexpr Rate kUnstated{~std::uint64_t{0}};
 
 /// A switch of the tree other than the root, and its way to its parent.
@@ -51,8 +51,8 @@ class Planner {
     }
   }
 
-  /// The switches whose farthest leaf is nearest. None has a single child switch and no member,
-  /// because that child would be nearer still.
+  /// The switches whose farthest leaf is nearest. Such a root never has just one child switch and
+  /// no member, because that child would be a better root.
   std::vector<std::uint32_t> best_roots() {
     std::vector<std::uint32_t> depth(hops_.size());
     for (const std::uint32_t leaf : leaves_) {

@@ -10,6 +10,10 @@ namespace {
 End host(std::uint64_t index) { return {NodeKind::Host, static_cast<std::uint32_t>(index)}; }
 End chip(std::uint64_t index) { return {NodeKind::Switch, static_cast<std::uint32_t>(index)}; }
 
+std::string plane_prefix(std::uint64_t plane, std::uint64_t planes) {
+  return planes == 1 ? "" : fmt::format("plane{}/", plane);
+}
+
 /// Returns the index of the first.
 std::uint64_t add_switches(Graph& graph, const std::string& stem, std::uint64_t count,
                            const TierTiming& timing) {
@@ -110,10 +114,6 @@ Graph with_hosts(std::uint64_t count) {
     graph.hosts.push_back({"host" + std::to_string(index)});
   }
   return graph;
-}
-
-std::string plane_prefix(std::uint64_t plane, std::uint64_t planes) {
-  return planes == 1 ? "" : fmt::format("plane{}/", plane);
 }
 
 void add_cable(Graph& graph, End a, End b, const TierTiming& timing) {

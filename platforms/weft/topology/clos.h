@@ -7,7 +7,7 @@
 
 namespace weft::topology {
 
-/// What is known of a tier's switches and of the cables below them.
+/// The stated timing of a tier's switches, and of the cables below them.
 struct TierTiming {
   std::optional<Rate> cable_rate;
   std::optional<Time> cable_latency;
@@ -54,9 +54,6 @@ Graph in_planes(const Graph& plane, std::uint32_t planes);
 
 /// A graph of host0, host1 and so on, with no cables yet.
 Graph with_hosts(std::uint64_t count);
-
-/// "plane1/", or nothing if there is one plane.
-std::string plane_prefix(std::uint64_t plane, std::uint64_t planes);
 
 /// Appends a cable on the next free port of each node.
 void add_cable(Graph& graph, End a, End b, const TierTiming& timing = {});

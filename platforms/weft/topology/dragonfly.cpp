@@ -12,12 +12,12 @@ namespace {
 
 /// The sizes that follow from a radix.
 struct Layout {
-  Layout(const FatTreeShape& tree, const DragonflyShape& shape, std::uint32_t ports)
-      : radix(ports), down(ports_down(ports, tree.oversubscription)) {
-    const std::uint64_t fewest = std::min(tree.hosts, 3U);  // a detour needs a third
+  Layout(const Shape& shape, std::uint32_t ports)
+      : radix(ports), down(ports_down(ports, shape.oversubscription)) {
+    const std::uint64_t min_groups = std::min(shape.hosts, 3U);  // a detour needs a third
     groups = shape.groups != 0 ? shape.groups
-                               : std::max(ceil_div(tree.hosts, down * (radix / 2)), fewest);
-    leaves = ceil_div(ceil_div(tree.hosts, groups), down);
+                               : std::max(ceil_div(shape.hosts, down * (radix / 2)), min_groups);
+    leaves = ceil_div(ceil_div(shape.hosts, groups), down);
     const std::uint64_t room = (radix - std::min(leaves, radix)) / (groups - 1);
     cables = shape.group_cables != 0
                  ? shape.group_cables
@@ -36,14 +36,13 @@ struct Layout {
 };
 
 /// The smallest radix that fits, or one a little larger if that fills every leaf. 0 if none fits.
-std::uint32_t small_radix(const FatTreeShape& tree, const DragonflyShape& shape,
-                          std::uint32_t max) {
+std::uint32_t small_radix(const Shape& shape, std::uint32_t max) {
   std::uint32_t smallest = 0;
-  for (const std::uint32_t radix : usable_radices(tree.oversubscription)) {
+  for (const std::uint32_t radix : usable_radices(shape.oversubscription)) {
     if (radix > max || (smallest > 0 && radix >= 2 * smallest)) break;
-    const Layout layout(tree, shape, radix);
+    const Layout layout(shape, radix);
     if (layout.spine_ports() > radix || layout.leaves > radix / 2) continue;
-    if (layout.groups * layout.leaves * layout.down == tree.hosts) return radix;
+    if (layout.groups * layout.leaves * layout.down == shape.hosts) return radix;
     if (smallest == 0) smallest = radix;
   }
   return smallest;
@@ -69,47 +68,49 @@ void join_groups(Graph& plane, const std::vector<std::uint32_t>& first_spines,
 
 }  // namespace
 
-void complete(FatTreeShape& leaves, DragonflyShape& shape, std::uint32_t chip_ports) {
-  if (leaves.hosts < 2 || shape.groups == 1 || leaves.hosts < shape.groups) {
+Shape complete_dragonfly(Shape shape, std::uint32_t chip_ports) {
+  if (shape.hosts < 2 || shape.groups == 1 || shape.hosts < shape.groups) {
     throw ShapeError("hosts", "a dragonfly needs at least two groups, and a host in each");
   }
-  if (leaves.radix == 0) leaves.radix = small_radix(leaves, shape, chip_ports);
-  if (leaves.radix == 0) {
+  if (shape.radix == 0) shape.radix = small_radix(shape, chip_ports);
+  if (shape.radix == 0) {
     // Groups of more than radix/2 leaves may still fit; if not, this radix explains why.
-    const std::vector<std::uint32_t> radices = usable_radices(leaves.oversubscription);
+    const std::vector<std::uint32_t> radices = usable_radices(shape.oversubscription);
     const auto too_large = std::upper_bound(radices.begin(), radices.end(), chip_ports);
-    leaves.radix = too_large == radices.begin() ? radices.front() : too_large[-1];
+    shape.radix = too_large == radices.begin() ? radices.front() : too_large[-1];
   }
-  require_split(leaves);
-  const Layout layout(leaves, shape, leaves.radix);
+  require_split(shape);
+  const Layout layout(shape, shape.radix);
   if (layout.spine_ports() > layout.radix) {
-    const std::uint32_t enough = small_radix(leaves, shape, kMaxSwitchPorts);
+    const std::uint32_t enough = small_radix(shape, kMaxSwitchPorts);
     throw ShapeError(
         "hosts",
         fmt::format("{} in {} groups need spines of {}, {} to leaves and {} to other groups, and "
                     "the radix is {}{}",
-                    count_of(leaves.hosts, "host"), readable_count(layout.groups),
+                    count_of(shape.hosts, "host"), readable_count(layout.groups),
                     count_of(layout.spine_ports(), "port"), readable_count(layout.leaves),
                     readable_count(layout.global_ports()), layout.radix,
                     enough == 0 ? "" : fmt::format("; a radix of {} would fit", enough)));
   }
-  shape = {static_cast<std::uint32_t>(layout.groups), static_cast<std::uint32_t>(layout.cables)};
+  shape.groups = static_cast<std::uint32_t>(layout.groups);
+  shape.group_cables = static_cast<std::uint32_t>(layout.cables);
+  return shape;
 }
 
-Graph make_dragonfly(FatTreeShape leaves, DragonflyShape shape) {
-  complete(leaves, shape, kMaxSwitchPorts);
-  const Layout layout(leaves, shape, leaves.radix);
+Graph make_dragonfly(Shape shape) {
+  shape = complete_dragonfly(shape, kMaxSwitchPorts);
+  const Layout layout(shape, shape.radix);
   const std::uint64_t spines = layout.groups * layout.spines();
   const std::uint64_t cables =
-      leaves.hosts + spines * layout.leaves + spines * layout.global_ports() / 2;
-  if (const auto excess = excess_of((layout.groups * layout.leaves + spines) * leaves.planes,
-                                    cables * leaves.planes)) {
+      shape.hosts + spines * layout.leaves + spines * layout.global_ports() / 2;
+  if (const auto excess = excess_of((layout.groups * layout.leaves + spines) * shape.planes,
+                                    cables * shape.planes)) {
     throw ShapeError("hosts", *excess + "; use fewer hosts, groups or planes, or another radix");
   }
   Graph plane;
   std::vector<std::uint32_t> first_spines;
   for (std::uint64_t group = 0; group < layout.groups; ++group) {
-    const Clos pod{.hosts = ceil_div(leaves.hosts - plane.hosts.size(), layout.groups - group),
+    const Clos pod{.hosts = ceil_div(shape.hosts - plane.hosts.size(), layout.groups - group),
                    .hosts_per_leaf = layout.down,
                    .leaves_per_pod = layout.leaves,
                    .spines_per_pod = layout.spines()};
@@ -117,7 +118,7 @@ Graph make_dragonfly(FatTreeShape leaves, DragonflyShape shape) {
                            static_cast<std::uint32_t>(pod.leaves()));
   }
   join_groups(plane, first_spines, layout);
-  return in_planes(plane, leaves.planes);
+  return in_planes(plane, shape.planes);
 }
 
 }  // namespace weft::topology

@@ -19,29 +19,29 @@ void require_range(const std::string& key, std::uint32_t value, std::uint32_t mi
                                     readable_count(max), readable_count(value)));
 }
 
-std::uint64_t capacity(const FatTreeShape& shape, std::uint32_t tiers, std::uint32_t radix) {
+std::uint64_t capacity(const Shape& shape, std::uint32_t tiers, std::uint32_t radix) {
   const std::uint64_t leaves = std::uint64_t{radix} * (tiers == 3 ? radix / 2 : 1);
   const std::uint64_t spare = leaves % shape.rails;  // too few for another leaf on every rail
   return (leaves - spare) * ports_down(radix, shape.oversubscription) + spare;
 }
 
 /// The smallest radix that leaves each rail on as few leaves as the chip can. 0 if none fits.
-std::uint32_t rail_radix(const FatTreeShape& shape, std::uint32_t tiers, std::uint32_t max) {
+std::uint32_t rail_radix(const Shape& shape, std::uint32_t tiers, std::uint32_t max) {
   std::uint32_t best = 0;
-  std::uint64_t fewest = kMaxHosts + 1;
+  std::uint64_t min_leaves = kMaxHosts + 1;
   for (const std::uint32_t radix : usable_radices(shape.oversubscription)) {
     if (radix > max) break;
     const std::uint64_t leaves =
         ceil_div(ceil_div(shape.hosts, shape.rails), ports_down(radix, shape.oversubscription));
-    if (capacity(shape, tiers, radix) < shape.hosts || leaves >= fewest) continue;
+    if (capacity(shape, tiers, radix) < shape.hosts || leaves >= min_leaves) continue;
     best = radix;
-    fewest = leaves;
+    min_leaves = leaves;
   }
   return best;
 }
 
 /// The smallest radix that fits, or one a little larger if that fills every leaf. 0 if none fits.
-std::uint32_t small_radix(const FatTreeShape& shape, std::uint32_t tiers, std::uint32_t max) {
+std::uint32_t small_radix(const Shape& shape, std::uint32_t tiers, std::uint32_t max) {
   if (shape.rails > 1) return rail_radix(shape, tiers, max);
   std::uint32_t smallest = 0;
   for (const std::uint32_t radix : usable_radices(shape.oversubscription)) {
@@ -54,7 +54,7 @@ std::uint32_t small_radix(const FatTreeShape& shape, std::uint32_t tiers, std::u
   return smallest;
 }
 
-void require_room(const FatTreeShape& shape) {
+void require_room(const Shape& shape) {
   const double ratio = shape.oversubscription;
   const std::uint64_t room = capacity(shape, shape.tiers, shape.radix);
   if (shape.hosts <= room) return;
@@ -73,7 +73,7 @@ void require_room(const FatTreeShape& shape) {
 
 }  // namespace
 
-FatTreeShape complete(FatTreeShape shape, std::uint32_t chip_ports) {
+Shape complete(Shape shape, std::uint32_t chip_ports) {
   require_range("hosts", shape.hosts, 1, kMaxHosts);
   require_range("rails", shape.rails, 1, kMaxSwitchPorts);
   if (shape.tiers != 0) require_range("tiers", shape.tiers, 2, 3);
@@ -117,18 +117,15 @@ Graph make_star(std::uint32_t hosts, std::uint32_t planes) {
   }
   require_range("hosts", hosts, 1, kMaxSwitchPorts);
   require_range("planes", planes, 1, kMaxHostPorts);
-  Graph graph = with_hosts(hosts);
-  for (std::uint32_t plane = 0; plane < planes; ++plane) {
-    graph.switches.push_back({{plane_prefix(plane, planes) + "switch0"}});
-    for (std::uint32_t host = 0; host < hosts; ++host) {
-      add_cable(graph, {NodeKind::Host, host}, {NodeKind::Switch, plane});
-    }
-  }
-  return graph;
+  Graph plane = with_hosts(hosts);
+  plane.switches.push_back({{"switch0"}});
+  for (std::uint32_t host = 0; host < hosts; ++host)
+    add_cable(plane, {NodeKind::Host, host}, {NodeKind::Switch, 0});
+  return in_planes(plane, planes);
 }
 
-Graph make_fat_tree(const FatTreeShape& shape) {
-  const FatTreeShape whole = complete(shape, kMaxSwitchPorts);
+Graph make_fat_tree(const Shape& shape) {
+  const Shape whole = complete(shape, kMaxSwitchPorts);
   require_range("planes", whole.planes, 1, kMaxHostPorts);
   require_room(whole);
   const std::uint32_t down = ports_down(whole.radix, whole.oversubscription);

@@ -77,6 +77,8 @@ struct Graph {
     return node(end).name + " port " + std::to_string(node(end).ports[end.port].label);
   }
   const Cable& cable_at(const End& end) const { return cables[node(end).ports[end.port].cable]; }
+  /// The node that a host's first port is cabled to.
+  std::uint32_t leaf_of(std::uint32_t host) const { return peer({NodeKind::Host, host, 0}).node; }
   const End& peer(const End& end) const {
     const Cable& cable = cable_at(end);
     return cable.a == end ? cable.b : cable.a;

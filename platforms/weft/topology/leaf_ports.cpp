@@ -31,7 +31,7 @@ std::vector<std::uint32_t> usable_radices(double ratio) {
   return radices;
 }
 
-void require_split(const FatTreeShape& shape) {
+void require_split(const Shape& shape) {
   const std::vector<std::uint32_t> radices = usable_radices(shape.oversubscription);
   const auto next = std::lower_bound(radices.begin(), radices.end(), shape.radix);
   if (next != radices.end() && *next == shape.radix) return;

@@ -12,6 +12,6 @@ std::uint32_t ports_down(std::uint32_t radix, double ratio);
 std::vector<std::uint32_t> usable_radices(double ratio);
 
 /// Throws ShapeError unless the shape's radix splits in its ratio.
-void require_split(const FatTreeShape& shape);
+void require_split(const Shape& shape);
 
 }  // namespace weft::topology

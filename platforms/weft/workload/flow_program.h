@@ -8,9 +8,10 @@ namespace weft::workload {
 /// A workload's flows, indexed once for all hosts.
 struct FlowIndex {
   struct Host {
-    std::vector<std::uint32_t> timed;    ///< that it sends, by start time
-    std::vector<std::uint32_t> gated;    ///< that it sends
-    std::vector<std::uint32_t> watched;  ///< that it receives, and must signal for
+    std::vector<std::uint32_t> timed;  ///< the flows that it sends at set times, earliest first
+    std::vector<std::uint32_t> gated;  ///< the flows that it sends on a trigger
+    std::vector<std::uint32_t>
+        watched;  ///< the flows that signal a trigger when it has received them
   };
 
   FlowIndex(const Workload& workload, std::uint32_t host_count);

@@ -11,7 +11,7 @@ namespace weft::workload {
 
 /// Every host lays out its memory alike: the collectives' buffers end to end, then the flows.
 inline constexpr std::uint64_t kBuffersBase = 0;
-/// Only a collective's first call carries data. Later ones use its addresses from here on.
+/// Only the first call of a collective carries data. Later calls add this to their addresses.
 inline constexpr std::uint64_t kRepeatsBase = std::uint64_t{1} << 59;
 inline constexpr std::uint64_t kFlowsBase = std::uint64_t{1} << 60;
 
@@ -26,13 +26,14 @@ struct Write {
   Extent extent;
   std::uint8_t lane = 0;
   std::optional<std::uint32_t> tag;   ///< for the other host's Receive
-  std::optional<std::uint32_t> flow;  ///< of the workload's list, which times it
+  std::optional<std::uint32_t> flow;  ///< the index of the flow whose time it counts towards
   /// The writes of one stream to a host share a queue pair. Without a stream, it has its own.
   std::optional<std::uint32_t> stream;
   std::optional<std::uint64_t> remote_address;  ///< if it is not the extent's
 };
 
-/// Done when a tagged write is in memory, even if it came first. Those of one tag take turns.
+/// Done when a tagged write is in memory, even if that arrived first. Receives with the same tag
+/// finish in order.
 struct Receive {
   std::uint32_t host = 0;
   std::uint32_t tag = 0;
@@ -76,7 +77,7 @@ struct Sleep {
   Time until{0};
 };
 
-/// Takes time, and nothing else.
+/// Lets time pass.
 struct Delay {
   Time duration{0};
   bool is_overhead = false;  ///< of software, and so not compute
@@ -89,7 +90,7 @@ struct Signal {
 struct Await {
   std::uint32_t trigger = 0;
   std::uint32_t signals = 0;
-  std::uint32_t flow = 0;  ///< that it holds back
+  std::uint32_t flow = 0;  ///< the flow that waits for it
 };
 
 using Operation =

@@ -38,13 +38,19 @@ class OperationGraph {
     watch(add(operation, {after}), program, note);
   }
 
-  /// Has a running operation start afresh, as another one.
+  /// Adds the software's time before a message, if there is any. Returns what the message waits
+  /// for.
+  OperationId add_overhead(Time overhead, OperationId after) {
+    return overhead > 0_ps ? add(Delay{overhead, true}, {after}) : after;
+  }
+
+  /// Replaces a running operation with another one, which starts from the beginning.
   void restart(OperationId id, const Operation& operation);
 
-  /// When the operation that finished last did so.
+  /// The time at which the latest operation finished.
   Time now() const { return now_; }
 
-  /// In the order they became ready.
+  /// Returns operations in the order in which they became ready.
   std::optional<OperationId> take_ready();
   const Operation& operator[](OperationId id) const { return nodes_[id].operation; }
   void finish(OperationId id, Time now = {});
@@ -62,7 +68,7 @@ class OperationGraph {
   /// The most operations that were ever unfinished at once.
   std::size_t peak_size() const { return nodes_.size(); }
 
-  /// Those that were taken and have not finished, other than expanded ones.
+  /// The operations that were taken and have not finished, except for expanded ones.
   std::vector<OperationId> running() const;
 
  private:

@@ -10,10 +10,10 @@ void add_collectives(OperationGraph& graph, const Workload& workload,
                      const std::vector<Membership>& own) {
   std::map<std::uint32_t, OperationId> last_of_job;
   for (const Membership& member : own) {
-    const Collective& job = workload.collectives[member.group];
-    if (!job.is_listed) continue;
-    OperationId& last = last_of_job.try_emplace(job.job, kNoOperation).first->second;
-    const OperationId due = job.start > 0_ps ? graph.add(Sleep{job.start}) : kNoOperation;
+    const Collective& coll = workload.collectives[member.group];
+    if (!coll.is_listed) continue;
+    OperationId& last = last_of_job.try_emplace(coll.job, kNoOperation).first->second;
+    const OperationId due = coll.start > 0_ps ? graph.add(Sleep{coll.start}) : kNoOperation;
     last = graph.add(Join{member.group, member.rank}, {last, due});
   }
 }
@@ -25,13 +25,13 @@ void for_each_traffic(const Workload& workload, const std::function<void(const T
     visit({flow.source, flow.destination, bytes, Traffic::Source::Flow, index});
   }
   for (std::uint32_t index = 0; index < workload.collectives.size(); ++index) {
-    const Collective& job = workload.collectives[index];
-    const Method& method = method_of(job);
+    const Collective& coll = workload.collectives[index];
+    const Method& method = method_of(coll);
     double pairs = 0;
-    method.for_each_pair(job, [&](std::uint32_t /*from*/, std::uint32_t /*to*/) { ++pairs; });
-    const double each = method.bytes_moved(job) / std::max(pairs, 1.0);
-    method.for_each_pair(job, [&](std::uint32_t from, std::uint32_t to) {
-      visit({job.hosts[from], job.hosts[to], each * static_cast<double>(job.calls),
+    method.for_each_pair(coll, [&](std::uint32_t /*from*/, std::uint32_t /*to*/) { ++pairs; });
+    const double each = method.bytes_moved(coll) / std::max(pairs, 1.0);
+    method.for_each_pair(coll, [&](std::uint32_t from, std::uint32_t to) {
+      visit({coll.hosts[from], coll.hosts[to], each * static_cast<double>(coll.calls),
              Traffic::Source::Collective, index});
     });
   }
@@ -47,8 +47,9 @@ double bytes_moved(const Workload& workload) {
   const auto runs = [&](std::uint32_t job) { return workload.only_job.value_or(job) == job; };
   double bytes = 0;
   for (const Flow& flow : workload.flows) bytes += static_cast<double>(flow.bytes);
-  for (const Collective& job : workload.collectives) {
-    if (runs(job.job)) bytes += method_of(job).bytes_moved(job) * static_cast<double>(job.calls);
+  for (const Collective& coll : workload.collectives) {
+    if (runs(coll.job))
+      bytes += method_of(coll).bytes_moved(coll) * static_cast<double>(coll.calls);
   }
   for (std::uint32_t index = 0; index < workload.jobs.size(); ++index) {
     if (runs(index))

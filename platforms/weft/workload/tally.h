@@ -6,7 +6,7 @@
 
 namespace weft::workload {
 
-/// Any number of durations in bounded memory. Nothing here depends on the order of adding.
+/// A histogram of durations in bounded memory. No result depends on the order of adding.
 class Durations {
  public:
   void add(Time time);
@@ -18,7 +18,7 @@ class Durations {
   Time mean() const { return Time(static_cast<std::int64_t>(sum_ / count_)); }
   Time max() const { return max_; }
 
-  /// The least duration that so large a share do not pass, or up to 0.1% more.
+  /// The smallest duration that this share of the samples do not exceed, or up to 0.1% more.
   Time quantile(double share) const;
 
   template <class Archive>
@@ -38,20 +38,20 @@ struct Interval {
   Time end{0};
 };
 
-/// One rank's part in something that is timed as a whole.
+/// One rank's part of a step, a request or a call, which is timed once all of its parts are in.
 struct Part {
   Interval span;
-  std::uint64_t parts = 1;   ///< of the whole
-  std::uint64_t tokens = 0;  ///< likewise
+  std::uint64_t parts = 1;   ///< how many parts the whole has
+  std::uint64_t tokens = 0;  ///< the tokens of the whole
   bool follows = false;      ///< the whole starts no sooner than the one before it ended
 };
 
 /// What the ranks of a job, or of a collective, have achieved.
 struct Tally {
-  /// Wholes that follow each other are numbered in order.
+  /// `number` identifies the whole. Those that follow each other must be numbered in order.
   void add(std::uint64_t number, const Part& part, std::uint64_t count = 1);
 
-  /// Takes in what other ranks have.
+  /// Merges the tally of ranks that another process simulated.
   void absorb(const Tally& other);
 
   Durations times;  ///< of its steps, requests, flows, bursts or calls
@@ -62,7 +62,8 @@ struct Tally {
   Uint128 computing = 0;
   Uint128 exposed = 0;
 
-  std::map<std::uint64_t, std::pair<Part, std::uint64_t>> open;  ///< and their parts so far
+  std::map<std::uint64_t, std::pair<Part, std::uint64_t>>
+      open;  ///< unfinished, with the parts so far
 };
 
 }  // namespace weft::workload

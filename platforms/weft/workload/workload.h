@@ -12,7 +12,7 @@ inline constexpr std::uint64_t kLargestTransfer = 1024_GiB;
 inline constexpr std::uint32_t kMaxFlows = 1U << 22;
 inline constexpr Time kLatestStart = 100'000'000_ms;
 
-/// A flow that starts once a trigger has been signalled so many times.
+/// Holds a flow back until a trigger has been signalled `signals` times.
 struct Gate {
   std::uint32_t trigger = 0;
   std::uint32_t signals = 1;
@@ -40,7 +40,7 @@ struct Workload {
   Time launch_overhead{0};                ///< before a rank starts on each call of a collective
 };
 
-/// The complaint about a host that does not exist.
+/// The error message for a host that does not exist.
 std::string out_of_range(std::uint64_t host, std::uint32_t hosts);
 
 /// Why a flow cannot run on so many hosts; empty if it can.

@@ -25,7 +25,7 @@ namespace {
 
 namespace json = boost::json;
 
-/// Leaves the log's sizes that -b, -e, -f and -i allow. Their defaults do not apply.
+/// The log's sizes that -b, -e, -f and -i allow. The defaults of those options do not apply.
 std::vector<readers::NcclSweep::Point> chosen_points(const readers::NcclSweep& log,
                                                      const NcclArguments& arguments) {
   const std::uint64_t min = arguments.size('b').value_or(0);
@@ -54,19 +54,18 @@ json::object simulate_apart(const plan::Scenario& scenario, const CommonOptions&
   return json::parse(text).as_object();
 }
 
-report::NcclRow row_of(const json::object& collective, const workload::Collective& job) {
-  report::NcclRow row{collective.at("bytes").to_number<std::uint64_t>(), job.reduction,
+report::NcclRow row_of(const json::object& collective, const workload::Collective& coll) {
+  report::NcclRow row{collective.at("bytes").to_number<std::uint64_t>(), coll.reduction,
                       collective.at("time_ns").as_double() / 1e3,
                       collective.at("algbw_GBps").as_double(),
                       collective.at("busbw_GBps").as_double()};
   if (!collective.at("wrong").is_null()) {
     row.wrong = collective.at("wrong").to_number<std::uint64_t>();
   }
-  row.has_op = combines(job.kind) || job.kind == workload::CollectiveKind::SendReceive;
-  row.checks_in_place = job.kind != workload::CollectiveKind::AllToAll &&
-                        job.kind != workload::CollectiveKind::SendReceive;
-  if (has_root(job.kind)) row.root = static_cast<int>(job.root);
-  if (has_equal_parts(job.kind)) row.parts = job.ranks();
+  row.has_op = coll.kind->nccl_prints_op;
+  row.checks_in_place = coll.kind->nccl_checks_in_place;
+  if (coll.kind->has_root()) row.root = static_cast<int>(coll.root);
+  if (coll.kind->has_equal_parts()) row.parts = coll.ranks();
   return row;
 }
 
@@ -89,11 +88,11 @@ class BenchRuns {
   /// Each warning is printed once.
   void warn(const std::vector<std::string>& warnings, const std::string& prefix = {}) {
     for (const std::string& warning : warnings) {
-      if (told_.insert(warning).second) print_warnings({prefix + warning});
+      if (warned_.insert(warning).second) print_warnings({prefix + warning});
     }
   }
 
-  /// Returns its collectives, if all finished.
+  /// Returns the run's collectives, or nothing if one did not finish.
   std::optional<json::array> simulate(const plan::Scenario& scenario) {
     json::object run = simulate_apart(scenario, options_);
     status_ = run.at("status").as_string();
@@ -122,7 +121,7 @@ class BenchRuns {
 
  private:
   const CommonOptions& options_;
-  std::set<std::string> told_;
+  std::set<std::string> warned_;
   std::string status_ = "complete";
   json::array collectives_;
   json::array runs_;
@@ -163,22 +162,21 @@ std::string heading_of(const plan::Scenario& largest, const BenchSetup& setup) {
 /// Prints the rows of one type, operation and root, and adds them to `rows`.
 void print_rows(const scenario::Document& document, const std::vector<std::uint64_t>& sizes,
                 BenchRuns& runs, const Output& output, std::vector<report::NcclRow>& rows) {
-  const workload::Collective job = scenario_at(document, 0).workload.collectives.front();
+  const workload::Collective coll = scenario_at(document, 0).workload.collectives.front();
   for (std::size_t index = 0; index < sizes.size() && runs.are_complete(); ++index) {
-    const auto finished = runs.simulate(scenario_at(document, nccl_tests_size(job, sizes[index])));
+    const auto finished = runs.simulate(scenario_at(document, nccl_tests_size(coll, sizes[index])));
     if (!finished) return;
-    output.table(report::nccl_row(rows.emplace_back(row_of(finished->at(0).as_object(), job))));
+    output.table(report::nccl_row(rows.emplace_back(row_of(finished->at(0).as_object(), coll))));
   }
 }
 
 int bench_alone(BenchSetup setup, const NcclArguments& arguments, const CommonOptions& options) {
   const std::uint32_t ranks =
       complete_cluster(setup, arguments).workload.collectives.front().ranks();
-  const std::vector<std::uint64_t> sizes = setup.kind == workload::CollectiveKind::Barrier
-                                               ? std::vector<std::uint64_t>{0}
-                                               : arguments.sizes();
+  const std::vector<std::uint64_t> sizes =
+      setup.kind->has_data() ? arguments.sizes() : std::vector<std::uint64_t>{0};
   std::vector<scenario::Document> documents = each_reduction(setup, arguments);
-  const bool has_each_root = has_root(setup.kind) && arguments.wants_all('r');
+  const bool has_each_root = setup.kind->has_root() && arguments.wants_all('r');
   const std::uint32_t roots = has_each_root ? ranks : 1;
   const std::uint32_t cycles = arguments.count('N').value_or(1);
   if (documents.size() * roots * sizes.size() > NcclArguments::kMaxRows / cycles) {
@@ -191,8 +189,8 @@ int bench_alone(BenchSetup setup, const NcclArguments& arguments, const CommonOp
   std::string heading;
   for (scenario::Document& document : documents) {
     if (has_each_root) document.set("workload.root", std::to_string(ranks - 1), "-r");
-    const workload::Collective job = scenario_at(document, 0).workload.collectives.front();
-    const plan::Scenario largest = scenario_at(document, nccl_tests_size(job, sizes.back()));
+    const workload::Collective coll = scenario_at(document, 0).workload.collectives.front();
+    const plan::Scenario largest = scenario_at(document, nccl_tests_size(coll, sizes.back()));
     runs.warn(largest.warnings);
     heading = heading_of(largest, setup);
   }
@@ -204,7 +202,7 @@ int bench_alone(BenchSetup setup, const NcclArguments& arguments, const CommonOp
       if (has_each_root) document.set("workload.root", std::to_string(root), "-r");
       const std::size_t first = rows.size();
       print_rows(document, sizes, runs, output, rows);
-      // A simulation gives the same each time.
+      // A simulation is deterministic, so further cycles repeat its rows.
       for (std::size_t row = 0; row < (cycles - 1) * sizes.size() && runs.are_complete(); ++row)
         output.table(report::nccl_row(rows[first + row % sizes.size()]));
     }

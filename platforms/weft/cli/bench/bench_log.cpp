@@ -38,7 +38,7 @@ void offer(Document& document, const NcclSweep& log, const char* key, std::strin
   if (document.find(key) == nullptr) document.set(key, std::string(value), log.where.text());
 }
 
-/// Each rank's place among those with the same number, and the most that share one.
+/// Given each rank's host or domain, returns its index within that, and the size of the largest.
 std::pair<std::vector<std::uint32_t>, std::uint32_t> places_within(
     const std::vector<std::uint32_t>& numbers) {
   std::vector<std::uint32_t> filled(numbers.size() + 1);
@@ -48,7 +48,8 @@ std::pair<std::vector<std::uint32_t>, std::uint32_t> places_within(
   return {places, std::max(*std::ranges::max_element(filled), 1U)};
 }
 
-/// The user's size of a domain replaces a guess. The hosts' GPUs fill each domain in turn.
+/// If the NVLink domains were guessed, the user's server.gpus replaces the guess. The hosts' GPUs
+/// then fill the domains in order.
 void overrule_guess(readers::NcclPlacement& placement, std::uint32_t gpus) {
   if (placement.assumed.empty() || gpus == 0) return;
   const auto [places, per_host] = places_within(placement.hosts);
@@ -61,7 +62,8 @@ void overrule_guess(readers::NcclPlacement& placement, std::uint32_t gpus) {
                                   count_of(gpus, "GPU"));
 }
 
-/// A server is an NVLink domain. All are of the largest one's size, and fill from the first GPU.
+/// Each NVLink domain becomes a server. All servers have the size of the largest domain, and ranks
+/// fill each from its first GPU.
 void adopt_servers(const NcclSweep& log, Document& document) {
   const readers::NcclPlacement& placement = log.placement;
   auto [hosts, gpus] = places_within(placement.domains);
@@ -81,9 +83,9 @@ void adopt_servers(const NcclSweep& log, Document& document) {
   } else if (has_own_graph) {
     offer(document, log, "workload.hosts", fmt::format("0-{}", log.ranks - 1));
   }
-  if (has_own_graph || text_of(document, "topology.kind") == "direct") return;
+  if (has_own_graph || !takes_host_count(document)) return;
   offer(document, log, "topology.hosts", std::to_string(keeps_places ? slots : log.ranks));
-  // The rails of a rack are those of its trays.
+  // A rack-sized domain has as many rails as one of its trays has GPUs.
   const std::uint32_t domain = count_at(document, "server.gpus").value_or(1);
   const std::uint32_t rails =
       placement.hosts.empty() ? domain : std::min(domain, places_within(placement.hosts).second);
@@ -95,11 +97,11 @@ void adopt_servers(const NcclSweep& log, Document& document) {
   }
 }
 
-std::size_t servers_of(const plan::Scenario& scenario, const workload::Collective& job) {
+std::size_t servers_of(const plan::Scenario& scenario, const workload::Collective& coll) {
   const std::vector<std::uint32_t>& server_of_host = scenario.graph.scale_up.server_of_host;
-  if (server_of_host.empty()) return job.ranks();
+  if (server_of_host.empty()) return coll.ranks();
   std::set<std::uint32_t> servers;
-  for (const std::uint32_t host : job.hosts) servers.insert(server_of_host[host]);
+  for (const std::uint32_t host : coll.hosts) servers.insert(server_of_host[host]);
   return servers.size();
 }
 
@@ -107,10 +109,9 @@ std::size_t servers_of(const plan::Scenario& scenario, const workload::Collectiv
 
 NcclSweep adopt_log(const std::string& file, BenchSetup& setup) {
   Document& document = setup.document;
-  const workload::CollectiveKind kind = setup.kind;
-  if (kind == workload::CollectiveKind::Barrier) {
-    throw InputError({"--against"}, "nccl-tests does not measure a barrier");
-  }
+  const workload::CollectiveKind* const kind = setup.kind;
+  if (!kind->has_data())
+    throw InputError({"--against"}, fmt::format("nccl-tests does not measure a {}", kind->name));
   NcclSweep log = readers::read_nccl_sweep(
       TextFile::load(file, {"--against"}),
       {kind, count_at(document, "topology.hosts"),
@@ -118,8 +119,9 @@ NcclSweep adopt_log(const std::string& file, BenchSetup& setup) {
        text_of(document, "workload.op"), count_at(document, "workload.root")});
 
   offer(document, log, "workload.type", name_of(log.type));
-  if (combines(kind) && !log.op.empty()) offer(document, log, "workload.op", log.op);
-  if (has_root(kind) && log.root) offer(document, log, "workload.root", std::to_string(*log.root));
+  if (kind->reduces && !log.op.empty()) offer(document, log, "workload.op", log.op);
+  if (kind->has_root() && log.root)
+    offer(document, log, "workload.root", std::to_string(*log.root));
   if (const auto gpus = count_at(document, "server.gpus")) overrule_guess(log.placement, *gpus);
   adopt_servers(log, document);
   return log;
@@ -132,7 +134,7 @@ Document split_into_groups(Document document, const NcclSweep& log,
                                             count_of(log.groups.size(), "group"),
                                             count_of(log.ranks, "rank"), whole.ranks()));
   }
-  std::string fields = fmt::format("kind: {}, size: {}", name_of(whole.kind), size);
+  std::string fields = fmt::format("kind: {}, size: {}", whole.kind->name, size);
   for (const std::string field : {"type", "op", "root", "algorithm"}) {
     const std::string value = text_of(document, "workload." + field);
     if (!value.empty()) fields += fmt::format(", {}: {}", field, value);
@@ -151,20 +153,20 @@ Document split_into_groups(Document document, const NcclSweep& log,
 }
 
 std::vector<std::string> departures(const NcclSweep& log, const plan::Scenario& scenario) {
-  const workload::Collective& job = scenario.workload.collectives.front();
+  const workload::Collective& coll = scenario.workload.collectives.front();
   std::vector<std::string> sentences;
   const auto compare = [&](std::string_view what, const auto& measured, const auto& simulated) {
     if (measured == simulated) return;
     sentences.push_back(fmt::format("{}: the {} is {} in the log, but {} in the simulation",
                                     log.where.text(), what, measured, simulated));
   };
-  compare("number of ranks", log.ranks, job.ranks());
+  compare("number of ranks", log.ranks, coll.ranks());
   if (!log.placement.domains.empty())
-    compare("number of NVLink domains", log.placement.domain_count(), servers_of(scenario, job));
-  compare("type", name_of(log.type), name_of(job.reduction.type));
-  if (combines(job.kind) && !log.op.empty())
-    compare("operation", log.op, name_of(job.reduction.op));
-  if (has_root(job.kind) && log.root) compare("root", *log.root, job.root);
+    compare("number of NVLink domains", log.placement.domain_count(), servers_of(scenario, coll));
+  compare("type", name_of(log.type), name_of(coll.reduction.type));
+  if (coll.kind->reduces && !log.op.empty())
+    compare("operation", log.op, name_of(coll.reduction.op));
+  if (coll.kind->has_root() && log.root) compare("root", *log.root, coll.root);
   return sentences;
 }
 

@@ -8,32 +8,29 @@
 #include "weft/cli/common.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/topology/kinds.h"
 #include "weft/workload/readers/nccl/nccl_names.h"
 
 namespace weft::cli {
 namespace {
 
-workload::CollectiveKind kind_of_program(const std::string& program) {
+const workload::CollectiveKind* kind_of_program(const std::string& program) {
   constexpr std::pair<std::string_view, std::string_view> kLacking[] = {
       {"gather", "a scenario's incast is its traffic"},
       {"scatter", "a scenario's flows can make its traffic"},
       {"alltoallv", "a scenario's flows can make its traffic"},
       {"hypercube", "allgather with --algorithm halving-doubling moves the same data"}};
   const std::string name = readers::collective_of_program(program);
+  if (const auto* const kind = find_row(workload::kCollectives, name)) return kind;
   for (const auto& [lacking, instead] : kLacking) {
     if (name == lacking)
       throw InputError({"bench"}, fmt::format("Weft has no {}; {}", name, instead));
   }
-  const auto* const found = std::ranges::find(workload::kCollectiveNames, name);
-  if (found == std::end(workload::kCollectiveNames))
-    throw InputError({"bench"}, quote(program) + " is not a collective; try allreduce");
-  return static_cast<workload::CollectiveKind>(found - workload::kCollectiveNames);
+  throw InputError({"bench"}, quote(program) + " is not a collective; try allreduce");
 }
 
-bool uses_option(workload::CollectiveKind kind, char letter) {
-  return letter == 'o'   ? combines(kind)
-         : letter == 'r' ? has_root(kind)
-                         : kind != workload::CollectiveKind::Barrier;
+bool uses_option(const workload::CollectiveKind* kind, char letter) {
+  return letter == 'o' ? kind->reduces : letter == 'r' ? kind->has_root() : kind->has_data();
 }
 
 }  // namespace
@@ -43,7 +40,7 @@ BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options)
   BenchSetup setup{.kind = kind_of_program(bench.kind), .ignored = arguments.check()};
   scenario::Document& document = setup.document;
   document.set("weft", "1", "bench");
-  document.set("workload.kind", std::string(name_of(setup.kind)), "bench");
+  document.set("workload.kind", std::string(setup.kind->name), "bench");
   const auto pass_on = [&](const char* key, const std::string& value, const char* option) {
     if (!value.empty()) document.set(key, value, option);
   };
@@ -58,7 +55,7 @@ BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options)
     if (const auto type = readers::nccl_type_named(value); type && letter == 'd')
       value = name_of(*type);
     if (!uses_option(setup.kind, letter)) {
-      setup.ignored.push_back(fmt::format("-{}: {} has no {}", letter, name_of(setup.kind), field));
+      setup.ignored.push_back(fmt::format("-{}: {} has no {}", letter, setup.kind->name, field));
     } else if (!arguments.wants_all(letter)) {
       document.set(std::string("workload.") + field, value, {'-', letter});
     }
@@ -74,6 +71,13 @@ BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options)
   return setup;
 }
 
+bool takes_host_count(const scenario::Document& document) {
+  const scenario::Document::Entry* const entry = document.find("topology.kind");
+  const topology::Kind* const kind =
+      entry == nullptr ? nullptr : topology::find_kind(lower_case(entry->value.text));
+  return kind == nullptr || kind->fixed_hosts == 0;
+}
+
 plan::Scenario complete_cluster(BenchSetup& setup, const NcclArguments& arguments) {
   scenario::Document& document = setup.document;
   const auto lacks = [&](const char* key) { return document.find(key) == nullptr; };
@@ -82,8 +86,7 @@ plan::Scenario complete_cluster(BenchSetup& setup, const NcclArguments& argument
   if (lacks("topology.file") && lacks("topology.switches")) {
     if (lacks("topology.kind")) document.set("topology.kind", "fat-tree", "bench");
     // Without mpirun, nccl-tests is one process.
-    if (lacks("topology.hosts") &&
-        !equal_ignoring_case(document.find("topology.kind")->value.text, "direct"))
+    if (lacks("topology.hosts") && takes_host_count(document))
       document.set("topology.hosts", std::to_string(gpus > 1 ? gpus : 16), "bench");
   }
 
@@ -119,14 +122,14 @@ std::vector<scenario::Document> each_reduction(const BenchSetup& setup,
 }
 
 plan::Scenario scenario_at(scenario::Document document, std::uint64_t size) {
-  if (document.find("workload.kind")->value.text != "barrier")
+  if (find_row(workload::kCollectives, document.find("workload.kind")->value.text)->has_data())
     document.set("workload.size", std::to_string(size), "-e");
   return plan::resolve(document);
 }
 
-std::uint64_t nccl_tests_size(const workload::Collective& job, std::uint64_t size) {
-  const std::uint64_t unit =
-      has_equal_parts(job.kind) ? std::uint64_t{16} * job.ranks() : size_of(job.reduction.type);
+std::uint64_t nccl_tests_size(const workload::Collective& coll, std::uint64_t size) {
+  const std::uint64_t unit = coll.kind->has_equal_parts() ? std::uint64_t{16} * coll.ranks()
+                                                          : size_of(coll.reduction.type);
   return size - size % unit;
 }
 

@@ -11,14 +11,17 @@
 namespace weft::cli {
 
 struct BenchSetup {
-  workload::CollectiveKind kind = workload::CollectiveKind::AllReduce;
+  const workload::CollectiveKind* kind = workload::kAllReduce;
   scenario::Document document{"bench"};  ///< without a size
   std::vector<std::string> ignored;      ///< options that have no effect, and why
 };
 
 BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options);
 
-/// Gives it servers and a topology where it has none. Returns its scenario for a size of 0.
+/// False if the kind of topology fixes the number of hosts.
+bool takes_host_count(const scenario::Document& document);
+
+/// Adds servers and a topology if the document lacks them, and returns the scenario for size 0.
 plan::Scenario complete_cluster(BenchSetup& setup, const NcclArguments& arguments);
 
 /// One for each type and operation that the options ask for, in nccl-tests' order.
@@ -28,6 +31,6 @@ std::vector<scenario::Document> each_reduction(const BenchSetup& setup,
 plan::Scenario scenario_at(scenario::Document document, std::uint64_t size);
 
 /// The size that nccl-tests runs for `size`: whole elements, and 16-byte units in a rank's part.
-std::uint64_t nccl_tests_size(const workload::Collective& job, std::uint64_t size);
+std::uint64_t nccl_tests_size(const workload::Collective& coll, std::uint64_t size);
 
 }  // namespace weft::cli

@@ -22,7 +22,7 @@ struct NcclOption {
 
 std::span<const NcclOption> nccl_options();
 
-/// Those that were typed. Whatever reads one throws InputError for a bad value.
+/// The options that the user typed. Each accessor throws InputError for a bad value.
 class NcclArguments {
  public:
   static constexpr std::uint64_t kMaxRows = 100'000;

@@ -12,7 +12,7 @@ using Bytes = std::span<const std::uint8_t>;
 /// Of the root's result, or of a reduce-scatter's results end to end.
 std::string digest_of(Platform& platform, const workload::Collective& job,
                       const std::vector<Bytes>& memories) {
-  const bool is_scattered = job.kind == workload::CollectiveKind::ReduceScatter;
+  const bool is_scattered = job.kind->output == workload::Data::OwnPart;
   std::map<std::uint32_t, std::vector<std::uint8_t>> results;
   for (std::uint32_t rank = 0; rank < job.ranks(); ++rank) {
     if (!platform.hosts[job.hosts[rank]] || (!is_scattered && rank != job.root)) continue;
@@ -46,7 +46,7 @@ runtime::DataVerdict check_data(Platform& platform, std::uint32_t collective) {
       if (platform.hosts[job.hosts[rank]]) holders.push_back(memories[rank]);
     }
     if (holders.empty()) return;
-    wrong += count_wrong(platform.run.inputs_of(collective), job.reduction, expected.recipe,
+    wrong += count_wrong(platform.run.inputs_of(collective), job.reduction, expected.order,
                          expected.extent, holders, expected.input_offset);
   });
   return {mpi::sum(platform.team, wrong), digest_of(platform, job, memories)};

@@ -75,7 +75,7 @@ void check_memory(const Resolver& resolver, bool with_linear_tables) {
   Uint128 buffers = 0;
   const bool has_payload = resolver.settings.nic.carries_payload && !scenario.is_loose();
   for (const workload::Collective& job : scenario.workload.collectives) {
-    if (job.kind == workload::CollectiveKind::AllToAll)
+    if (job.kind->output == workload::Data::PartFromEach)
       widest = std::max<std::uint64_t>(widest, job.ranks());
     if (has_payload) buffers += Uint128{method_of(job).footprint(job)} * job.ranks();
   }

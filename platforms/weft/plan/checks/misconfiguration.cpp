@@ -98,8 +98,7 @@ void check_buffer_cycle(Resolver& resolver) {
 
 std::vector<End> buffer_cycle(const Scenario& scenario) {
   const auto& topology = scenario.settings.topology;
-  // In a generated topology, every shortest path goes up, then across, and then down.
-  if (topology.routes == topology::RouteRule::UpDown || topology.is_generated()) return {};
+  if (topology.routes == topology::RouteRule::UpDown || topology.kind().is_deadlock_free) return {};
   const LaneMask data = scenario.data_lanes();
   return find_buffer_cycle(scenario.graph, scenario.routes, [&](const topology::Cable& cable) {
     const PortConfig port = scenario.port_config(cable.a);

@@ -126,8 +126,8 @@ double share_in_small_messages(const workload::Workload& work) {
   double all = 0;
   for (const workload::Collective& job : work.collectives) {
     const auto bytes = static_cast<double>(job.bytes + 1) * static_cast<double>(job.calls);
-    const bool is_whole = has_root(job.kind) || job.offloads.size() == 1 ||
-                          job.kind == workload::CollectiveKind::SendReceive;
+    const bool is_whole =
+        job.offloads.size() == 1 || !(job.kind->has_equal_parts() || job.kind->reduces_to_all());
     all += bytes;
     if (job.bytes / (is_whole ? 1 : job.ranks()) < kMinTrustedMessage) small += bytes;
   }

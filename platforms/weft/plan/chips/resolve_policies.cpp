@@ -129,7 +129,7 @@ SwitchConfig resolve_routing(Resolver& resolver) {
 
 /// Why no packet can take a detour, or nothing.
 std::string obstacle_to_detours(const scenario::Settings& settings, const std::string& routing) {
-  if (settings.topology.dragonfly.groups < 3) return "there is no third group";
+  if (settings.topology.shape.groups < 3) return "there is no third group";
   if (settings.topology.routes == topology::RouteRule::UpDown) return "topology.routes is up-down";
   if (settings.ethernet.is_scheduled) return "cell switches send every cell by a shortest path";
   if (routing != settings.switches.routing) return "the NICs need packets in order";
@@ -143,7 +143,6 @@ void resolve_detours(Resolver& resolver, const std::string& routing) {
   constexpr std::string_view kKey = "topology.detours";
   Scenario& scenario = resolver.scenario;
   bool& takes_detours = resolver.settings.topology.takes_detours;
-  takes_detours &= resolver.settings.topology.kind == scenario::TopologyKind::Dragonfly;
   if (!takes_detours) return;
   const std::string obstacle = obstacle_to_detours(resolver.settings, routing);
   if (obstacle.empty()) return topology::add_detours(scenario.graph, scenario.routes);
@@ -159,7 +158,7 @@ void resolve_routes(Resolver& resolver) {
   const bool linear_tables = routing_traits(in_use).reads_lft;
   scenario::TopologySettings& shape = resolver.settings.topology;
   // Up/down would leave cables between tops idle, where shortest paths are just as safe.
-  const bool joins_tops = shape.is_generated() && !shape.is_one_tree();
+  const bool joins_tops = shape.kind().is_deadlock_free && !shape.is_one_tree();
   RouteRule& rule = shape.routes;
   resolver.derive(
       "topology.routes", rule,

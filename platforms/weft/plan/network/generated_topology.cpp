@@ -9,51 +9,17 @@
 namespace weft::plan {
 namespace {
 
-constexpr std::string_view kShapeKind = "topology.kind";
-constexpr std::string_view kSites = "topology.sites";
-
 /// An Ethernet chip has fewer ports the faster they are.
 std::uint32_t usable_ports(const Resolver& resolver) {
   const scenario::Preset& chip = resolver.switch_preset();
   const scenario::Figure* const capacity = chip.find("capacity");
   if (capacity == nullptr) return ports_of(chip);
-  const Rate rate =
-      resolver.given("link.rate")
-          ? resolver.settings.link.rate
-          : default_link_rate(
-                resolver,
-                std::max(resolver.settings.topology.shape.planes / resolver.settings.host.nics, 1U),
-                true);
+  const scenario::Settings& settings = resolver.settings;
+  const std::uint32_t nic_ports = std::max(settings.topology.shape.planes / settings.host.nics, 1U);
+  const Rate rate = resolver.given("link.rate") ? settings.link.rate
+                                                : default_link_rate(resolver, nic_ports, true);
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
       parse_rate(capacity->value).bits_per_second / rate.bits_per_second, 16, ports_of(chip)));
-}
-
-std::string ratio_of(const topology::FatTreeShape& shape) {
-  return shape.oversubscription == 1 ? "" : fmt::format(", {}:1", shape.oversubscription);
-}
-
-void exclude_other_kinds(Resolver& resolver) {
-  using enum scenario::TopologyKind;
-  const scenario::TopologyKind kind = resolver.settings.topology.kind;
-  const auto unless = [&](bool applies, std::initializer_list<std::string_view> keys,
-                          std::string_view why) {
-    if (!applies) resolver.exclude(keys, kShapeKind, why);
-  };
-  resolver.exclude({"topology.file", scenario::kSwitchesKey, scenario::kCablesKey}, kShapeKind,
-                   "for a generated topology");
-  unless(kind == FatTree || kind == Rail, {"topology.tiers"}, "outside a fat tree or rails");
-  unless(kind != Direct && kind != Star, {"topology.radix", "topology.oversubscription"},
-         "outside a fat tree, rails or a dragonfly");
-  unless(kind == Rail, {"topology.rails"}, "unless the topology's kind is rail");
-  unless(kind == Dragonfly, {"topology.groups", "topology.group_cables", "topology.detours"},
-         "outside a dragonfly");
-  unless(kind != Direct && kind != Dragonfly, {kSites, "topology.site_"},
-         "outside a star, a fat tree or rails");
-  // Keys that the command line has overruled still hold the file's values.
-  if (kind != Rail) resolver.settings.topology.shape.rails = 1;
-  if (kind == Direct || kind == Dragonfly) resolver.settings.topology.sites.count = 1;
-  if (resolver.settings.topology.sites.count == 1)
-    resolver.exclude({"topology.site_"}, kSites, "with one site (topology.sites)");
 }
 
 void resolve_rails(Resolver& resolver) {
@@ -65,42 +31,43 @@ void resolve_rails(Resolver& resolver) {
   resolver.derive("server.gpus", gpus, rails);
 }
 
-/// Builds one site, of `shape`.
-std::string generate_tree(Resolver& resolver, topology::FatTreeShape shape) {
-  scenario::TopologySettings& settings = resolver.settings.topology;
-  if (settings.kind == scenario::TopologyKind::Star) {
-    resolver.scenario.graph = topology::make_star(shape.hosts, shape.planes);
-    return "star";
+/// Builds the graph of one site, and returns its description.
+std::string generate_site(Resolver& resolver, topology::Shape& shape) {
+  const topology::Kind& kind = resolver.settings.topology.kind();
+  topology::Generated generated = kind.generate(shape, usable_ports(resolver));
+  resolver.scenario.graph = std::move(generated.graph);
+
+  // The generator has filled in each key whose default is derived.
+  Parameters keys;
+  declare_shape(keys, shape);
+  for (const Parameter& key : keys.all()) {
+    if (!key.derivation.empty()) resolver.mark_derived(key.key);
   }
-  shape = topology::complete(shape, usable_ports(resolver));
-  resolver.derive("topology.tiers", settings.shape.tiers, shape.tiers);
-  resolver.derive("topology.radix", settings.shape.radix, shape.radix);
-  resolver.scenario.graph = topology::make_fat_tree(shape);
-  return fmt::format("{}-tier {} of radix {}{}", shape.tiers,
-                     settings.kind == scenario::TopologyKind::Rail
-                         ? fmt::format("{}-rail tree", shape.rails)
-                         : "fat tree",
-                     shape.radix, ratio_of(shape));
+  return generated.description;
 }
 
-std::string generate_sites(Resolver& resolver) {
+std::string generate_two_sites(Resolver& resolver) {
   scenario::TopologySettings& settings = resolver.settings.topology;
-  topology::FatTreeShape site = settings.shape;
+  topology::Shape& shape = settings.shape;
   const std::uint32_t gpus = resolver.settings.server.gpus;
-  if (site.hosts % (2 * gpus) != 0) {
+  if (shape.hosts % (2 * gpus) != 0) {
     resolver.fail(
         "topology.hosts",
-        fmt::format("{} cannot be halved between two sites{}", count_of(site.hosts, "host"),
+        fmt::format("{} cannot be halved between two sites{}", count_of(shape.hosts, "host"),
                     gpus == 1 ? "" : fmt::format(" in whole servers of {}", gpus)));
   }
+  topology::Shape site = shape;
   site.hosts /= 2;
   site.planes = 1;
-  const std::string tree = generate_tree(resolver, site);
+  const std::string tree = generate_site(resolver, site);
+  site.hosts = shape.hosts;
+  site.planes = shape.planes;
+  shape = site;
 
   topology::Graph& graph = resolver.scenario.graph;
   scenario::SiteSettings& sites = settings.sites;
   resolver.derive("topology.site_cables", sites.cables, topology::top_switches(graph));
-  graph = topology::make_two_sites(graph, sites.cables, settings.shape.planes);
+  graph = topology::make_two_sites(graph, sites.cables, shape.planes);
   topology::Cable fibre{
       .latency = scenario::CableLength{.millimetres = sites.millimetres}.latency(),
       .medium = Medium::Pluggable};
@@ -117,19 +84,6 @@ std::string generate_sites(Resolver& resolver) {
                      format_millimetres(sites.millimetres), tree);
 }
 
-std::string generate_dragonfly(Resolver& resolver) {
-  scenario::TopologySettings& settings = resolver.settings.topology;
-  topology::FatTreeShape leaves = settings.shape;
-  topology::DragonflyShape shape = settings.dragonfly;
-  topology::complete(leaves, shape, usable_ports(resolver));
-  resolver.derive("topology.radix", settings.shape.radix, leaves.radix);
-  resolver.derive("topology.groups", settings.dragonfly.groups, shape.groups);
-  resolver.derive("topology.group_cables", settings.dragonfly.group_cables, shape.group_cables);
-  resolver.scenario.graph = topology::make_dragonfly(leaves, shape);
-  return fmt::format("dragonfly of {} groups and radix {}{}", shape.groups, leaves.radix,
-                     ratio_of(leaves));
-}
-
 }  // namespace
 
 std::uint32_t ports_of(const scenario::Preset& chip) {
@@ -137,19 +91,12 @@ std::uint32_t ports_of(const scenario::Preset& chip) {
 }
 
 std::string generate_topology(Resolver& resolver) {
-  const scenario::TopologySettings& settings = resolver.settings.topology;
-  exclude_other_kinds(resolver);
-  if (settings.kind == scenario::TopologyKind::Direct) {
-    if (settings.shape.hosts == 2) resolver.omit("topology.hosts");
-    resolver.exclude({"topology.hosts"}, kShapeKind, "for a direct cable, which joins two hosts");
-    resolver.scenario.graph = topology::make_direct(settings.shape.planes);
-    return "back to back";
-  }
-  resolver.require("topology.hosts", "a star, a fat tree, rails or a dragonfly needs it");
-  if (settings.kind == scenario::TopologyKind::Dragonfly) return generate_dragonfly(resolver);
-  if (settings.kind == scenario::TopologyKind::Rail) resolve_rails(resolver);
-  return settings.sites.count == 2 ? generate_sites(resolver)
-                                   : generate_tree(resolver, settings.shape);
+  scenario::TopologySettings& settings = resolver.settings.topology;
+  topology::Shape& shape = settings.shape;
+  if (settings.kind().takes("rails")) resolve_rails(resolver);
+  const std::string description =
+      settings.sites.count == 2 ? generate_two_sites(resolver) : generate_site(resolver, shape);
+  return shape.planes == 1 ? description : fmt::format("{}, {} planes", description, shape.planes);
 }
 
 }  // namespace weft::plan

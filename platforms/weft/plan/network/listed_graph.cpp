@@ -141,7 +141,8 @@ void overlay(topology::Cable& cable, const topology::Cable& properties) {
   if (properties.medium) cable.medium = properties.medium;
 }
 
-/// Changing a cable's medium must not shorten one whose length or latency was stated.
+/// The latency of a cable once its medium changes. A cable with a stated length or latency keeps
+/// its length.
 Time latency_in(Medium medium, const topology::Cable& cable, const Scenario& scenario) {
   const Time typical = scenario::CableLength::typical(medium).latency();
   if (!cable.medium) return cable.latency.value_or(typical);
@@ -159,7 +160,6 @@ Time latency_in(Medium medium, const topology::Cable& cable, const Scenario& sce
 }  // namespace
 
 void read_listed_graph(Resolver& resolver) {
-  resolver.require(scenario::kSwitchesKey, "the topology's kind is graph");
   const SwitchNames names = read_switches(resolver);
   resolver.given(scenario::kCablesKey) ? read_listed_cables(resolver, names)
                                        : resolver.omit(scenario::kCablesKey);

@@ -14,32 +14,72 @@ namespace {
 constexpr std::string_view kTopologyKind = "topology.kind";
 constexpr std::string_view kTopologyFile = "topology.file";
 constexpr std::string_view kTopologyName = "topology.name";
-constexpr std::string_view kRatio = "topology.oversubscription";
 
-void exclude_shape(Resolver& resolver, std::string_view decider, std::string_view why) {
-  resolver.exclude({"topology.hosts", "topology.tiers", "topology.radix", "topology.planes",
-                    "topology.rails", "topology.groups", "topology.group_cables",
-                    "topology.detours", "topology.sites", "topology.site_"},
-                   decider, why);
+/// "a, b or c", of the generated kinds that take `key`.
+std::string kinds_taking(std::string_view key) {
+  std::vector<std::string> nouns;
+  for (const topology::Kind& kind : topology::kinds()) {
+    if (kind.generate != nullptr && kind.takes(key)) nouns.emplace_back(kind.noun);
+  }
+  return one_of(nouns);
 }
 
-std::string read_graph(Resolver& resolver) {
-  const std::string_view decider = resolver.prevails(scenario::kSwitchesKey, kTopologyKind)
-                                       ? scenario::kSwitchesKey
-                                       : kTopologyKind;
-  exclude_shape(resolver, decider, "for a listed graph");
-  resolver.exclude({kTopologyFile, kTopologyName, kRatio}, decider, "for a listed graph");
-  read_listed_graph(resolver);
-  return "graph";
+/// Settles topology.kind, and returns the key that decided it.
+std::string_view resolve_topology_kind(Resolver& resolver) {
+  const topology::Kind* implied = nullptr;
+  std::vector<std::string> generated;
+  for (const topology::Kind& kind : topology::kinds()) {
+    if (kind.generate != nullptr) {
+      generated.emplace_back(kind.name);
+    } else if (resolver.prevails(kind.source_key, kTopologyKind) &&
+               (implied == nullptr || !resolver.prevails(implied->source_key, kind.source_key))) {
+      implied = &kind;
+    }
+  }
+  if (implied == nullptr) {
+    resolver.require(kTopologyKind,
+                     fmt::format("give a topology with a kind ({}), a file, or a list of switches",
+                                 one_of(generated)));
+    return kTopologyKind;
+  }
+  resolver.settings.topology.kind_name = implied->name;
+  resolver.mark_derived(kTopologyKind);
+  return implied->source_key;
 }
 
-std::string read_file(Resolver& resolver) {
-  const std::string_view decider =
-      resolver.prevails(kTopologyFile, kTopologyKind) ? kTopologyFile : kTopologyKind;
-  resolver.require(kTopologyFile, "the topology's kind is file");
-  exclude_shape(resolver, decider, "for a topology that a file describes");
-  resolver.exclude({scenario::kSwitchesKey, scenario::kCablesKey}, decider,
-                   "for a topology that a file describes");
+/// Completes "has no meaning", for a key that the kind does not take.
+std::string why_not(const topology::Kind& kind, std::string_view key) {
+  if (kind.generate == nullptr || key == "hosts") return fmt::format("for {}", kind.noun);
+  const std::string others = kinds_taking(key);
+  return others.empty() ? "for a generated topology" : "outside " + others;
+}
+
+void check_keys_of_kind(Resolver& resolver, std::string_view decider) {
+  scenario::TopologySettings& settings = resolver.settings.topology;
+  const topology::Kind& kind = settings.kind();
+  if (kind.generate == nullptr)
+    resolver.require(kind.source_key, fmt::format("the topology's kind is {}", kind.name));
+  if (kind.fixed_hosts != 0 && settings.shape.hosts == kind.fixed_hosts)
+    resolver.omit("topology.hosts");
+  for (const topology::Kind& other : topology::kinds()) {
+    for (const std::string_view key : other.keys) {
+      if (!kind.takes(key))
+        resolver.exclude({fmt::format("topology.{}", key)}, decider, why_not(kind, key));
+    }
+  }
+  // A key that the command line has overruled still holds the file's value.
+  if (!kind.takes("rails")) settings.shape.rails = 1;
+  if (!kind.takes("detours")) settings.takes_detours = false;
+  if (!kind.takes("sites")) {
+    settings.sites.count = 1;
+    resolver.exclude({"topology.site_"}, decider, why_not(kind, "sites"));
+  } else if (settings.sites.count == 1) {
+    resolver.exclude({"topology.site_"}, "topology.sites", "with one site (topology.sites)");
+  }
+  if (kind.takes("hosts")) resolver.require("topology.hosts", kinds_taking("hosts") + " needs it");
+}
+
+std::string read_file(Resolver& resolver, std::string_view decider) {
   scenario::TopologySettings& settings = resolver.settings.topology;
   const TextFile file = resolver.load(kTopologyFile, settings.file);
   topology::Reading reading = topology::read_topology(
@@ -51,7 +91,8 @@ std::string read_file(Resolver& resolver) {
     resolver.derive(kTopologyName, settings.name, reading.name);
   }
   if (!reading.uses_assumptions) {
-    resolver.exclude({kRatio}, decider, "for a topology that a file describes");
+    resolver.exclude({"topology.oversubscription"}, decider,
+                     fmt::format("for {}", settings.kind().noun));
     if (!reading.graph.scale_up.server_of_host.empty())
       resolver.exclude({"server.gpus"}, decider, "for a topology file that lists its servers");
   }
@@ -94,32 +135,20 @@ void check_ports(Resolver& resolver) {
 }  // namespace
 
 void resolve_topology(Resolver& resolver) {
-  auto& settings = resolver.settings.topology;
-  const bool by_list = resolver.prevails(scenario::kSwitchesKey, kTopologyKind) &&
-                       !resolver.prevails(kTopologyFile, scenario::kSwitchesKey);
-  if (by_list || resolver.prevails(kTopologyFile, kTopologyKind)) {
-    const scenario::TopologyKind implied =
-        by_list ? scenario::TopologyKind::Graph : scenario::TopologyKind::File;
-    resolver.derive(kTopologyKind, settings.kind, implied);
-    settings.kind = implied;
-  } else {
-    resolver.require(
-        kTopologyKind,
-        "give a topology with a kind (direct, star, fat-tree, rail or dragonfly), a file, or a "
-        "list of switches");
-  }
-  if (settings.is_generated())
-    resolver.exclude({kTopologyName}, kTopologyKind, "for a generated topology");
-  std::string shape;
+  const std::string_view decider = resolve_topology_kind(resolver);
+  check_keys_of_kind(resolver, decider);
+  const topology::Kind& kind = resolver.settings.topology.kind();
+  std::string shape(kind.name);
   try {
-    shape = settings.kind == scenario::TopologyKind::File    ? read_file(resolver)
-            : settings.kind == scenario::TopologyKind::Graph ? read_graph(resolver)
-                                                             : generate_topology(resolver);
+    if (kind.generate != nullptr) {
+      shape = generate_topology(resolver);
+    } else if (kind.source_key == kTopologyFile) {
+      shape = read_file(resolver, decider);
+    } else {
+      read_listed_graph(resolver);
+    }
   } catch (const topology::ShapeError& error) {
     resolver.fail("topology." + error.key, error.what());
-  }
-  if (settings.is_generated() && settings.shape.planes > 1) {
-    shape += fmt::format(", {} planes", settings.shape.planes);
   }
   const topology::Graph& graph = resolver.scenario.graph;
   resolver.scenario.topology_summary =

@@ -27,31 +27,31 @@ AggregationManager::AggregationManager(Scenario& scenario, const std::vector<Col
       usage_(scenario.graph.switches.size()),
       locked_switches_(scenario.graph.switches.size()),
       locked_cables_(scenario.graph.cables.size()) {
-  for (const Collective& job : requests) {
-    if (!obstacle(job).empty()) continue;
-    const auto [entry, is_new] = groups_.try_emplace({job.job, job.family, job.hosts});
-    entry->second.wants_to_stream |= streams(job);
+  for (const Collective& coll : requests) {
+    if (!obstacle(coll).empty()) continue;
+    const auto [entry, is_new] = groups_.try_emplace({coll.job, coll.family, coll.hosts});
+    entry->second.wants_to_stream |= streams(coll);
     if (!is_new) continue;
     std::set<std::uint32_t> leaves;
-    for (const std::uint32_t host : job.hosts) leaves.insert(leaf_of(host));
-    for (const std::uint32_t leaf : leaves) ++groups_expected_[{job.job, leaf}];
+    for (const std::uint32_t host : coll.hosts) leaves.insert(scenario_.graph.leaf_of(host));
+    for (const std::uint32_t leaf : leaves) ++groups_expected_[{coll.job, leaf}];
   }
 }
 
-std::string AggregationManager::offload(Collective& job) {
-  if (std::string reason = obstacle(job); !reason.empty()) return reason;
-  Group& group = groups_.at({job.job, job.family, job.hosts});
-  if (!std::exchange(group.is_created, true)) create(group, job);
+std::string AggregationManager::offload(Collective& coll) {
+  if (std::string reason = obstacle(coll); !reason.empty()) return reason;
+  Group& group = groups_.at({coll.job, coll.family, coll.hosts});
+  if (!std::exchange(group.is_created, true)) create(group, coll);
   if (!group.refusal.empty()) return group.refusal;
 
   const std::uint32_t packet = std::min(scenario_.settings.nic.mtu, kSlotBytes);
-  if (streams(job)) {
+  if (streams(coll)) {
     if (group.streaming.empty()) {
       return fmt::format(
           "another group holds the streaming lock of a {} that every tree needs (reduction.lock)",
           settings_.lock == scenario::LockScope::Port ? "port" : "switch");
     }
-    job.offloads = {{group.streaming, true, packet / 8 * 8}};
+    coll.offloads = {{group.streaming, true, packet / 8 * 8}};
     return {};
   }
   if (!group.low_latency_index) {
@@ -59,21 +59,21 @@ std::string AggregationManager::offload(Collective& job) {
     group.low_latency_index = group.low_latency.connection;
     scenario_.trees.push_back(group.low_latency);
   }
-  job.offloads = {{{*group.low_latency_index},
-                   false,
-                   std::min(packet, settings_.operation_bytes) / 8 * 8,
-                   group.low_latency.operations}};
+  coll.offloads = {{{*group.low_latency_index},
+                    false,
+                    std::min(packet, settings_.operation_bytes) / 8 * 8,
+                    group.low_latency.operations}};
   return {};
 }
 
-std::string AggregationManager::obstacle(const Collective& job) const {
-  if (job.ranks() < 2) return "a group needs two hosts";
+std::string AggregationManager::obstacle(const Collective& coll) const {
+  if (coll.ranks() < 2) return "a group needs two hosts";
   if (scenario_.graph.switches.empty()) return "the topology has no switch";
   if (is_ethernet(scenario_.protocol()) && !is_uet(scenario_.protocol()))
     return "these Ethernet switches have no SHARP";
-  if (job.reduction.op == ReduceOp::Prod) return "switches do not multiply";
-  const DataType type = job.reduction.type;
-  if (!combines(job.kind) || settings_.generation >= generation_needed(type)) return {};
+  if (coll.reduction.op == ReduceOp::Prod) return "switches do not multiply";
+  const DataType type = coll.reduction.type;
+  if (!coll.kind->reduces || settings_.generation >= generation_needed(type)) return {};
   return fmt::format("{} needs SHARP v{} and these switches have v{} (reduction.preset)",
                      name_of(type), generation_needed(type), settings_.generation);
 }
@@ -83,27 +83,27 @@ bool AggregationManager::streams(const scenario::AggregationSettings& settings,
   return settings.generation >= 2 && bytes > 0 && bytes >= settings.streaming_threshold;
 }
 
-void AggregationManager::create(Group& group, const Collective& job) {
-  if (group.wants_to_stream) lock_streaming_trees(group, job);
+void AggregationManager::create(Group& group, const Collective& coll) {
+  if (group.wants_to_stream) lock_streaming_trees(group, coll);
   // A streaming tree is paired with a low-latency one of the same shape.
   std::optional<topology::AggregationTree> nodes = group.streaming.empty()
-                                                       ? plan(job, 0, room_for(job.job, true))
+                                                       ? plan(coll, 0, room_for(coll.job, true))
                                                        : scenario_.trees[group.streaming[0]].nodes;
   if (!nodes) {
     group.refusal =
-        !plan(job, 0, {}) ? "no tree of reducing switches reaches all its hosts"
-        : plan(job, 0, room_for(job.job, false))
+        !plan(coll, 0, {}) ? "no tree of reducing switches reaches all its hosts"
+        : plan(coll, 0, room_for(coll.job, false))
             ? "its job has used up its quota of a switch that it needs (reduction.job_quota)"
             : "a switch that it needs has no room for another group (reduction.groups and "
               "reduction.operations)";
     return;
   }
-  std::uint32_t operations = fair_operations(job);
+  std::uint32_t operations = fair_operations(coll);
   for (const topology::TreeNode& node : *nodes) {
-    operations = std::min(operations, operations_left(job.job, node.switch_index, true));
+    operations = std::min(operations, operations_left(coll.job, node.switch_index, true));
   }
   for (const topology::TreeNode& node : *nodes) {
-    for (Usage* usage : {&usage_[node.switch_index], &job_usage_[{job.job, node.switch_index}]}) {
+    for (Usage* usage : {&usage_[node.switch_index], &job_usage_[{coll.job, node.switch_index}]}) {
       ++usage->groups;
       usage->operations += operations;
     }
@@ -111,16 +111,16 @@ void AggregationManager::create(Group& group, const Collective& job) {
   group.low_latency = {.nodes = std::move(*nodes), .operations = operations};
 }
 
-// A tree for each host port, for as many ports as can be locked. Each lock is all or nothing.
-void AggregationManager::lock_streaming_trees(Group& group, const Collective& job) {
+// Builds a tree for each host port, until one cannot be locked. A tree gets all its locks or none.
+void AggregationManager::lock_streaming_trees(Group& group, const Collective& coll) {
   const auto connection = static_cast<std::uint32_t>(scenario_.trees.size());
   for (std::uint16_t port = 0;; ++port) {
-    topology::TreeLimits limits = room_for(job.job, true);
+    topology::TreeLimits limits = room_for(coll.job, true);
     limits.barred_cables = locked_cables_;
     for (std::size_t chip = 0; chip < usage_.size(); ++chip) {
       if (locked_switches_[chip]) limits.barred_switches[chip] = true;
     }
-    std::optional<topology::AggregationTree> nodes = plan(job, port, limits);
+    std::optional<topology::AggregationTree> nodes = plan(coll, port, limits);
     if (!nodes) return;
     for (const topology::TreeNode& node : *nodes) {
       locked_switches_[node.switch_index] = settings_.lock == scenario::LockScope::Switch;
@@ -134,9 +134,9 @@ void AggregationManager::lock_streaming_trees(Group& group, const Collective& jo
 }
 
 std::optional<topology::AggregationTree> AggregationManager::plan(
-    const Collective& job, std::uint16_t port, const topology::TreeLimits& limits) const {
+    const Collective& coll, std::uint16_t port, const topology::TreeLimits& limits) const {
   std::vector<topology::End> members;
-  for (const std::uint32_t host : job.hosts) {
+  for (const std::uint32_t host : coll.hosts) {
     if (port >= scenario_.graph.hosts[host].ports.size()) return std::nullopt;
     members.push_back({NodeKind::Host, host, port});
   }
@@ -158,7 +158,7 @@ topology::TreeLimits AggregationManager::room_for(std::uint32_t job, bool with_q
   return limits;
 }
 
-/// For one more group; 0 if there is no room for one.
+/// The outstanding operations that a switch can give to one more group, or 0 if it has no room.
 std::uint32_t AggregationManager::operations_left(std::uint32_t job, std::uint32_t chip,
                                                   bool with_quota) const {
   if (usage_[chip].groups >= settings_.groups) return 0;
@@ -171,10 +171,10 @@ std::uint32_t AggregationManager::operations_left(std::uint32_t job, std::uint32
 }
 
 /// Leaves enough of the job's quota for its other groups on the same leaves.
-std::uint32_t AggregationManager::fair_operations(const Collective& job) const {
+std::uint32_t AggregationManager::fair_operations(const Collective& coll) const {
   std::uint32_t sharing = 1;
-  for (const std::uint32_t host : job.hosts) {
-    sharing = std::max(sharing, groups_expected_.at({job.job, leaf_of(host)}));
+  for (const std::uint32_t host : coll.hosts) {
+    sharing = std::max(sharing, groups_expected_.at({coll.job, scenario_.graph.leaf_of(host)}));
   }
   return std::clamp(quota(settings_.operations) / sharing, kMinOperations,
                     settings_.group_operations);
@@ -182,10 +182,6 @@ std::uint32_t AggregationManager::fair_operations(const Collective& job) const {
 
 std::uint32_t AggregationManager::quota(std::uint32_t total) const {
   return static_cast<std::uint32_t>(total * settings_.job_quota + 1e-9);
-}
-
-std::uint32_t AggregationManager::leaf_of(std::uint32_t host) const {
-  return scenario_.graph.peer({NodeKind::Host, host, 0}).node;
 }
 
 }  // namespace weft::plan

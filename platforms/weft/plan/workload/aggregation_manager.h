@@ -16,13 +16,14 @@ class AggregationManager {
 
   /// Gives a request its trees, adding them to the scenario if they are
   /// new, or else says why it cannot have any.
-  std::string offload(workload::Collective& job);
+  std::string offload(workload::Collective& coll);
 
   /// Whether it would get a streaming tree.
   static bool streams(const scenario::AggregationSettings& settings, std::uint64_t bytes);
 
  private:
-  /// A job, a family and hosts. A tree matches operands by their order, so families share none.
+  /// A job, a family and its hosts. A tree matches operands by their order, so families cannot
+  /// share one.
   using GroupKey = std::tuple<std::uint32_t, std::uint32_t, std::vector<std::uint32_t>>;
   using JobAtSwitch = std::pair<std::uint32_t, std::uint32_t>;
 
@@ -39,17 +40,17 @@ class AggregationManager {
     std::uint32_t operations = 0;
   };
 
-  std::string obstacle(const workload::Collective& job) const;
-  bool streams(const workload::Collective& job) const { return streams(settings_, job.bytes); }
-  void create(Group& group, const workload::Collective& job);
-  void lock_streaming_trees(Group& group, const workload::Collective& job);
-  std::optional<topology::AggregationTree> plan(const workload::Collective& job, std::uint16_t port,
+  std::string obstacle(const workload::Collective& coll) const;
+  bool streams(const workload::Collective& coll) const { return streams(settings_, coll.bytes); }
+  void create(Group& group, const workload::Collective& coll);
+  void lock_streaming_trees(Group& group, const workload::Collective& coll);
+  std::optional<topology::AggregationTree> plan(const workload::Collective& coll,
+                                                std::uint16_t port,
                                                 const topology::TreeLimits& limits) const;
   topology::TreeLimits room_for(std::uint32_t job, bool with_quota) const;
   std::uint32_t operations_left(std::uint32_t job, std::uint32_t chip, bool with_quota) const;
-  std::uint32_t fair_operations(const workload::Collective& job) const;
+  std::uint32_t fair_operations(const workload::Collective& coll) const;
   std::uint32_t quota(std::uint32_t total) const;
-  std::uint32_t leaf_of(std::uint32_t host) const;
 
   Scenario& scenario_;
   const scenario::AggregationSettings& settings_;

@@ -14,165 +14,138 @@ namespace {
 
 using workload::Algorithm;
 using workload::Collective;
-using workload::CollectiveKind;
 using workload::Layout;
 
 bool has_servers(const Scenario& scenario) {
   return !scenario.graph.scale_up.server_of_host.empty();
 }
 
-/// Without servers, a hierarchy is one of leaves.
-Layout lay_out(const Scenario& scenario, const Collective& job) {
+/// Groups the ranks by server. Without servers, a hierarchical algorithm groups them by leaf.
+Layout lay_out(const Scenario& scenario, const Collective& coll) {
   const topology::Graph& graph = scenario.graph;
-  std::vector<std::uint32_t> order(job.ranks());
+  std::vector<std::uint32_t> order(coll.ranks());
   std::iota(order.begin(), order.end(), 0);
   if (scenario.settings.workload.follows_topology) {
     std::sort(order.begin(), order.end(),
-              [&](std::uint32_t a, std::uint32_t b) { return job.hosts[a] < job.hosts[b]; });
+              [&](std::uint32_t a, std::uint32_t b) { return coll.hosts[a] < coll.hosts[b]; });
   }
-  std::vector<std::vector<std::uint32_t>> runs;
-  std::map<std::uint32_t, std::size_t> run_of_home;
+  std::vector<std::vector<std::uint32_t>> groups;
+  std::map<std::uint32_t, std::size_t> group_of_home;
   for (const std::uint32_t rank : order) {
-    const std::uint32_t host = job.hosts[rank];
-    const bool by_leaf =
-        job.algorithm == Algorithm::Hierarchical && !graph.hosts[host].ports.empty();
+    const std::uint32_t host = coll.hosts[rank];
+    const bool by_leaf = coll.algorithm->is_hierarchical && !graph.hosts[host].ports.empty();
     const std::uint32_t home = has_servers(scenario) ? graph.scale_up.server_of_host[host]
-                               : by_leaf ? graph.peer({topology::NodeKind::Host, host, 0}).node
-                                         : host;
-    const std::size_t run = run_of_home.try_emplace(home, runs.size()).first->second;
-    if (run == runs.size()) runs.emplace_back();
-    runs[run].push_back(rank);
+                               : by_leaf             ? graph.leaf_of(host)
+                                                     : host;
+    const std::size_t group = group_of_home.try_emplace(home, groups.size()).first->second;
+    if (group == groups.size()) groups.emplace_back();
+    groups[group].push_back(rank);
   }
   Layout layout;
-  for (const std::vector<std::uint32_t>& run : runs) {
-    layout.ranks.insert(layout.ranks.end(), run.begin(), run.end());
-    layout.end_run();
+  for (const std::vector<std::uint32_t>& group : groups) {
+    layout.ranks.insert(layout.ranks.end(), group.begin(), group.end());
+    layout.end_group();
   }
   return layout;
 }
 
 bool has_rails(const Layout& layout) {
-  return layout.runs() > 1 && layout.length(0) > 1 && layout.is_even();
+  return layout.groups() > 1 && layout.length(0) > 1 && layout.is_even();
 }
 
-bool is_exchange(CollectiveKind kind) {
-  return kind == CollectiveKind::AllToAll || kind == CollectiveKind::SendReceive;
-}
-
-bool can_do(Algorithm algorithm, CollectiveKind kind) {
-  switch (algorithm) {
-    case Algorithm::Sharp:
-      return !is_exchange(kind) && kind != CollectiveKind::AllGather;
-    case Algorithm::Tree:
-      return !is_exchange(kind) && !has_equal_parts(kind);
-    case Algorithm::HalvingDoubling:
-      return !is_exchange(kind) && !has_root(kind);
-    case Algorithm::Hierarchical:
-      return !is_exchange(kind) && !has_root(kind) && kind != CollectiveKind::Barrier;
-    case Algorithm::Pairwise:
-      return is_exchange(kind);
-    default:
-      return true;
-  }
-}
-
-std::string obstacle(const Scenario& scenario, const Collective& job) {
-  if (!can_do(job.algorithm, job.kind))
-    return fmt::format("{} has no {}", name_of(job.algorithm), name_of(job.kind));
-  if (job.algorithm == Algorithm::Sharp && job.ranks() > 1 && job.layout.runs() == 1)
+std::string obstacle(const Scenario& scenario, const Collective& coll) {
+  if (!coll.custom && !coll.kind->runs_by(coll.algorithm))
+    return fmt::format("{} has no {}", coll.algorithm->name, coll.kind->name);
+  if (coll.algorithm->is_in_network && coll.ranks() > 1 && coll.layout.groups() == 1)
     return "its ranks share one server";
-  if (job.algorithm != Algorithm::Hierarchical || has_rails(job.layout)) return {};
+  if (!coll.algorithm->is_hierarchical || has_rails(coll.layout)) return {};
   return fmt::format("it needs the same number of ranks, and at least two, on each of several {}",
                      has_servers(scenario) ? "servers" : "leaves");
 }
 
-void arrange(const Resolver& resolver, Collective& job) {
-  const bool is_ring = job.algorithm == Algorithm::Ring;
-  const bool is_tree = job.algorithm == Algorithm::Tree;
-  if (is_ring) job.layout = lay_out(resolver.scenario, job);
-  if (job.algorithm == Algorithm::Sharp) {
-    job.channels = static_cast<std::uint32_t>(job.offloads.front().trees.size());
-  } else if (!job.custom) {
-    job.channels = resolver.given("workload.channels") ? resolver.settings.workload.channels
-                   : (is_ring || is_tree) && job.layout.runs() > 1
-                       ? std::min(job.layout.shortest(), 256U)
-                       : 1;
-    if (is_tree) job.channels *= 2;
+void arrange(const Resolver& resolver, Collective& coll) {
+  if (coll.algorithm->is_in_network) {
+    coll.channels = static_cast<std::uint32_t>(coll.offloads.front().trees.size());
+  } else if (!coll.custom) {
+    coll.channels = resolver.given("workload.channels") ? resolver.settings.workload.channels
+                    : coll.algorithm->has_channel_per_gpu && coll.layout.groups() > 1
+                        ? std::min(coll.layout.shortest(), 256U)
+                        : 1;
+    if (coll.algorithm->is_double_tree) coll.channels *= 2;
   }
-  order_ranks(job);
+  order_ranks(coll);
 }
 
 /// Servers with several GPUs reduce among themselves first, and then each rail has a tree.
-std::vector<Collective> requests_of(const Scenario& scenario, const Collective& job) {
-  const Layout& layout = job.layout;
+std::vector<Collective> requests_of(const Scenario& scenario, const Collective& coll) {
+  const Layout& layout = coll.layout;
   const std::uint32_t rails = layout.length(0);
-  const std::uint64_t share = job.part(rails - 1, rails).bytes;
-  if (job.kind != CollectiveKind::AllReduce || !has_rails(layout) ||
+  const std::uint64_t share = coll.part(rails - 1, rails).bytes;
+  if (!coll.kind->reduces_to_all() || !has_rails(layout) ||
       !AggregationManager::streams(scenario.settings.aggregation, share))
-    return {job};
+    return {coll};
   std::vector<Collective> requests(
-      rails, {job.kind, job.algorithm, job.reduction, share, {}, 0, job.job, job.family});
-  for (std::uint32_t place = 0; place < job.ranks(); ++place)
-    requests[place % rails].hosts.push_back(job.hosts[layout.ranks[place]]);
+      rails, {coll.kind, coll.algorithm, coll.reduction, share, {}, 0, coll.job, coll.family});
+  for (std::uint32_t place = 0; place < coll.ranks(); ++place)
+    requests[place % rails].hosts.push_back(coll.hosts[layout.ranks[place]]);
   return requests;
 }
 
-workload::Recipe recipe_of(const topology::AggregationTree& tree) {
-  workload::Recipe recipe;
+workload::ReductionOrder reduction_order_of(const topology::AggregationTree& tree) {
+  workload::ReductionOrder order;
   for (const topology::TreeNode& node : tree) {
-    auto& terms = recipe.steps.emplace_back();
+    auto& terms = order.steps.emplace_back();
     for (const topology::TreeChild& child : node.children)
       terms.push_back({child.is_member, child.index});
   }
-  return recipe;
+  return order;
 }
 
-/// Returns why it cannot be done, if it cannot.
-std::string offload(const Scenario& scenario, AggregationManager& manager, Collective& job) {
+/// Gives the collective its aggregation trees, or returns the reason why it cannot have them.
+std::string offload(const Scenario& scenario, AggregationManager& manager, Collective& coll) {
   std::vector<workload::Offload> offloads;
-  for (Collective& request : requests_of(scenario, job)) {
+  for (Collective& request : requests_of(scenario, coll)) {
     if (std::string refusal = manager.offload(request); !refusal.empty()) return refusal;
     workload::Offload& trees = offloads.emplace_back(std::move(request.offloads.front()));
     if (!scenario.settings.nic.carries_payload) continue;
     for (const std::uint32_t tree : trees.trees)
-      trees.recipes.push_back(recipe_of(scenario.trees[tree].nodes));
+      trees.orders.push_back(reduction_order_of(scenario.trees[tree].nodes));
   }
   // Channels take the trees in turn, so every rail needs as many.
-  std::size_t fewest = offloads.front().trees.size();
-  for (const workload::Offload& rail : offloads) fewest = std::min(fewest, rail.trees.size());
+  std::size_t min_trees = offloads.front().trees.size();
+  for (const workload::Offload& rail : offloads) min_trees = std::min(min_trees, rail.trees.size());
   for (workload::Offload& rail : offloads) {
-    rail.trees.resize(fewest);
-    rail.recipes.resize(std::min(fewest, rail.recipes.size()));
+    rail.trees.resize(min_trees);
+    rail.orders.resize(std::min(min_trees, rail.orders.size()));
   }
-  job.offloads = std::move(offloads);
+  coll.offloads = std::move(offloads);
   return {};
 }
 
-void settle_idle_keys(Resolver& resolver, bool wanted_trees) {
-  const std::vector<Collective>& jobs = resolver.scenario.workload.collectives;
-  const auto any = [&](auto test) { return std::any_of(jobs.begin(), jobs.end(), test); };
-  if (!any(
-          [](const Collective& job) { return job.algorithm != Algorithm::Sharp && !job.custom; })) {
+void exclude_unused_algorithm_keys(Resolver& resolver, bool wanted_trees) {
+  const std::vector<Collective>& colls = resolver.scenario.workload.collectives;
+  const auto any = [&](auto test) { return std::any_of(colls.begin(), colls.end(), test); };
+  if (!any([](const Collective& coll) { return !coll.algorithm->is_in_network && !coll.custom; })) {
     resolver.exclude({"workload.channels"}, "workload.algorithm", "for this algorithm");
   }
-  if (!any([](const Collective& job) { return job.offloads.size() != 1; })) {
+  if (!any([](const Collective& coll) { return coll.offloads.size() != 1; })) {
     resolver.exclude({"workload.chunk", "workload.chunks_in_flight"}, "workload.algorithm",
                      "for this algorithm");
   }
-  if (!any([](const Collective& job) { return pattern_of(job) != nullptr; })) {
+  if (!any([](const Collective& coll) { return pattern_of(coll) != nullptr; })) {
     resolver.exclude({"workload.ring_order"}, "workload.algorithm", "for this algorithm");
   }
   if (!wanted_trees) return resolver.set_aside("reduction.", "the hosts do all the reducing");
   if (!resolver.scenario.trees.empty()) resolve_engines(resolver);
-  const auto uses_engine = [](const Collective& job) {
-    return !job.offloads.empty() && combines(job.kind);
+  const auto uses_engine = [](const Collective& coll) {
+    return !coll.offloads.empty() && coll.kind->reduces;
   };
   if (resolver.settings.engines.engine != "model" && !any(uses_engine) &&
       !resolver.settings.aggregation.preset.empty()) {
     resolver.warn("reduction.engine", "no RTL runs, because no collective is reduced in a switch");
   }
-  if (!any([](const Collective& job) {
-        return !job.offloads.empty() && job.offloads.front().streams;
+  if (!any([](const Collective& coll) {
+        return !coll.offloads.empty() && coll.offloads.front().streams;
       })) {
     resolver.set_aside("reduction.window", "no collective uses a streaming tree");
   }
@@ -180,46 +153,48 @@ void settle_idle_keys(Resolver& resolver, bool wanted_trees) {
 
 }  // namespace
 
-void settle_algorithms(Resolver& resolver) {
+void resolve_algorithms(Resolver& resolver) {
   Scenario& scenario = resolver.scenario;
-  std::vector<Collective>& jobs = scenario.workload.collectives;
-  std::set<std::string> told;
+  std::vector<Collective>& colls = scenario.workload.collectives;
+  std::set<std::string> warned;
   const auto fall_back = [&](std::size_t index, const std::string& reason) {
     if (reason.empty()) return;
-    Collective& job = jobs[index];
-    const Algorithm asked =
-        std::exchange(job.algorithm, is_exchange(job.kind) ? Algorithm::Pairwise : Algorithm::Ring);
-    const std::string text = fmt::format(
-        "{}: the {} is falling back from {} to {}: {}", resolver.collective_places[index].text(),
-        name_of(job.kind), name_of(asked), name_of(job.algorithm), reason);
-    if (told.insert(text).second || job.is_listed) scenario.warnings.push_back(text);
+    Collective& coll = colls[index];
+    const Algorithm* const asked = std::exchange(coll.algorithm, coll.kind->default_algorithm());
+    coll.layout = lay_out(scenario, coll);
+    const std::string text = fmt::format("{}: the {} is falling back from {} to {}: {}",
+                                         resolver.collective_places[index].text(), coll.kind->name,
+                                         asked->name, coll.algorithm->name, reason);
+    if (warned.insert(text).second || coll.is_listed) scenario.warnings.push_back(text);
   };
   std::vector<Collective> requests;
-  for (std::size_t index = 0; index < jobs.size(); ++index) {
-    Collective& job = jobs[index];
-    if (job.algorithm == Algorithm::Ring && is_exchange(job.kind))
-      job.algorithm = Algorithm::Pairwise;
-    job.layout = lay_out(scenario, job);
-    fall_back(index, obstacle(scenario, job));
-    if (job.algorithm != Algorithm::Sharp) continue;
-    for (Collective& request : requests_of(scenario, job)) requests.push_back(std::move(request));
+  for (std::size_t index = 0; index < colls.size(); ++index) {
+    Collective& coll = colls[index];
+    // Ring is the key's default, so it stands for whatever this kind runs by default.
+    if (coll.algorithm == workload::kRing) coll.algorithm = coll.kind->default_algorithm();
+    coll.layout = lay_out(scenario, coll);
+    fall_back(index, obstacle(scenario, coll));
+    if (!coll.algorithm->is_in_network) continue;
+    for (Collective& request : requests_of(scenario, coll)) requests.push_back(std::move(request));
   }
   AggregationManager manager(scenario, requests);
-  for (std::size_t index = 0; index < jobs.size(); ++index) {
-    Collective& job = jobs[index];
-    if (job.algorithm == Algorithm::Sharp) fall_back(index, offload(scenario, manager, job));
-    arrange(resolver, job);
+  for (std::size_t index = 0; index < colls.size(); ++index) {
+    Collective& coll = colls[index];
+    if (coll.algorithm->is_in_network) fall_back(index, offload(scenario, manager, coll));
+    arrange(resolver, coll);
   }
-  settle_idle_keys(resolver, !requests.empty());
+  exclude_unused_algorithm_keys(resolver, !requests.empty());
 }
 
-Collective fallback_for(const Resolver& resolver, const Collective& job) {
-  Collective ring{job.kind,  Algorithm::Ring, job.reduction, job.bytes,
-                  job.hosts, job.root,        job.job};
-  ring.calls = 0;
-  ring.is_listed = false;
-  arrange(resolver, ring);
-  return ring;
+Collective fallback_for(const Resolver& resolver, const Collective& coll) {
+  Collective fallback{
+      coll.kind, coll.kind->default_algorithm(), coll.reduction, coll.bytes, coll.hosts, coll.root,
+      coll.job};
+  fallback.calls = 0;
+  fallback.is_listed = false;
+  fallback.layout = lay_out(resolver.scenario, fallback);
+  arrange(resolver, fallback);
+  return fallback;
 }
 
 }  // namespace weft::plan

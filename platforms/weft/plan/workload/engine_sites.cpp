@@ -45,8 +45,8 @@ void check_datapath(Resolver& resolver, const RtlDesign& design) {
     refuse("reduction.depth", fmt::format("a depth of {}", design.depth));
   }
   if (wanted.slots > design.slots) refuse("reduction.slots", count_of(design.slots, "slot"));
-  for (const workload::Collective& job : resolver.scenario.workload.collectives) {
-    if (job.offloads.empty() || job.offloads.front().segment_bytes <= design.slot_bytes) continue;
+  for (const workload::Collective& coll : resolver.scenario.workload.collectives) {
+    if (coll.offloads.empty() || coll.offloads.front().segment_bytes <= design.slot_bytes) continue;
     resolver.fail("nic.mtu", fmt::format("a packet must fit a slot of {}, which holds {}",
                                          design.name, format_size(design.slot_bytes)));
   }

@@ -10,7 +10,7 @@
 #include "weft/core/text.h"
 #include "weft/plan/workload/resolve_collectives.h"
 #include "weft/workload/jobs/bound_trace.h"
-#include "weft/workload/jobs/noise_traffic.h"
+#include "weft/workload/jobs/open_loop_traffic.h"
 #include "weft/workload/patterns.h"
 
 namespace weft::plan {
@@ -27,7 +27,7 @@ JobBuilder::JobBuilder(JobFields& source, workload::Scheduler& scheduler, bool s
       scheduler_(scheduler),
       shares_(shares),
       index_(static_cast<std::uint32_t>(scenario_.workload.jobs.size())) {
-  job_.kind = name_of(settings_.kind);
+  job_.kind = settings_.kind_name;
   job_.name = !settings_.collective.job.empty() ? settings_.collective.job
               : fields_.is_entry()              ? job_.kind + std::to_string(index_ + 1)
                                                 : job_.kind;
@@ -36,6 +36,8 @@ JobBuilder::JobBuilder(JobFields& source, workload::Scheduler& scheduler, bool s
 }
 
 void JobBuilder::build(std::optional<readers::Reading> reading) {
+  using enum scenario::WorkloadKind;
+  const scenario::WorkloadKind kind = settings_.kind();
   if (reading) {
     if (auto* const trace = std::get_if<Trace>(&reading->content)) {
       build_trace(std::move(*trace));
@@ -49,16 +51,16 @@ void JobBuilder::build(std::optional<readers::Reading> reading) {
                    "a file of flows names its own hosts, so it can only be the whole workload");
     }
     job_.summary = reading->summary + (job_.summary.empty() ? "" : "; " + job_.summary);
-  } else if (const auto kind = scenario::collective_of(settings_.kind)) {
-    settings_.collective.kind = *kind;
+  } else if (kind == Collective) {
+    settings_.collective.kind_name = settings_.kind_name;
     build_collective(nullptr);
-  } else if (settings_.kind == scenario::WorkloadKind::Training) {
+  } else if (kind == Training) {
     build_training();
-  } else if (settings_.kind == scenario::WorkloadKind::Inference) {
+  } else if (kind == Inference) {
     build_inference();
-  } else if (settings_.kind == scenario::WorkloadKind::Checkpoint) {
+  } else if (kind == Checkpoint) {
     build_checkpoint();
-  } else if (settings_.kind == scenario::WorkloadKind::Background) {
+  } else if (kind == Background) {
     fields_.require("size", "background flows need a size, or a file with a distribution of sizes");
     if (settings_.collective.size == 0) fields_.fail("size", "empty flows cannot make up a load");
     build_background({{{static_cast<double>(settings_.collective.size), 1}}});
@@ -113,26 +115,27 @@ workload::MakeCollective JobBuilder::collective_maker() {
   return [this](const workload::CollectiveRequest& request) {
     fields_.use({"algorithm", "type"});
     const scenario::CollectiveSettings& wanted = settings_.collective;
-    workload::Collective job{request.kind, wanted.algorithm, {wanted.reduction.type}};
-    for (const std::uint32_t rank : request.ranks) job.hosts.push_back(job_.hosts[rank]);
-    const std::uint64_t element = size_of(job.reduction.type);
-    const std::uint64_t unit = element * (has_equal_parts(job.kind) ? job.ranks() : 1);
+    workload::Collective coll{request.kind,
+                              find_row(workload::kAlgorithms, wanted.algorithm_name),
+                              {wanted.reduction.type}};
+    for (const std::uint32_t rank : request.ranks) coll.hosts.push_back(job_.hosts[rank]);
+    const std::uint64_t element = size_of(coll.reduction.type);
+    const std::uint64_t unit = element * (coll.kind->has_equal_parts() ? coll.ranks() : 1);
     if (request.bytes > workload::kLargestTransfer) {
       fields_.fail("kind", fmt::format("a collective of {} is over the limit of 1 TiB",
                                        readable_size(request.bytes)));
     }
-    job.bytes =
-        job.kind == workload::CollectiveKind::Barrier ? 0 : ceil_div(request.bytes, unit) * unit;
-    job.root = has_root(job.kind) ? request.root : 0;
-    job.job = index_;
-    job.family = request.family;
-    job.calls = request.calls;
-    job.is_listed = false;
-    job.from_experts = request.from_experts;
-    const std::uint64_t each = job.bytes / unit;
+    coll.bytes = coll.kind->has_data() ? ceil_div(request.bytes, unit) * unit : 0;
+    coll.root = coll.kind->has_root() ? request.root : 0;
+    coll.job = index_;
+    coll.family = request.family;
+    coll.calls = request.calls;
+    coll.is_listed = false;
+    coll.from_experts = request.from_experts;
+    const std::uint64_t each = coll.bytes / unit;
     for (const double weight : request.weights)
-      job.shares.push_back(std::llround(weight * static_cast<double>(each)) * element);
-    return add_collective(fields_.resolver, std::move(job), fields_.where("algorithm"));
+      coll.shares.push_back(std::llround(weight * static_cast<double>(each)) * element);
+    return add_collective(fields_.resolver, std::move(coll), fields_.where("algorithm"));
   };
 }
 
@@ -162,45 +165,45 @@ void JobBuilder::add_noise() {
 }
 
 void JobBuilder::build_collective(const workload::CustomAlgorithm* custom) {
-  scenario::CollectiveSettings wanted = settings_.collective;
+  scenario::CollectiveSettings& wanted = settings_.collective;
   if (custom != nullptr) {
-    wanted.kind = settings_.collective.kind = custom->kind;
-    wanted.algorithm = workload::Algorithm::Custom;
+    wanted.kind_name = custom->kind->name;
     if (custom->root && fields_.has("root") && wanted.root != *custom->root)
       fields_.fail("root", fmt::format("the file's root is {}", *custom->root));
-    wanted.root = settings_.collective.root = custom->root.value_or(wanted.root);
+    wanted.root = custom->root.value_or(wanted.root);
   } else {
     fields_.use({"algorithm"});
   }
   place(custom != nullptr ? std::optional(custom->ranks) : std::nullopt, "the file");
   use_collective_fields(fields_);
-  workload::Collective job = checked_collective(
+  workload::Collective coll = checked_collective(
       fields_.resolver, wanted, job_.hosts,
       [this](std::string_view field) { return fields_.where(field); },
       custom != nullptr ? custom->chunks : 0);
-  job.job = index_;
-  job.calls = settings_.steps;
-  job.is_listed = false;
+  coll.job = index_;
+  coll.calls = settings_.steps;
+  coll.is_listed = false;
   if (custom != nullptr) {
-    job.custom = custom->method;
-    job.channels = custom->streams;
-    const bool is_small = job.bytes < custom->min_bytes;
-    if (is_small || job.bytes > custom->max_bytes) {
+    coll.algorithm = &workload::kMsccl;
+    coll.custom = custom->method;
+    coll.channels = custom->streams;
+    const bool is_small = coll.bytes < custom->min_bytes;
+    if (is_small || coll.bytes > custom->max_bytes) {
       scenario_.warnings.push_back(
           fmt::format("{}: the algorithm is meant for {} or {}", fields_.where("size").text(),
                       readable_size(is_small ? custom->min_bytes : custom->max_bytes),
                       is_small ? "more" : "less"));
     }
   }
-  job_.summary = fmt::format("{}{}", name_of(job.kind),
-                             wanted.uses("size") ? " of " + readable_size(job.bytes) : "");
+  job_.summary = fmt::format("{}{}", coll.kind->name,
+                             wanted.uses("size") ? " of " + readable_size(coll.bytes) : "");
 
   Trace trace{{{{{.kind = Step::Kind::Collective}}}},
               std::vector<std::uint32_t>(job_.ranks()),
               {{std::vector<std::uint32_t>(job_.ranks())}}};
   std::iota(trace.families[0][0].begin(), trace.families[0][0].end(), 0);
   repeat(std::move(trace), [&](const workload::CollectiveRequest& /*request*/) {
-    return add_collective(fields_.resolver, job, fields_.where("algorithm"));
+    return add_collective(fields_.resolver, coll, fields_.where("algorithm"));
   });
 }
 
@@ -236,11 +239,11 @@ void JobBuilder::build_background(workload::SizeDistribution sizes) {
   fields_.use({"load"});
   workload::Background background{std::move(sizes), {}, settings_.duration};
   for (const std::uint32_t host : job_.hosts) {
-    const auto bits =
-        static_cast<double>(scenario_.rate_of(scenario_.graph.hosts[host]).bits_per_second);
+    const topology::Node& node = scenario_.graph.hosts[host];
+    const auto bits = static_cast<double>(scenario_.rate_of(node).bits_per_second);
     background.bytes_a_second.push_back(std::max(bits * settings_.load / 8, 1e-9));
     const double offered = background.bytes_a_second.back() / background.sizes.mean();
-    const double taken = static_cast<double>(scenario_.graph.hosts[host].ports.size()) /
+    const double taken = static_cast<double>(node.ports.size()) /
                          workload::to_seconds(fields_.resolver.settings.nic.message_rate.period());
     if ((offered - taken) * workload::to_seconds(settings_.duration) > kLongestBacklog) {
       fields_.fail(
@@ -250,7 +253,7 @@ void JobBuilder::build_background(workload::SizeDistribution sizes) {
                       offered, taken, readable_count(kLongestBacklog)));
     }
   }
-  job_.kind = name_of(scenario::WorkloadKind::Background);
+  job_.kind = "background";
   job_.measure = workload::Measure::Flow;
   job_.summary = fmt::format("background flows with a mean of {}, at {:g}% load for {}",
                              readable_size(std::llround(background.sizes.mean())),

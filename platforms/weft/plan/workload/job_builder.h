@@ -8,10 +8,11 @@ namespace weft::plan {
 /// Turns one job's keys into a job of the workload.
 class JobBuilder {
  public:
-  /// A job that names no size takes all the hosts: its own, or if it `shares`, beside the others.
+  /// A job that gives no number of ranks takes all free hosts. If it `shares` the fabric with other
+  /// jobs, it runs on all hosts, beside them.
   JobBuilder(JobFields& source, workload::Scheduler& scheduler, bool shares);
 
-  /// `reading` is that of its file, if it has one.
+  /// `reading` is the content of the job's file, if it has one.
   void build(std::optional<readers::Reading> reading);
 
  private:

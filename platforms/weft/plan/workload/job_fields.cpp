@@ -16,14 +16,15 @@ JobFields::JobFields(Resolver& source, std::string_view decider)
 }
 
 JobFields::JobFields(Resolver& source, const RecordList& list, const YamlNode& record)
-    : resolver(source), settings(entry_), list_(&list), record_(&record) {
+    : resolver(source), settings(entry), list_(&list), record_(&record) {
   settings.declare_as_entry(parameters_);
   given_ = list.read(record, parameters_);
   if (!given_.contains("kind")) {
     if (!given_.contains("file")) list.fail(list.where(record), "a job has no kind");
-    settings.kind = scenario::WorkloadKind::File;
+    settings.kind_name = "file";
   }
-  if (settings.kind <= scenario::WorkloadKind::Jobs) fail("kind", "a list cannot be a job");
+  if (std::ranges::count(scenario::kListKinds, settings.kind_name) > 0)
+    fail("kind", "a list cannot be a job");
 }
 
 bool JobFields::has(std::string_view field) {

@@ -9,25 +9,21 @@ namespace weft::plan {
 /// are used, so that the others can be refused. Everything here throws InputError.
 class JobFields {
  public:
-  /// The workload's own.
+  /// For the keys under `workload.`.
   JobFields(Resolver& resolver, std::string_view decider);
 
-  /// An entry, which is read now.
+  /// Reads an entry of workload.jobs.
   JobFields(Resolver& resolver, const RecordList& list, const YamlNode& record);
   JobFields(const JobFields&) = delete;
 
   Resolver& resolver;
-
- private:
-  scenario::JobSettings entry_;
-
- public:
+  scenario::JobSettings entry;  ///< what `settings` refers to in an entry of the list
   scenario::JobSettings& settings;
 
   bool is_entry() const { return list_ != nullptr; }
   void use(std::initializer_list<std::string_view> fields) { used_.insert(fields); }
 
-  /// Whether it is given. These use the field too.
+  /// has() tells whether a field is given. All three functions also mark the field as used.
   bool has(std::string_view field);
   void require(std::string_view field, std::string_view by);
   template <class Field, class Value>
@@ -59,7 +55,7 @@ class JobFields {
   std::set<std::string_view> derived_;
 };
 
-/// Hosts that exist, each once. All hosts for an empty list.
+/// Checks that the listed hosts exist and are distinct. An empty list gives all hosts.
 std::vector<std::uint32_t> checked_hosts(const std::vector<std::uint32_t>& listed,
                                          std::uint32_t hosts, const Location& place);
 

@@ -74,9 +74,9 @@ void JobBuilder::split_ranks() {
     return experts % size == 0 && split.batches() % size == 0 &&
            (split.fsdp % size == 0 || size % split.fsdp == 0);
   };
-  std::uint32_t widest = std::gcd(experts, split.batches());
-  while (!fits(widest)) --widest;
-  fields_.derive("expert_parallel", split.expert, widest);
+  std::uint32_t max_size = std::gcd(experts, split.batches());
+  while (!fits(max_size)) --max_size;
+  fields_.derive("expert_parallel", split.expert, max_size);
   if (!fits(split.expert)) {
     fields_.fail(
         "expert_parallel",
@@ -126,6 +126,7 @@ void JobBuilder::build_training() {
 void JobBuilder::build_inference() {
   read_model();
   place({});
+  workload::Inference& plan = settings_.inference;
   const std::uint32_t tensor = settings_.training.split.tensor;
   const std::uint32_t workers = job_.ranks() / tensor;
   if (job_.ranks() % tensor != 0 || workers < 2) {
@@ -133,24 +134,24 @@ void JobBuilder::build_inference() {
                  fmt::format("the job's {} cannot make two or more workers of {}",
                              count_of(job_.ranks(), "rank"), tensor));
   }
-  fields_.derive("prefill_workers", settings_.prefill_workers, workers / 2);
-  if (settings_.prefill_workers >= workers)
+  fields_.derive("prefill_workers", plan.prefill_workers, workers / 2);
+  if (plan.prefill_workers >= workers)
     fields_.fail("prefill_workers",
                  fmt::format("leaves none of the {} workers to decode", workers));
   fields_.require("request_rate", "so many requests arrive each second");
   fields_.use({"requests", "prompt", "prompt_spread", "memory_rate"});
   add_noise();
   job_.measure = workload::Measure::FirstToken;
-  job_.summary = fmt::format(
-      "serving {}: {} at {:g} a second, on {} prefill and {} decode workers of {}",
-      describe_model(settings_), count_of(settings_.requests, "request"), settings_.request_rate,
-      settings_.prefill_workers, workers - settings_.prefill_workers, count_of(tensor, "GPU"));
-  job_.activity = workload::make_inference(
-      {settings_.training.model, size_of(settings_.collective.reduction.type), tensor,
-       settings_.prefill_workers, workers - settings_.prefill_workers, settings_.requests,
-       settings_.request_rate, settings_.prompt, settings_.prompt_spread, settings_.tflops * 1e12,
-       settings_.memory_rate},
-      collective_maker());
+  plan.model = settings_.training.model;
+  plan.element = size_of(settings_.collective.reduction.type);
+  plan.tensor = tensor;
+  plan.decode_workers = workers - plan.prefill_workers;
+  plan.flops = settings_.tflops * 1e12;
+  job_.summary =
+      fmt::format("serving {}: {} at {:g} a second, on {} prefill and {} decode workers of {}",
+                  describe_model(settings_), count_of(plan.requests, "request"), plan.rate,
+                  plan.prefill_workers, plan.decode_workers, count_of(tensor, "GPU"));
+  job_.activity = workload::make_inference(plan, collective_maker());
 }
 
 }  // namespace weft::plan

@@ -11,48 +11,49 @@ using workload::Collective;
 Collective checked_collective(Resolver& resolver, const scenario::CollectiveSettings& settings,
                               std::vector<std::uint32_t> hosts, const Places& place,
                               std::uint32_t parts) {
-  Collective job{settings.kind, settings.algorithm, settings.reduction, 0, std::move(hosts)};
-  job.start = settings.start;
-  if (!combines(job.kind)) job.reduction.op = ReduceOp::Sum;
-  if (!job.reduction.is_defined()) {
+  Collective coll{settings.kind(), find_row(workload::kAlgorithms, settings.algorithm_name),
+                  settings.reduction, 0, std::move(hosts)};
+  coll.start = settings.start;
+  if (!coll.kind->reduces) coll.reduction.op = ReduceOp::Sum;
+  if (!coll.reduction.is_defined()) {
     throw InputError(place("op"),
-                     fmt::format("op: {} is for integers, not {}", name_of(job.reduction.op),
-                                 name_of(job.reduction.type)));
+                     fmt::format("op: {} is for integers, not {}", name_of(coll.reduction.op),
+                                 name_of(coll.reduction.type)));
   }
-  job.root = has_root(job.kind) ? settings.root : 0;
-  if (job.root >= job.ranks()) {
+  coll.root = coll.kind->has_root() ? settings.root : 0;
+  if (coll.root >= coll.ranks()) {
     throw InputError(place("root"), fmt::format("root: {} is out of range: the ranks are 0 to {}",
-                                                job.root, job.ranks() - 1));
+                                                coll.root, coll.ranks() - 1));
   }
-  const char* const each = parts > 0                   ? " for each chunk"
-                           : has_equal_parts(job.kind) ? " for each rank"
-                                                       : "";
-  if (parts == 0) parts = has_equal_parts(job.kind) ? job.ranks() : 1;
+  const char* const each = parts > 0                      ? " for each chunk"
+                           : coll.kind->has_equal_parts() ? " for each rank"
+                                                          : "";
+  if (parts == 0) parts = coll.kind->has_equal_parts() ? coll.ranks() : 1;
   const std::uint64_t size = settings.uses("size") ? settings.size : 0;
-  job.bytes = size - size % (size_of(job.reduction.type) * std::uint64_t{parts});
+  coll.bytes = size - size % (size_of(coll.reduction.type) * std::uint64_t{parts});
   const auto warn = [&](const std::string& text) {
     resolver.scenario.warnings.push_back(place("size").text() + ": " + text);
   };
-  if (job.bytes != size) {
-    warn(fmt::format("{} bytes is rounded down to {}, whole {} elements{}", size, job.bytes,
-                     name_of(job.reduction.type), each));
+  if (coll.bytes != size) {
+    warn(fmt::format("{} bytes is rounded down to {}, whole {} elements{}", size, coll.bytes,
+                     name_of(coll.reduction.type), each));
   }
-  if ((job.bytes == 0 && settings.uses("size")) || job.ranks() == 1)
+  if ((coll.bytes == 0 && settings.uses("size")) || coll.ranks() == 1)
     warn("the collective sends no data");
-  return job;
+  return coll;
 }
 
-std::uint32_t add_collective(Resolver& resolver, Collective job, const Location& place) {
+std::uint32_t add_collective(Resolver& resolver, Collective coll, const Location& place) {
   constexpr std::size_t kMaxCollectives = 1U << 18;
   constexpr std::uint64_t kMaxMemberships = 1U << 24;
   std::vector<Collective>& all = resolver.scenario.workload.collectives;
-  resolver.memberships += job.ranks();
+  resolver.memberships += coll.ranks();
   if (all.size() == kMaxCollectives || resolver.memberships > kMaxMemberships) {
     throw InputError(place, fmt::format("the limit is {} with {} in all",
                                         count_of(kMaxCollectives, "collective"),
                                         count_of(kMaxMemberships, "rank")));
   }
-  all.push_back(std::move(job));
+  all.push_back(std::move(coll));
   resolver.collective_places.push_back(place);
   return static_cast<std::uint32_t>(all.size() - 1);
 }
@@ -68,11 +69,11 @@ void use_collective_fields(JobFields& fields) {
 void read_single_collective(JobFields& fields) {
   Resolver& resolver = fields.resolver;
   scenario::CollectiveSettings& settings = fields.settings.collective;
-  settings.kind = scenario::collective_of(fields.settings.kind).value();
+  settings.kind_name = fields.settings.kind_name;
   for (const char* field : {"size", "type", "op", "root"}) {
     if (!settings.uses(field))
       resolver.exclude({std::string("workload.") + field}, "workload.kind",
-                       fmt::format("for a {}", name_of(settings.kind)));
+                       fmt::format("for a {}", settings.kind_name));
   }
   use_collective_fields(fields);
   fields.use({"hosts", "algorithm"});
@@ -110,7 +111,7 @@ void read_collective_list(Resolver& resolver) {
         }
       } else if (given.contains(field.key)) {
         list.fail(list.where(record, field.key),
-                  fmt::format("{} has no meaning for a {}", field.key, name_of(settings.kind)));
+                  fmt::format("{} has no meaning for a {}", field.key, settings.kind_name));
       }
     }
     const std::uint32_t job =

@@ -15,7 +15,7 @@ workload::Collective checked_collective(Resolver& resolver,
                                         std::uint32_t parts = 0);
 
 /// Returns its index.
-std::uint32_t add_collective(Resolver& resolver, workload::Collective job, const Location& place);
+std::uint32_t add_collective(Resolver& resolver, workload::Collective coll, const Location& place);
 
 /// Uses and requires the fields that this kind of collective has.
 void use_collective_fields(JobFields& fields);

@@ -20,8 +20,7 @@ workload::Scheduler make_scheduler(const Scenario& scenario) {
   std::map<std::uint32_t, std::uint32_t> leaf_of_server;
   for (std::uint32_t host = 0; host < scenario.hosts(); ++host) {
     const std::uint32_t server = servers.empty() ? host : servers[host];
-    const std::uint32_t leaf =
-        graph.hosts[host].ports.empty() ? 0 : graph.peer({topology::NodeKind::Host, host, 0}).node;
+    const std::uint32_t leaf = graph.hosts[host].ports.empty() ? 0 : graph.leaf_of(host);
     sites.push_back({server, leaf_of_server.try_emplace(server, leaf).first->second});
   }
   return {std::move(sites), scenario.settings.workload.placement, scenario.seed() / "placement"};
@@ -35,7 +34,7 @@ void reserve_named_hosts(JobFields& fields, workload::Scheduler& scheduler) {
           checked_hosts(hosts, fields.resolver.scenario.hosts(), fields.where(field)));
   };
   reserve("hosts", settings.collective.hosts);
-  if (settings.kind == scenario::WorkloadKind::Checkpoint) reserve("storage", settings.storage);
+  if (settings.kind() == scenario::WorkloadKind::Checkpoint) reserve("storage", settings.storage);
 }
 
 readers::Options options_of(JobFields& fields) {
@@ -63,7 +62,7 @@ std::vector<workload::Flow> pattern_flows(JobFields& fields, std::uint32_t ranks
   scenario::JobSettings& settings = fields.settings;
   fields.require("size", "a permutation or an incast needs it");
   if (ranks < 2) fields.fail("kind", "this workload needs at least two hosts");
-  if (settings.kind == scenario::WorkloadKind::Permutation)
+  if (settings.kind() == scenario::WorkloadKind::Permutation)
     return workload::permutation(ranks, settings.collective.size, seed / "permutation");
   fields.derive("senders", settings.senders, ranks - 1);
   if (settings.senders >= ranks) {
@@ -74,8 +73,8 @@ std::vector<workload::Flow> pattern_flows(JobFields& fields, std::uint32_t ranks
 }
 
 std::optional<readers::Reading> read_job_file(JobFields& fields) {
-  const bool is_background = fields.settings.kind == scenario::WorkloadKind::Background;
-  if (fields.settings.kind != scenario::WorkloadKind::File &&
+  const bool is_background = fields.settings.kind() == scenario::WorkloadKind::Background;
+  if (fields.settings.kind() != scenario::WorkloadKind::File &&
       !(is_background && fields.has("file")))
     return std::nullopt;
   fields.require("file", "the workload's kind is file");

@@ -17,22 +17,17 @@ constexpr std::string_view kFile = "workload.file";
 
 /// Settles the kind, and returns the key that decided it.
 std::string_view resolve_kind(Resolver& resolver) {
-  scenario::WorkloadKind& kind = resolver.settings.workload.job.kind;
-  // Background flows have a file too.
-  if (kind == scenario::WorkloadKind::Background) return kKind;
-  const std::pair<std::string_view, scenario::WorkloadKind> implying[] = {
-      {kFile, scenario::WorkloadKind::File},
-      {scenario::kFlowsKey, scenario::WorkloadKind::Flows},
-      {scenario::kCollectivesKey, scenario::WorkloadKind::Collectives},
-      {scenario::kJobsKey, scenario::WorkloadKind::Jobs}};
-  for (const auto& [key, implied] : implying) {
-    bool prevails = resolver.prevails(key, kKind);
-    for (const auto& rival : implying) {
-      prevails &= rival.first == key || !resolver.prevails(rival.first, key);
-    }
-    if (!prevails) continue;
-    resolver.derive(kKind, kind, implied);
-    kind = implied;
+  scenario::JobSettings& job = resolver.settings.workload.job;
+  // Background flows have a file too, which does not imply their kind.
+  if (job.kind() == scenario::WorkloadKind::Background) return kKind;
+  // Each of these keys implies the kind of the same name.
+  constexpr std::string_view kKeys[] = {kFile, scenario::kFlowsKey, scenario::kCollectivesKey,
+                                        scenario::kJobsKey};
+  for (const std::string_view key : kKeys) {
+    const auto overrides = [&](std::string_view rival) { return resolver.prevails(rival, key); };
+    if (!resolver.prevails(key, kKind) || std::ranges::any_of(kKeys, overrides)) continue;
+    job.kind_name = key.substr(key.find('.') + 1);
+    resolver.mark_derived(kKind);
     return key;
   }
   resolver.require(
@@ -118,7 +113,7 @@ void take_flows(Scenario& scenario, const std::string& origin, workload::Workloa
   scenario.workload_summary = origin + ": " + summarise(scenario.workload);
 }
 
-/// Files with stop times often give a count of packets that no flow could reach.
+/// Files with stop times often give more packets than a flow could send, so such flows are cut.
 void cut_at_stops(Resolver& resolver, const std::vector<Time>& lifetimes,
                   workload::Workload& work) {
   Scenario& scenario = resolver.scenario;
@@ -141,23 +136,22 @@ void cut_at_stops(Resolver& resolver, const std::vector<Time>& lifetimes,
 void read_workload(JobFields& fields) {
   Resolver& resolver = fields.resolver;
   Scenario& scenario = resolver.scenario;
-  const scenario::WorkloadKind kind = fields.settings.kind;
-  if (kind == scenario::WorkloadKind::Flows) {
+  using enum scenario::WorkloadKind;
+  const scenario::WorkloadKind kind = fields.settings.kind();
+  if (kind == Flows) {
     read_flow_list(resolver);
     scenario.workload_summary = summarise(scenario.workload);
-  } else if (kind == scenario::WorkloadKind::Collectives) {
+  } else if (kind == Collectives) {
     read_collective_list(resolver);
     scenario.workload_summary =
         fmt::format("{} in {}", count_of(scenario.workload.collectives.size(), "collective"),
                     count_of(scenario.workload.job_names.size(), "job"));
-  } else if (kind == scenario::WorkloadKind::Jobs) {
+  } else if (kind == Jobs) {
     resolve_job_list(resolver);
-  } else if (kind == scenario::WorkloadKind::Permutation ||
-             kind == scenario::WorkloadKind::Incast) {
-    take_flows(scenario,
-               kind == scenario::WorkloadKind::Incast ? "incast on host 0" : "permutation",
+  } else if (kind == Permutation || kind == Incast) {
+    take_flows(scenario, kind == Incast ? "incast on host 0" : "permutation",
                {pattern_flows(fields, scenario.hosts(), scenario.seed())});
-  } else if (scenario::collective_of(kind)) {
+  } else if (kind == Collective) {
     read_single_collective(fields);
   } else {
     std::optional<readers::Reading> reading = read_job_file(fields);
@@ -173,11 +167,10 @@ void read_workload(JobFields& fields) {
 void resolve_workload(Resolver& resolver) {
   if (resolver.scenario.runs_programs) return make_room_for_programs(resolver);
   const std::string_view decider = resolve_kind(resolver);
-  const scenario::WorkloadKind kind = resolver.settings.workload.job.kind;
-  for (const auto& [key, owner] : {std::pair{scenario::kFlowsKey, scenario::WorkloadKind::Flows},
-                                   {scenario::kCollectivesKey, scenario::WorkloadKind::Collectives},
-                                   {scenario::kJobsKey, scenario::WorkloadKind::Jobs}}) {
-    if (kind != owner) resolver.exclude({key}, decider, "for this kind of workload");
+  const scenario::JobSettings& job = resolver.settings.workload.job;
+  for (const std::string_view list : scenario::kListKinds) {
+    if (job.kind_name != list)
+      resolver.exclude({"workload." + std::string(list)}, decider, "for this kind of workload");
   }
   JobFields fields(resolver, decider);
   read_workload(fields);
@@ -187,8 +180,8 @@ void resolve_workload(Resolver& resolver) {
   const workload::Workload& work = resolver.scenario.workload;
   if (work.collectives.empty())
     return resolver.set_aside("reduction.", "the workload reduces nothing");
-  settle_algorithms(resolver);
-  if (scenario::collective_of(kind))
+  resolve_algorithms(resolver);
+  if (job.kind() == scenario::WorkloadKind::Collective)
     resolver.scenario.workload_summary = describe(work.collectives.front());
 }
 

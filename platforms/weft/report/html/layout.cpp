@@ -6,7 +6,7 @@
 #include <span>
 #include <tuple>
 
-#include "weft/topology/routing/ranking.h"
+#include "weft/topology/routing/tiers.h"
 
 namespace weft::report {
 namespace {

@@ -17,7 +17,7 @@ struct NcclRow {
   double bus_bandwidth = 0;
   std::optional<std::uint64_t> wrong;
   bool has_op = true;
-  bool checks_in_place = true;  ///< nccl-tests does not, for an exchange
+  bool checks_in_place = true;  ///< nccl-tests does not check the in-place form of an exchange
   int root = -1;
   std::uint32_t parts = 1;  ///< the count is of one part's elements
 };

@@ -5,6 +5,7 @@
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/scenario/declarations.h"
 #include "weft/topology/graph.h"
 #include "weft/workload/workload.h"
 
@@ -73,10 +74,8 @@ void CollectiveSettings::declare(Parameters& parameters, const std::string& pref
   parameters.choice(prefix + "type", reduction.type, kDataTypeNames, "The vector's elements");
   parameters.choice(prefix + "op", reduction.op, kHostOpNames,
                     "How elements combine; and, or and xor are for integers");
-  parameters.choice(
-      prefix + "algorithm", algorithm,
-      std::span(workload::kAlgorithmNames).first(std::size_t(workload::Algorithm::Custom)),
-      "sharp works in the switches; where one cannot run, the fallback is announced");
+  parameters.name(prefix + "algorithm", algorithm_name, names_of(workload::kAlgorithms),
+                  "sharp works in the switches; where one cannot run, the fallback is announced");
   parameters.count(prefix + "root", root, {0, topology::kMaxHosts - 1},
                    "The rank that a reduce ends at, or a broadcast starts from");
   declare_hosts(parameters, prefix + "hosts", hosts,
@@ -84,16 +83,16 @@ void CollectiveSettings::declare(Parameters& parameters, const std::string& pref
 }
 
 void CollectiveSettings::declare_as_entry(Parameters& parameters) {
-  parameters.choice("kind", kind, workload::kCollectiveNames, "The collective");
+  parameters.name("kind", kind_name, names_of(workload::kCollectives), "The collective");
   declare(parameters, "");
   declare_name(parameters, "job", job, "Collectives of one job run in order, and share a quota");
   parameters.time("start", start, {0_ps, workload::kLatestStart}, "The earliest that a rank joins");
 }
 
 bool CollectiveSettings::uses(std::string_view field) const {
-  if (field == "root") return has_root(kind);
-  if (field == "op") return combines(kind);
-  return (field != "size" && field != "type") || kind != workload::CollectiveKind::Barrier;
+  if (field == "root") return kind()->has_root();
+  if (field == "op") return kind()->reduces;
+  return (field != "size" && field != "type") || kind()->has_data();
 }
 
 }  // namespace weft::scenario

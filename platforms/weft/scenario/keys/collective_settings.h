@@ -14,14 +14,18 @@ void declare_name(Parameters& parameters, std::string key, std::string& name, st
 
 /// The keys of a collective, whether it is the whole workload or an entry of a list.
 struct CollectiveSettings {
-  workload::CollectiveKind kind = workload::CollectiveKind::AllReduce;
+  std::string kind_name{workload::kAllReduce->name};
   std::uint64_t size = 0;
   Reduction reduction;
-  workload::Algorithm algorithm = workload::Algorithm::Ring;
+  std::string algorithm_name{workload::kRing->name};
   std::uint32_t root = 0;
   std::vector<std::uint32_t> hosts;  ///< empty for all
   std::string job;
   Time start{0};
+
+  const workload::CollectiveKind* kind() const {
+    return find_row(workload::kCollectives, kind_name);
+  }
 
   /// The keys that both forms have, each after `prefix`.
   void declare(Parameters& parameters, const std::string& prefix);

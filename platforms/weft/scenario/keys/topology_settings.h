@@ -2,13 +2,10 @@
 
 #include "weft/core/parameters.h"
 #include "weft/scenario/keys/cable_settings.h"
-#include "weft/topology/generators.h"
+#include "weft/topology/kinds.h"
 #include "weft/topology/routing/routes.h"
 
 namespace weft::scenario {
-
-/// The generated trees come before File.
-enum class TopologyKind : std::uint8_t { Direct, Star, FatTree, Rail, File, Graph, Dragonfly };
 
 inline constexpr std::string_view kSwitchesKey = "topology.switches";
 inline constexpr std::string_view kCablesKey = "topology.cables";
@@ -21,9 +18,8 @@ struct SiteSettings {
 };
 
 struct TopologySettings {
-  TopologyKind kind = TopologyKind::FatTree;
-  topology::FatTreeShape shape;
-  topology::DragonflyShape dragonfly;
+  std::string kind_name = "fat-tree";
+  topology::Shape shape;
   bool takes_detours = true;
   SiteSettings sites;
   MediaSettings media;
@@ -31,10 +27,11 @@ struct TopologySettings {
   std::string name;
   topology::RouteRule routes = topology::RouteRule::UpDown;
 
-  bool is_generated() const { return kind != TopologyKind::File && kind != TopologyKind::Graph; }
+  const topology::Kind& kind() const { return *topology::find_kind(kind_name); }
+  bool is_generated() const { return kind().generate != nullptr; }
 
-  /// Whether no cable carries more than what goes to or from one leaf.
-  bool is_one_tree() const { return kind < TopologyKind::File && sites.count == 1; }
+  /// In one tree, no cable carries more than the traffic to or from one leaf.
+  bool is_one_tree() const { return kind().is_tree && sites.count == 1; }
 
   void declare(Parameters& parameters);
 };

@@ -7,11 +7,25 @@
 namespace weft::scenario {
 namespace {
 
-constexpr std::string_view kKinds[] = {
-    "flows",     "collectives",   "jobs",       "permutation", "incast",    "file",
-    "training",  "inference",     "background", "checkpoint",  "allreduce", "reduce",
-    "broadcast", "reducescatter", "barrier",    "allgather",   "alltoall",  "sendrecv"};
+constexpr std::pair<std::string_view, WorkloadKind> kWorkloadKinds[] = {
+    {"flows", WorkloadKind::Flows},
+    {"collectives", WorkloadKind::Collectives},
+    {"jobs", WorkloadKind::Jobs},
+    {"permutation", WorkloadKind::Permutation},
+    {"incast", WorkloadKind::Incast},
+    {"file", WorkloadKind::File},
+    {"training", WorkloadKind::Training},
+    {"inference", WorkloadKind::Inference},
+    {"background", WorkloadKind::Background},
+    {"checkpoint", WorkloadKind::Checkpoint}};
 constexpr Range<std::uint64_t> kRanks{1, topology::kMaxHosts};
+
+std::vector<std::string> workload_kind_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, kind] : kWorkloadKinds) names.emplace_back(name);
+  for (const auto& collective : workload::kCollectives) names.emplace_back(collective.name);
+  return names;
+}
 
 void declare_file(Parameters& parameters, const std::string& prefix, JobSettings& job) {
   static constexpr std::string_view kColumns[] = {"guess", "hpcc", "conweave", "packets"};
@@ -36,9 +50,8 @@ void declare_file(Parameters& parameters, const std::string& prefix, JobSettings
 }
 
 void declare_model(Parameters& parameters, const std::string& prefix, JobSettings& job) {
-  std::vector<std::string> names;
-  for (const workload::ModelPreset& model : workload::kModels) names.emplace_back(model.name);
-  parameters.name(prefix + "model", job.model, names, "The model whose shape a job starts from");
+  parameters.name(prefix + "model", job.model, names_of(workload::kModels),
+                  "The model whose shape a job starts from");
   workload::ModelShape& shape = job.training.model;
   const auto declare = [&](const char* key, std::uint32_t& field, std::uint64_t max,
                            const char* meaning) {
@@ -95,25 +108,31 @@ void declare_training(Parameters& parameters, const std::string& prefix, JobSett
                   "Weights and gradients move while the GPU computes");
 }
 
-void declare_serving(Parameters& parameters, const std::string& prefix, JobSettings& job) {
+void declare_serving(Parameters& parameters, const std::string& prefix,
+                     workload::Inference& serving) {
   parameters
-      .count(prefix + "prefill_workers", job.prefill_workers, kRanks,
+      .count(prefix + "prefill_workers", serving.prefill_workers, kRanks,
              "Groups of tensor_parallel ranks that prefill; the others decode")
       .derived("half of them");
-  parameters.count(prefix + "requests", job.requests, {1, 1'000'000'000}, "Requests in all");
+  parameters.count(prefix + "requests", serving.requests, {1, 1'000'000'000}, "Requests in all");
   parameters
-      .number(prefix + "request_rate", job.request_rate, {0.001, 1e9}, "Poisson arrivals a second")
+      .number(prefix + "request_rate", serving.rate, {0.001, 1e9}, "Poisson arrivals a second")
       .without_default();
-  parameters.count(prefix + "prompt", job.prompt, {1, 1U << 22}, "The mean tokens in a prompt");
-  parameters.number(prefix + "prompt_spread", job.prompt_spread, {0, 1},
+  parameters.count(prefix + "prompt", serving.prompt, {1, 1U << 22}, "The mean tokens in a prompt");
+  parameters.number(prefix + "prompt_spread", serving.spread, {0, 1},
                     "Prompts are up to this share shorter or longer");
-  parameters.rate(prefix + "memory_rate", job.memory_rate,
+  parameters.rate(prefix + "memory_rate", serving.memory_rate,
                   "Of a GPU's memory, which bounds a step of decoding");
 }
 
 }  // namespace
 
-std::string_view name_of(WorkloadKind kind) { return kKinds[static_cast<std::size_t>(kind)]; }
+WorkloadKind JobSettings::kind() const {
+  for (const auto& [name, kind] : kWorkloadKinds) {
+    if (name == kind_name) return kind;
+  }
+  return WorkloadKind::Collective;
+}
 
 void JobSettings::declare(Parameters& parameters, const std::string& prefix) {
   collective.declare(parameters, prefix);
@@ -128,7 +147,7 @@ void JobSettings::declare(Parameters& parameters, const std::string& prefix) {
   declare_file(parameters, prefix, *this);
   declare_model(parameters, prefix, *this);
   declare_training(parameters, prefix, *this);
-  declare_serving(parameters, prefix, *this);
+  declare_serving(parameters, prefix, inference);
   parameters.number(prefix + "load", load, {1e-6, 1},
                     "The share of its link rate that each host offers as background flows");
   parameters
@@ -146,14 +165,14 @@ void JobSettings::declare(Parameters& parameters, const std::string& prefix) {
 
 void JobSettings::declare_as_entry(Parameters& parameters) {
   declare_name(parameters, "name", collective.job, "What results call it");
-  parameters.choice("kind", kind, kKinds, "What it does");
+  parameters.name("kind", kind_name, workload_kind_names(), "What it does");
   parameters.time("start", collective.start, {0_ps, workload::kLatestStart}, "When it begins");
   declare(parameters, "");
 }
 
 void WorkloadSettings::declare(Parameters& parameters) {
   static constexpr std::string_view kOrders[] = {"ranks", "topology"};
-  parameters.choice("workload.kind", job.kind, kKinds, "What the hosts do")
+  parameters.name("workload.kind", job.kind_name, workload_kind_names(), "What the hosts do")
       .derived("file, flows, collectives or jobs, if the key of that name is given");
   declare_list(parameters, kFlowsKey, "src, dst, size, start, lane",
                "RDMA writes, each on a queue pair of its own; the lane defaults to 0, or on "

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "weft/scenario/keys/collective_settings.h"
+#include "weft/workload/jobs/inference.h"
 #include "weft/workload/jobs/placement.h"
 #include "weft/workload/jobs/training.h"
 
 namespace weft::scenario {
 
-/// The single collectives come last, in the order of workload::CollectiveKind.
 enum class WorkloadKind : std::uint8_t {
   Flows,
   Collectives,
@@ -18,24 +18,19 @@ enum class WorkloadKind : std::uint8_t {
   Inference,
   Background,
   Checkpoint,
-  AllReduce
+  Collective  ///< any row of workload::kCollectives
 };
-
-constexpr std::optional<workload::CollectiveKind> collective_of(WorkloadKind kind) {
-  if (kind < WorkloadKind::AllReduce) return std::nullopt;
-  return workload::CollectiveKind(static_cast<int>(kind) -
-                                  static_cast<int>(WorkloadKind::AllReduce));
-}
-
-std::string_view name_of(WorkloadKind kind);
 
 inline constexpr std::string_view kFlowsKey = "workload.flows";
 inline constexpr std::string_view kCollectivesKey = "workload.collectives";
 inline constexpr std::string_view kJobsKey = "workload.jobs";
 
+/// The kinds whose key, of the same name, holds a list.
+inline constexpr std::string_view kListKinds[] = {"flows", "collectives", "jobs"};
+
 /// The keys of a job, whether it is the whole workload or an entry of workload.jobs.
 struct JobSettings {
-  WorkloadKind kind = WorkloadKind::Flows;
+  std::string kind_name = "flows";
   CollectiveSettings collective;  ///< which also has its name, start, hosts and size
   std::uint32_t ranks = 0;
   std::uint32_t steps = 1;
@@ -56,19 +51,16 @@ struct JobSettings {
   std::uint32_t stragglers = 0;
   double straggler_slowdown = 1.5;
 
-  std::uint32_t prefill_workers = 0;
-  std::uint64_t requests = 100;
-  double request_rate = 0;
-  std::uint32_t prompt = 2048;
-  double prompt_spread = 0.5;
-  Rate memory_rate = 26'800_Gbps;
+  workload::Inference inference;
 
   double load = 0.3;
   Time duration{0};
   std::vector<std::uint32_t> storage;
   Time interval{0};
 
-  /// All but the kind, each after `prefix`.
+  WorkloadKind kind() const;
+
+  /// Declares every key but the kind, each after `prefix`.
   void declare(Parameters& parameters, const std::string& prefix);
   void declare_as_entry(Parameters& parameters);
 };
@@ -79,7 +71,7 @@ struct WorkloadSettings {
   workload::Placement placement = workload::Placement::Packed;
   bool runs_alone = true;
 
-  // The collective library's.
+  // These describe the collective library.
   bool follows_topology = false;
   std::uint32_t channels = 0;
   std::uint64_t chunk = 0;

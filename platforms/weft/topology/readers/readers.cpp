@@ -78,7 +78,7 @@ std::string_view other_format(const Words& words) {
 
 }  // namespace
 
-// The first telling line decides, because a title or a shell prompt may come before it.
+// The first line that identifies a format decides, because a title or a prompt may precede it.
 Reading read_topology(const TextFile& file, const Assumptions& assumptions) {
   std::optional<LineReader> first;
   bool counts_nodes = false;  // both of htsim's formats start that way

@@ -15,7 +15,7 @@ struct Reading {
   std::vector<std::filesystem::path> included_files;
 };
 
-/// For a file that lists no cables.
+/// What Weft assumes for a file that lists no cables.
 struct Assumptions {
   std::uint32_t gpus_per_node = 1;
   double oversubscription = 1;

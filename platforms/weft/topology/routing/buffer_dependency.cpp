@@ -7,8 +7,9 @@
 namespace weft::topology {
 namespace {
 
-/// Its vertices are each switch's ports and then its groups. A port waits for a group of the next
-/// switch, and a group for its ports, which is far fewer edges than from port to port.
+/// The buffer dependency graph. Its vertices are each switch's ports and port groups. A port waits
+/// for a group of the next switch, and a group for its ports, which takes far fewer edges than
+/// joining port to port.
 class Dependencies {
  public:
   Dependencies(const Graph& graph, const Routes& routes,

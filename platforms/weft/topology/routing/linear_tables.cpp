@@ -6,31 +6,19 @@
 namespace weft::topology {
 namespace {
 
-/// Counts the addresses that each port of a switch has been dealt.
-class PortLoads {
- public:
-  explicit PortLoads(std::size_t ports) : loads_(ports) {}
-
-  std::uint16_t deal(const std::vector<std::uint16_t>& group) {
-    std::uint16_t best = group.front();
-    std::uint32_t min = loads_[best];
-    for (const std::uint16_t port : group) {
-      if (loads_[port] >= min) continue;
-      best = port;
-      min = loads_[port];
-    }
-    ++loads_[best];
-    return best;
-  }
-
- private:
-  std::vector<std::uint32_t> loads_;
-};
+/// Picks the port of `group` that has the fewest addresses so far, and counts one more on it.
+std::uint16_t assign_port(std::vector<std::uint32_t>& loads,
+                          const std::vector<std::uint16_t>& group) {
+  const std::uint16_t best =
+      *std::ranges::min_element(group, {}, [&](std::uint16_t port) { return loads[port]; });
+  ++loads[best];
+  return best;
+}
 
 }  // namespace
 
 void fill_linear_tables(const Graph& graph, Routes& routes) {
-  std::vector<PortLoads> loads;
+  std::vector<std::vector<std::uint32_t>> loads;  // by switch and port
   std::vector<std::uint32_t> leaves;
   for (std::uint32_t index = 0; index < graph.switches.size(); ++index) {
     loads.emplace_back(graph.switches[index].ports.size());
@@ -45,16 +33,16 @@ void fill_linear_tables(const Graph& graph, Routes& routes) {
       if (own.own_leaf == target.leaf) {
         own.port_of_address[address] = target.port;
         // Its own hosts take a turn too, which keeps this leaf in step with the others.
-        if (!own.groups.empty()) loads[at].deal(own.groups.front());
+        if (!own.groups.empty()) assign_port(loads[at], own.groups.front());
         return;
       }
       const std::uint16_t group = own.group_of_leaf[target.leaf];
       if (group == kNoRoute) return;
-      own.port_of_address[address] = loads[at].deal(own.groups[group]);
+      own.port_of_address[address] = assign_port(loads[at], own.groups[group]);
       at = graph.peer({NodeKind::Switch, at, own.port_of_address[address]}).node;
     }
   };
-  // Leaf by leaf: on rails, host order would deal all the hosts of a leaf to one spine.
+  // Addresses go leaf by leaf, because on rails, host order would send a leaf's hosts to one spine.
   std::vector<std::size_t> addresses(routes.attachments.size());
   std::iota(addresses.begin(), addresses.end(), 0);
   std::ranges::stable_sort(addresses, {},

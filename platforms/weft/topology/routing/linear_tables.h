@@ -4,7 +4,11 @@
 
 namespace weft::topology {
 
-/// Picks one port of its group for each address at each switch.
+/// Fills each switch's linear forwarding table (LFT), with one port for each address.
+///
+/// A switch balances only the addresses whose packets do pass through it. It assigns them in order,
+/// each to the port of its group that has the fewest. On a regular tree that is destination-mod-k
+/// routing.
 ///
 /// A switch deals out, in address order, only the addresses whose packets do come through it, each
 /// to its least loaded port. On a regular tree that is destination-mod-k routing.

@@ -20,7 +20,7 @@ RouteCosts::RouteCosts(const Graph& graph, const Routes& routes, Crossing crossi
 }
 
 void RouteCosts::find_like_groups() {
-  constexpr std::size_t kMinExits = 4;  // fewer are as quick to work out as to look up
+  constexpr std::size_t kMinExits = 4;  // a smaller group is as quick to compute as to look up
   std::map<std::vector<Exit>, std::uint32_t> kinds;
   for (std::size_t chip = 0; chip < exits_.size(); ++chip) {
     std::vector<std::uint32_t>& own = kind_of_group_.emplace_back();

@@ -7,10 +7,10 @@
 
 namespace weft::topology {
 
-/// Prices routes, by the costliest of the paths that the tables allow.
+/// Finds the time of a route, which is that of the slowest path that the tables allow.
 class RouteCosts {
  public:
-  /// Prices a cable together with the node at its far end.
+  /// The time to cross a cable and the node at its far end.
   using Crossing = std::function<Time(const Cable&, const End& far_end)>;
 
   RouteCosts(const Graph& graph, const Routes& routes, Crossing crossing);
@@ -18,7 +18,7 @@ class RouteCosts {
   /// Between two host ports that are connected.
   Time between(const End& from, const End& to);
 
-  /// Between any two.
+  /// The largest time between any two host ports.
   Time longest();
 
  private:
@@ -44,12 +44,11 @@ class RouteCosts {
   std::vector<Known> known_;  // by switch, for the last leaf that it was asked about
   std::vector<std::uint32_t> pending_;
 
-  // Switches side by side, such as a pod's leaves, have groups of the same exits, and so the same
-  // costs.
+  // Switches of one pod and tier have port groups with the same exits, and so share their costs.
   static constexpr std::uint32_t kUnlike = ~0U;
   std::vector<std::vector<std::uint32_t>> kind_of_group_;  // by switch
-  boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, Time>
-      shared_;  // by kind and leaf
+  using KindAndLeaf = std::pair<std::uint32_t, std::uint32_t>;
+  boost::unordered_flat_map<KindAndLeaf, Time> shared_;
 };
 
 }  // namespace weft::topology

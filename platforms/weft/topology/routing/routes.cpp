@@ -7,7 +7,7 @@
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/topology/routing/linear_tables.h"
-#include "weft/topology/routing/ranking.h"
+#include "weft/topology/routing/tiers.h"
 #include "weft/topology/routing/up_down.h"
 
 namespace weft::topology {
@@ -93,8 +93,8 @@ void route_leaves(const Graph& graph, const std::vector<std::uint32_t>& leaves, 
   const std::vector<std::uint32_t> tiers = find_tiers(hops, host_counts);
   align_hops(hops, tiers);
   if (rule == RouteRule::Shortest) return fill_groups(ShortestRouter(hops), leaves, routes);
-  const std::vector<std::uint32_t> ranks = rank_switches(hops, tiers);
-  fill_groups(UpDownRouter(hops, ranks, host_counts), leaves, routes);
+  const std::vector<std::uint32_t> labels = label_switches(hops, tiers);
+  fill_groups(UpDownRouter(hops, labels, host_counts), leaves, routes);
 }
 
 bool reaches(const Graph& graph, const Routes& routes, const End& from, const End& to) {

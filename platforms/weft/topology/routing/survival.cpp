@@ -7,10 +7,11 @@
 namespace weft::topology {
 namespace {
 
-/// The pieces that live cables join. Hosts forward nothing, so each of their ports stands alone.
-class Pieces {
+/// The connected components of the live cables. Hosts forward nothing, so their ports are not
+/// joined to each other.
+class Components {
  public:
-  Pieces(const Graph& graph, const DownCables& down)
+  Components(const Graph& graph, const DownCables& down)
       : graph_(graph), sets_(graph.switches.size() + graph.cables.size()) {
     for (std::uint32_t index = 0; index < graph.cables.size(); ++index) {
       if (!down.empty() && down[index]) continue;
@@ -78,7 +79,7 @@ class Walk {
 
 bool routes_suffice(const Graph& graph, const Routes& healthy, const Routes& routes,
                     const DownCables& down) {
-  Pieces pieces(graph, down);
+  Components components(graph, down);
   std::vector<std::uint32_t> leaves;
   for (std::uint32_t index = 0; index < graph.switches.size(); ++index) {
     if (healthy.switches[index].own_leaf != kNoLeaf) leaves.push_back(index);
@@ -88,7 +89,7 @@ bool routes_suffice(const Graph& graph, const Routes& healthy, const Routes& rou
     for (const std::uint32_t first : leaves) {
       const bool is_wanted =
           healthy.switches[first].group_of_leaf[healthy.switches[last].own_leaf] != kNoRoute &&
-          pieces.of_switch(first) == pieces.of_switch(last);
+          components.of_switch(first) == components.of_switch(last);
       if (is_wanted && !walk.arrives_from(first)) return false;
     }
   }
@@ -96,21 +97,21 @@ bool routes_suffice(const Graph& graph, const Routes& healthy, const Routes& rou
 }
 
 CutOff find_cut_off(const Graph& graph, const DownCables& down) {
-  Pieces planes(graph, {});
-  Pieces pieces(graph, down);
+  Components planes(graph, {});
+  Components components(graph, down);
   std::map<std::size_t, std::pair<std::uint32_t, std::uint32_t>> sizes;  // host ports, switches
   for (std::size_t index = 0; index < graph.switches.size(); ++index)
-    ++sizes[pieces.of_switch(index)].second;
+    ++sizes[components.of_switch(index)].second;
   for (const Node& host : graph.hosts) {
-    for (const Port& port : host.ports) ++sizes[pieces.of_cable(port.cable)].first;
+    for (const Port& port : host.ports) ++sizes[components.of_cable(port.cable)].first;
   }
   std::map<std::size_t, std::size_t> largest;  // by plane
   for (const Node& host : graph.hosts) {
     for (const Port& port : host.ports) {
       if (down[port.cable]) continue;
-      const std::size_t piece = pieces.of_cable(port.cable);
-      std::size_t& best = largest.try_emplace(planes.of_cable(port.cable), piece).first->second;
-      if (sizes[piece] > sizes[best]) best = piece;
+      const std::size_t component = components.of_cable(port.cable);
+      std::size_t& best = largest.try_emplace(planes.of_cable(port.cable), component).first->second;
+      if (sizes[component] > sizes[best]) best = component;
     }
   }
   CutOff cut;
@@ -118,7 +119,7 @@ CutOff find_cut_off(const Graph& graph, const DownCables& down) {
     const std::vector<Port>& ports = graph.hosts[host].ports;
     const auto lost = std::ranges::count_if(ports, [&](const Port& port) {
       return down[port.cable] ||
-             largest.at(planes.of_cable(port.cable)) != pieces.of_cable(port.cable);
+             largest.at(planes.of_cable(port.cable)) != components.of_cable(port.cable);
     });
     if (lost > 0) (lost == std::ssize(ports) ? cut.hosts : cut.partly).push_back(host);
   }
@@ -126,17 +127,17 @@ CutOff find_cut_off(const Graph& graph, const DownCables& down) {
 }
 
 std::vector<std::uint32_t> cables_of_plane(const Graph& graph, std::uint32_t plane) {
-  Pieces pieces(graph, {});
+  Components components(graph, {});
   std::set<std::size_t> own;
   std::set<std::size_t> others;
   for (const Node& host : graph.hosts) {
     for (std::size_t port = 0; port < host.ports.size(); ++port)
-      (port == plane ? own : others).insert(pieces.of_cable(host.ports[port].cable));
+      (port == plane ? own : others).insert(components.of_cable(host.ports[port].cable));
   }
   std::vector<std::uint32_t> cables;
   for (std::uint32_t index = 0; index < graph.cables.size(); ++index) {
-    if (!own.contains(pieces.of_cable(index))) continue;
-    if (others.contains(pieces.of_cable(index))) return {};
+    if (!own.contains(components.of_cable(index))) continue;
+    if (others.contains(components.of_cable(index))) return {};
     cables.push_back(index);
   }
   return cables;

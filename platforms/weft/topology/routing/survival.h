@@ -5,12 +5,12 @@
 /// What is left of a graph when some of its cables are down.
 namespace weft::topology {
 
-/// Whether `routes`, less the ways that are dead, still join all leaves that `healthy` joins and
-/// that any path could.
+/// Whether `routes`, without the cables that are down, still join every pair of leaves that
+/// `healthy` joins and that is still physically connected.
 bool routes_suffice(const Graph& graph, const Routes& healthy, const Routes& routes,
                     const DownCables& down);
 
-/// A port is cut off if it is outside the largest piece that is left of its plane.
+/// A port is cut off if it is outside the largest connected component that is left of its plane.
 struct CutOff {
   std::vector<std::uint32_t> hosts;   ///< on every port
   std::vector<std::uint32_t> partly;  ///< on some

@@ -55,7 +55,8 @@ class PathPlanner {
     double slowness = 0;
     double bytes = 0;
 
-    // Dividing the square by the rate once makes equal times, not equal bytes, the cheapest.
+    // The squared load is divided by the rate, so that the optimum has equal times and not equal
+    // bytes.
     double cost_of(double more) const { return (2 * bytes + more) * slowness; }
   };
   struct Choice {

@@ -19,6 +19,10 @@ using PlacedPath = std::vector<End>;
 
 /// Places demands on the paths that the routes allow, so that cables are evenly loaded.
 ///
+/// Each demand in turn takes the path that adds least to the sum of squared loads. Demands are then
+/// moved one at a time by the same rule, with ties broken at random, until many passes bring no
+/// gain.
+///
 /// Each in turn takes the path that adds least to the sum of squared loads. They are then moved one
 /// at a time by the same rule, with ties broken at random, until that has long gained nothing.
 std::vector<PlacedPath> place_demands(const Graph& graph, const Routes& routes,

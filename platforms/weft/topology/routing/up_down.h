@@ -10,9 +10,9 @@ namespace weft::topology {
 /// sends every packet for that destination down, even where a way up is as short.
 class UpDownRouter {
  public:
-  UpDownRouter(const SwitchGraph& hops, std::span<const std::uint32_t> ranks,
+  UpDownRouter(const SwitchGraph& hops, std::span<const std::uint32_t> labels,
                std::span<const std::uint32_t> host_counts)
-      : hops_(hops), ranks_(ranks), host_counts_(host_counts), ports_(hops.size()) {}
+      : hops_(hops), labels_(labels), host_counts_(host_counts), ports_(hops.size()) {}
 
   void route_to(std::uint32_t destination);
 
@@ -33,7 +33,7 @@ class UpDownRouter {
   void measure_distances(std::uint32_t destination);
   void forbid_climbs_after_descents();
   void collect_ports();
-  bool is_up(std::uint32_t from, std::uint32_t to) const { return ranks_[to] < ranks_[from]; }
+  bool is_up(std::uint32_t from, std::uint32_t to) const { return labels_[to] < labels_[from]; }
   bool is_nearer(std::uint32_t from, std::uint32_t to) const {
     return states_[to].distance == states_[from].distance - 1;
   }
@@ -43,7 +43,7 @@ class UpDownRouter {
   }
 
   const SwitchGraph& hops_;
-  std::span<const std::uint32_t> ranks_;
+  std::span<const std::uint32_t> labels_;
   std::span<const std::uint32_t> host_counts_;
   std::vector<State> states_;
   std::vector<std::uint32_t> order_;  ///< nearest first

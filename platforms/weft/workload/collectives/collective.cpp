@@ -10,7 +10,7 @@ namespace weft::workload {
 
 std::uint32_t Layout::shortest() const {
   std::uint32_t min = length(0);
-  for (std::uint32_t run = 1; run < runs(); ++run) min = std::min(min, length(run));
+  for (std::uint32_t group = 1; group < groups(); ++group) min = std::min(min, length(group));
   return min;
 }
 
@@ -22,23 +22,17 @@ Extent Collective::part(std::uint32_t index, std::uint32_t parts) const {
           (each + (index < longer ? 1 : 0)) * element};
 }
 
-double Collective::bus_factor() const {
-  const double others = (ranks() - 1.0) / ranks();
-  if (kind == CollectiveKind::AllReduce) return 2 * others;
-  return has_equal_parts(kind) ? others : 1;
-}
-
-std::string describe(const Collective& job) {
-  std::string text(name_of(job.kind));
-  if (job.kind != CollectiveKind::Barrier) text += " of " + readable_size(job.bytes);
-  if (combines(job.kind)) {
-    text += fmt::format(" ({} {})", name_of(job.reduction.type), name_of(job.reduction.op));
+std::string describe(const Collective& coll) {
+  std::string text(coll.kind->name);
+  if (coll.kind->has_data()) text += " of " + readable_size(coll.bytes);
+  if (coll.kind->reduces) {
+    text += fmt::format(" ({} {})", name_of(coll.reduction.type), name_of(coll.reduction.op));
   }
-  text += fmt::format(" on {} by {}", count_of(job.ranks(), "rank"), name_of(job.algorithm));
-  if (!job.offloads.empty()) text += fmt::format(", {} tree", job.offloads.front().tree_kind());
-  if (job.offloads.size() > 1) text += " on each of " + count_of(job.offloads.size(), "rail");
-  if (job.channels > 1 && job.offloads.empty())
-    text += ", " + count_of(job.channels, job.algorithm == Algorithm::Tree ? "tree" : "channel");
+  text += fmt::format(" on {} by {}", count_of(coll.ranks(), "rank"), coll.algorithm->name);
+  if (!coll.offloads.empty()) text += fmt::format(", {} tree", coll.offloads.front().tree_kind());
+  if (coll.offloads.size() > 1) text += " on each of " + count_of(coll.offloads.size(), "rail");
+  if (coll.channels > 1 && coll.offloads.empty())
+    text += ", " + count_of(coll.channels, coll.algorithm->is_double_tree ? "tree" : "channel");
   return text;
 }
 

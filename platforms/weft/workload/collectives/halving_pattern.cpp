@@ -8,13 +8,13 @@ namespace {
 
 using Action = Move::Action;
 
-/// A power of two of the ranks take part in the exchanges. Each of the first few of those also
-/// stands for a spare rank, which sits just after it.
+/// Only a power of two of the ranks, the core, takes part in the exchanges. Each spare rank hands
+/// its data to the core member just before it, and gets its result back from that member.
 struct Core {
-  explicit Core(const Collective& job)
-      : size(std::bit_floor(job.ranks())),
-        spares(job.ranks() - size),
-        owns_parts(has_equal_parts(job.kind)) {}
+  explicit Core(const Collective& coll)
+      : size(std::bit_floor(coll.ranks())),
+        spares(coll.ranks() - size),
+        owns_parts(coll.kind->has_equal_parts()) {}
 
   std::uint32_t position(std::uint32_t member) const { return member + std::min(member, spares); }
   std::uint32_t first_part(std::uint32_t member) const {
@@ -22,7 +22,7 @@ struct Core {
   }
   std::uint32_t parts() const { return first_part(size); }
 
-  /// The exchange over a distance lands so many times that distance into the scratch space.
+  /// The exchange over distance d lands at spacing() * (d - 1) in the scratch space.
   std::uint32_t spacing() const { return owns_parts && spares > 0 ? 2 : 1; }
 
   Move move(Action action, std::uint32_t peer, std::uint32_t member, std::uint32_t members) const {
@@ -35,12 +35,13 @@ struct Core {
   bool owns_parts;
 };
 
-// Where no rank owns a part, neighbours sit far apart, so that they make the largest exchange.
-Layout order_halving(const Collective& job, std::uint32_t /*channel*/) {
-  const Core core(job);
-  Layout rank_order = {job.layout.ranks};
+// If no rank owns a part, the order is bit-reversed, so that the largest exchange is between
+// physical neighbours.
+Layout order_halving(const Collective& coll, std::uint32_t /*channel*/) {
+  const Core core(coll);
+  Layout rank_order = {coll.layout.ranks};
   if (core.owns_parts) return rank_order;
-  auto next = job.layout.ranks.begin();
+  auto next = coll.layout.ranks.begin();
   for (std::uint32_t count = 0; count < core.size; ++count) {
     std::uint32_t member = 0;
     for (std::uint32_t bit = 1; bit < core.size; bit *= 2)
@@ -57,10 +58,10 @@ Move with(Move move, std::uint32_t tag, std::uint32_t landing = Move::kInPlace) 
   return move;
 }
 
-Plan plan_halving(const Collective& job, const Layout& /*rank_order*/, std::uint32_t position) {
-  const Core core(job);
-  const bool halves = job.kind != CollectiveKind::AllGather;
-  const bool doubles = job.kind != CollectiveKind::ReduceScatter;
+Plan plan_halving(const Collective& coll, const Layout& /*rank_order*/, std::uint32_t position) {
+  const Core core(coll);
+  const bool halves = coll.kind->input != Data::OwnPart;
+  const bool doubles = coll.kind->output != Data::OwnPart;
   const bool is_paired = position < 2 * core.spares;
   const bool is_spare = is_paired && position % 2 == 1;
   const std::uint32_t member = is_paired ? position / 2 : position - core.spares;
@@ -94,11 +95,11 @@ Plan plan_halving(const Collective& job, const Layout& /*rank_order*/, std::uint
   return plan;
 }
 
-Shape shape_halving(const Collective& job) {
-  const Core core(job);
+Shape shape_halving(const Collective& coll) {
+  const Core core(coll);
   const std::uint32_t landings =
       core.spacing() * (core.size - 1) + (core.spares > 0 ? core.parts() : 0);
-  return {core.parts(), combines(job.kind) ? landings : 0,
+  return {core.parts(), coll.kind->reduces ? landings : 0,
           2 * static_cast<std::uint32_t>(std::bit_width(core.size))};
 }
 

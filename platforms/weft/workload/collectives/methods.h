@@ -1,22 +1,87 @@
 #pragma once
 
-#include "weft/workload/collectives/method.h"
+#include <functional>
+
+#include "weft/workload/collectives/collective.h"
+#include "weft/workload/operation_graph.h"
 
 namespace weft::workload {
 
-const Method& method_of(const Collective& job);
+/// One rank's part in one call of a collective.
+struct Call {
+  const Collective& coll;
+  std::uint32_t rank = 0;
+  std::uint64_t address = 0;  ///< of the call's memory, on every rank
+};
 
-const Method& sliced_method();
-const Method& sharp_method();
-const Method& pairwise_method();
+/// What a range of a collective's memory must hold in the end, on each of `holders`.
+///
+/// A rank's input is indexed by its place in the whole vector, so rank k of an all-gather has its
+/// input at the offset of part k.
+///
+/// A rank's input is indexed by its place in the whole vector, so that an all-gather's rank k
+/// gives its input at the offset of part k.
+struct Expectation {
+  Extent extent;  ///< as an offset
+  std::uint64_t input_offset = 0;
+  ReductionOrder order;
+  std::vector<std::uint32_t> holders;  ///< ranks
+};
 
-/// For the methods that leave results in place.
-Extent result_in_place(const Collective& job, std::uint32_t rank);
+/// Lowers a collective to operations. A write may land before its receiver has joined the call.
+class Method {
+ public:
+  using VisitPair = std::function<void(std::uint32_t from, std::uint32_t to)>;
+  using VisitExpectation = std::function<void(const Expectation&)>;
 
-/// The ranks that hold a stretch of an in-place result which is in `part`.
-std::vector<std::uint32_t> holders_of(const Collective& job, std::uint32_t part);
+  virtual ~Method() = default;
 
-/// The order of what is only copied.
-inline Recipe copy_of(std::uint32_t rank) { return {{{{true, rank}}}}; }
+  /// The memory that a call takes up on each rank, scratch space included.
+  virtual std::uint64_t footprint(const Collective& coll) const = 0;
+
+  /// An upper bound on the tags that a rank receives, which follow on from coll.first_tag.
+  virtual std::uint64_t tags(const Collective& coll) const = 0;
+
+  /// The payload that all ranks write to others in a call, or a close estimate.
+  virtual double bytes_moved(const Collective& coll) const = 0;
+
+  /// Calls visit(from, to) for each pair of ranks that a message goes between, once or more.
+  virtual void for_each_pair(const Collective& coll, const VisitPair& visit) const = 0;
+
+  virtual std::unique_ptr<Program> program(const Call& call) const = 0;
+
+  /// Where a rank's result is, as an offset. By default it replaces the input.
+  virtual Extent result(const Collective& coll, std::uint32_t rank) const {
+    return coll.kind->output == Data::OwnPart ? coll.part(rank) : Extent{0, coll.bytes};
+  }
+
+  /// Covers every result that the collective defines. The method decides only the order of sums.
+  virtual void for_each_expectation(const Collective& coll,
+                                    const VisitExpectation& visit) const = 0;
+};
+
+const Method& method_of(const Collective& coll);
+
+/// The ranks that end up with `part` of an in-place result.
+std::vector<std::uint32_t> holders_of(const Collective& coll, std::uint32_t part);
+
+/// The order for data that is copied from one rank and not reduced.
+inline ReductionOrder copy_of(std::uint32_t rank) { return {{{{true, rank}}}}; }
+
+/// Stands for every CustomAlgorithm in results. Users choose it by giving a file.
+inline constexpr Algorithm kMsccl{.name = "msccl"};
+
+/// A method that a file describes, for one kind of collective and one count of ranks.
+struct CustomAlgorithm {
+  std::string name;  ///< printable
+  const CollectiveKind* kind = kAllReduce;
+  std::uint32_t ranks = 0;
+  std::optional<std::uint32_t> root;
+  std::uint32_t chunks = 1;     ///< a size must be whole elements for each
+  std::uint32_t streams = 1;    ///< that it uses, from coll.first_stream on
+  std::uint64_t min_bytes = 0;  ///< the sizes that the file says it is for
+  std::uint64_t max_bytes = ~std::uint64_t{0};
+  std::shared_ptr<const Method> method;
+};
 
 }  // namespace weft::workload

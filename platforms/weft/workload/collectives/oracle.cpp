@@ -109,18 +109,18 @@ void combine(ReduceOp op, std::vector<T>& total, const std::vector<T>& term) {
 struct Question {
   Seed inputs;
   Reduction reduction;
-  const Recipe& recipe;
+  const ReductionOrder& order;
   Extent part;
   std::span<const std::span<const std::uint8_t>> results;
   std::uint64_t input_offset;
   std::uint32_t ranks;
 };
 
-/// A recipe that reduces holds each rank once.
-std::uint32_t ranks_in(const Recipe& recipe) {
+/// The order of a reduction names each rank exactly once.
+std::uint32_t ranks_in(const ReductionOrder& order) {
   std::int64_t ranks = 0;
-  for (const std::vector<Recipe::Term>& terms : recipe.steps)
-    ranks += std::ranges::count(terms, true, &Recipe::Term::is_rank);
+  for (const std::vector<ReductionOrder::Term>& terms : order.steps)
+    ranks += std::ranges::count(terms, true, &ReductionOrder::Term::is_rank);
   return static_cast<std::uint32_t>(ranks);
 }
 
@@ -131,7 +131,7 @@ std::vector<typename Type::Value> answer(const Type& type, const Question& quest
   const ReduceOp op = question.reduction.op;
   std::vector<std::uint8_t> bytes(block.bytes);
   std::vector<Values> steps;
-  const auto values_of = [&](Recipe::Term term) {
+  const auto values_of = [&](ReductionOrder::Term term) {
     if (!term.is_rank) return std::move(steps[term.index]);
     rank_input(question.inputs, term.index, question.reduction).fill(block.address, bytes);
     Values values(block.bytes / Type::kBytes);
@@ -146,7 +146,7 @@ std::vector<typename Type::Value> answer(const Type& type, const Question& quest
     }
     return values;
   };
-  for (const std::vector<Recipe::Term>& terms : question.recipe.steps) {
+  for (const std::vector<ReductionOrder::Term>& terms : question.order.steps) {
     Values total = values_of(terms.front());
     for (std::size_t index = 1; index < terms.size(); ++index) {
       combine(op, total, values_of(terms[index]));
@@ -204,17 +204,17 @@ std::uint64_t count_wrong_native(const Question& question) {
 
 }  // namespace
 
-Recipe ring_recipe(std::uint32_t ranks, std::uint32_t first_rank) {
-  Recipe recipe;
-  recipe.steps.push_back({{true, first_rank}});
+ReductionOrder ring_reduction_order(std::uint32_t ranks, std::uint32_t first_rank) {
+  ReductionOrder order;
+  order.steps.push_back({{true, first_rank}});
   for (std::uint32_t hop = 1; hop < ranks; ++hop) {
-    recipe.steps.push_back({{false, hop - 1}, {true, (first_rank + hop) % ranks}});
+    order.steps.push_back({{false, hop - 1}, {true, (first_rank + hop) % ranks}});
   }
-  return recipe;
+  return order;
 }
 
-std::uint64_t count_wrong(Seed inputs, Reduction reduction, const Recipe& recipe, Extent part,
-                          std::span<const std::span<const std::uint8_t>> results,
+std::uint64_t count_wrong(Seed inputs, Reduction reduction, const ReductionOrder& order,
+                          Extent part, std::span<const std::span<const std::uint8_t>> results,
                           std::optional<std::uint64_t> input_offset) {
   constexpr std::uint64_t (*kByType[])(const Question&) = {
       count_wrong_native<double>,
@@ -231,9 +231,9 @@ std::uint64_t count_wrong(Seed inputs, Reduction reduction, const Recipe& recipe
       count_wrong_native<std::uint16_t>,
       count_wrong_native<std::uint32_t>,
       count_wrong_native<std::uint64_t>};
-  return kByType[static_cast<std::size_t>(reduction.type)](
-      {inputs, reduction, recipe, part, results, input_offset.value_or(part.address),
-       ranks_in(recipe)});
+  return kByType[static_cast<std::size_t>(reduction.type)]({inputs, reduction, order, part, results,
+                                                            input_offset.value_or(part.address),
+                                                            ranks_in(order)});
 }
 
 }  // namespace weft::workload

@@ -12,7 +12,7 @@ namespace weft::workload {
 
 /// An order of combining ranks' inputs. Each step combines its terms from left to right and then
 /// narrows once. The last step gives the result.
-struct Recipe {
+struct ReductionOrder {
   struct Term {
     bool is_rank = false;
     std::uint32_t index = 0;  ///< a rank, or an earlier step that no other term uses
@@ -20,13 +20,13 @@ struct Recipe {
   std::vector<std::vector<Term>> steps;
 };
 
-/// For the ring's segment that starts at `first_rank`.
-Recipe ring_recipe(std::uint32_t ranks, std::uint32_t first_rank);
+/// The order in which a ring reduces the segment that starts at `first_rank`.
+ReductionOrder ring_reduction_order(std::uint32_t ranks, std::uint32_t first_rank);
 
-/// The elements within `part` whose bits are wrong, summed over the whole vectors in `results`.
-/// They come from the inputs at `input_offset`, or without one, at the same place.
-std::uint64_t count_wrong(Seed inputs, Reduction reduction, const Recipe& recipe, Extent part,
-                          std::span<const std::span<const std::uint8_t>> results,
+/// Counts the elements within `part` whose bits are wrong, over all the vectors in `results`. The
+/// expected values come from the inputs at `input_offset`, which defaults to the address of `part`.
+std::uint64_t count_wrong(Seed inputs, Reduction reduction, const ReductionOrder& order,
+                          Extent part, std::span<const std::span<const std::uint8_t>> results,
                           std::optional<std::uint64_t> input_offset = {});
 
 }  // namespace weft::workload

@@ -10,53 +10,53 @@ namespace {
 /// order of their senders, and then inputs, in the order of their receivers.
 class Blocks {
  public:
-  explicit Blocks(const Collective& job) : job_(job), starts_(job.shares.size() + 1) {
-    std::partial_sum(job.shares.begin(), job.shares.end(), starts_.begin() + 1);
-    half_ = job.shares.empty()
-                ? job.bytes
-                : job.ranks() * *std::max_element(job.shares.begin(), job.shares.end());
+  explicit Blocks(const Collective& coll) : coll_(coll), starts_(coll.shares.size() + 1) {
+    std::partial_sum(coll.shares.begin(), coll.shares.end(), starts_.begin() + 1);
+    half_ = coll.shares.empty()
+                ? coll.bytes
+                : coll.ranks() * *std::max_element(coll.shares.begin(), coll.shares.end());
   }
 
-  bool is_shift() const { return job_.kind == CollectiveKind::SendReceive; }
+  bool is_shift() const { return coll_.kind->output == Data::FromPrevious; }
 
-  /// A rank sends to those from first_step() to last_step() ranks on.
+  /// Rank k sends to the ranks from k + first_step() to k + last_step().
   std::uint32_t first_step() const { return is_shift() ? 1 : 0; }
-  std::uint32_t last_step() const { return is_shift() ? 1 : job_.ranks() - 1; }
+  std::uint32_t last_step() const { return is_shift() ? 1 : coll_.ranks() - 1; }
 
   std::uint64_t half() const { return half_; }
   std::uint64_t bytes(std::uint32_t from, std::uint32_t to) const {
-    if (job_.shares.empty()) return is_shift() ? job_.bytes : job_.bytes / job_.ranks();
-    return job_.shares[job_.from_experts ? from : to];
+    if (coll_.shares.empty()) return is_shift() ? coll_.bytes : coll_.bytes / coll_.ranks();
+    return coll_.shares[coll_.from_experts ? from : to];
   }
   std::uint64_t input(std::uint32_t from, std::uint32_t to) const {
-    return offset(to, bytes(from, to), !job_.from_experts);
+    return offset(to, bytes(from, to), !coll_.from_experts);
   }
   std::uint64_t output(std::uint32_t from, std::uint32_t to) const {
-    return offset(from, bytes(from, to), job_.from_experts);
+    return offset(from, bytes(from, to), coll_.from_experts);
   }
 
  private:
   std::uint64_t offset(std::uint32_t index, std::uint64_t size, bool varies) const {
     if (is_shift()) return 0;
-    return varies && !job_.shares.empty() ? starts_[index] : index * size;
+    return varies && !coll_.shares.empty() ? starts_[index] : index * size;
   }
 
-  const Collective& job_;
+  const Collective& coll_;
   std::vector<std::uint64_t> starts_;
   std::uint64_t half_;
 };
 
-/// Sends a chunk to each peer in turn, and the nearest first, so that no two ranks start on one.
+/// Sends a chunk to each peer in turn. Rank k starts with rank k + 1, which avoids an incast.
 class PairwiseProgram final : public Program {
  public:
   explicit PairwiseProgram(const Call& call)
       : call_(call),
-        blocks_(call.job),
+        blocks_(call.coll),
         send_step_(blocks_.first_step()),
         receive_step_(send_step_) {}
 
   void start(OperationGraph& graph) override {
-    for (std::uint32_t added = 0; added < call_.job.chunks_in_flight && send_next(graph); ++added)
+    for (std::uint32_t added = 0; added < call_.coll.chunks_in_flight && send_next(graph); ++added)
       continue;
     receive_next(graph);
   }
@@ -70,30 +70,29 @@ class PairwiseProgram final : public Program {
   enum Note : std::uint8_t { kSent, kReceived };
 
   bool send_next(OperationGraph& graph) {
-    const Collective& job = call_.job;
+    const Collective& coll = call_.coll;
     while (true) {
       if (send_step_ > blocks_.last_step()) {
         if (!std::exchange(has_more_, false)) return false;
         send_step_ = blocks_.first_step();
-        offset_ += job.chunk_bytes;
+        offset_ += coll.chunk_bytes;
       }
       const std::uint32_t from = call_.rank;
-      const std::uint32_t to = (from + send_step_++) % job.ranks();
+      const std::uint32_t to = (from + send_step_++) % coll.ranks();
       if (offset_ >= blocks_.bytes(from, to)) continue;
-      const std::uint64_t bytes = std::min(job.chunk_bytes, blocks_.bytes(from, to) - offset_);
+      const std::uint64_t bytes = std::min(coll.chunk_bytes, blocks_.bytes(from, to) - offset_);
       has_more_ |= offset_ + bytes < blocks_.bytes(from, to);
       const std::uint64_t input = blocks_.input(from, to) + offset_;
       const std::uint64_t output = call_.address + blocks_.output(from, to) + offset_;
       const Extent source{to == from ? output : call_.address + blocks_.half() + input, bytes};
       OperationId last = graph.add(Load{source, input});
       if (to != from) {
-        if (job.message_overhead > 0_ps)
-          last = graph.add(Delay{job.message_overhead, true}, {last});
-        const auto channel = static_cast<std::uint32_t>(offset_ / job.chunk_bytes % job.channels);
-        last = graph.add(Write{.host = job.hosts[to],
+        last = graph.add_overhead(coll.message_overhead, last);
+        const auto channel = static_cast<std::uint32_t>(offset_ / coll.chunk_bytes % coll.channels);
+        last = graph.add(Write{.host = coll.hosts[to],
                                .extent = source,
-                               .tag = job.first_tag + from,
-                               .stream = job.first_stream + channel,
+                               .tag = coll.first_tag + from,
+                               .stream = coll.first_stream + channel,
                                .remote_address = output},
                          {last});
       }
@@ -103,12 +102,13 @@ class PairwiseProgram final : public Program {
   }
 
   void receive_next(OperationGraph& graph) {
-    const Collective& job = call_.job;
+    const Collective& coll = call_.coll;
     while (receive_step_ <= blocks_.last_step()) {
-      const std::uint32_t from = (call_.rank + job.ranks() - receive_step_++) % job.ranks();
+      const std::uint32_t from = (call_.rank + coll.ranks() - receive_step_++) % coll.ranks();
       const std::uint64_t bytes = blocks_.bytes(from, call_.rank);
       if (from != call_.rank && bytes > 0)
-        return graph.await(Receive{job.hosts[from], job.first_tag + from, bytes}, *this, kReceived);
+        return graph.await(Receive{coll.hosts[from], coll.first_tag + from, bytes}, *this,
+                           kReceived);
     }
   }
 
@@ -121,27 +121,25 @@ class PairwiseProgram final : public Program {
 };
 
 template <class Visit>
-void for_each_block(const Collective& job, const Blocks& blocks, Visit visit) {
-  for (std::uint32_t from = 0; from < job.ranks(); ++from) {
+void for_each_block(const Collective& coll, const Blocks& blocks, Visit visit) {
+  for (std::uint32_t from = 0; from < coll.ranks(); ++from) {
     for (std::uint32_t step = blocks.first_step(); step <= blocks.last_step(); ++step)
-      visit(from, (from + step) % job.ranks());
+      visit(from, (from + step) % coll.ranks());
   }
 }
 
 class PairwiseMethod final : public Method {
  public:
-  std::uint64_t footprint(const Collective& job) const override { return 2 * Blocks(job).half(); }
-  std::uint64_t tags(const Collective& job) const override { return job.ranks(); }
+  std::uint64_t footprint(const Collective& coll) const override { return 2 * Blocks(coll).half(); }
+  std::uint64_t tags(const Collective& coll) const override { return coll.ranks(); }
 
-  double bytes_moved(const Collective& job) const override {
-    return static_cast<double>(job.bytes) *
-           (job.ranks() - (Blocks(job).is_shift() && job.ranks() > 1 ? 0 : 1));
+  double bytes_moved(const Collective& coll) const override {
+    return static_cast<double>(coll.bytes) *
+           (coll.ranks() - (Blocks(coll).is_shift() && coll.ranks() > 1 ? 0 : 1));
   }
 
-  void for_each_pair(
-      const Collective& job,
-      const std::function<void(std::uint32_t, std::uint32_t)>& visit) const override {
-    for_each_block(job, Blocks(job), [&](std::uint32_t from, std::uint32_t to) {
+  void for_each_pair(const Collective& coll, const VisitPair& visit) const override {
+    for_each_block(coll, Blocks(coll), [&](std::uint32_t from, std::uint32_t to) {
       if (from != to) visit(from, to);
     });
   }
@@ -150,14 +148,13 @@ class PairwiseMethod final : public Method {
     return std::make_unique<PairwiseProgram>(call);
   }
 
-  Extent result(const Collective& job, std::uint32_t /*rank*/) const override {
-    return {0, Blocks(job).half()};
+  Extent result(const Collective& coll, std::uint32_t /*rank*/) const override {
+    return {0, Blocks(coll).half()};
   }
 
-  void for_each_expectation(const Collective& job,
-                            const std::function<void(const Expectation&)>& visit) const override {
-    const Blocks blocks(job);
-    for_each_block(job, blocks, [&](std::uint32_t from, std::uint32_t to) {
+  void for_each_expectation(const Collective& coll, const VisitExpectation& visit) const override {
+    const Blocks blocks(coll);
+    for_each_block(coll, blocks, [&](std::uint32_t from, std::uint32_t to) {
       visit({{blocks.output(from, to), blocks.bytes(from, to)},
              blocks.input(from, to),
              copy_of(from),

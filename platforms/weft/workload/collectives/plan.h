@@ -4,7 +4,7 @@
 
 namespace weft::workload {
 
-/// One rank's move, made once for each slice of the vector. Slice c is chunk c of every part.
+/// One step of a rank, which it repeats for each slice. Slice c is chunk c of every part.
 struct Move {
   enum class Action : std::uint8_t { Load, Send, Receive, Reduce, Aggregate };
   static constexpr std::uint32_t kInPlace = ~0U;
@@ -15,8 +15,8 @@ struct Move {
   std::uint32_t count = 1;
   std::uint32_t tag = 0;
 
-  /// Where it lands in the scratch space, in parts. What is reduced in place is combined with the
-  /// rank's input, and anything else with the buffer.
+  /// Where the data lands in the scratch space, counted in parts. Data that lands in place is
+  /// reduced with the rank's input, and data in the scratch space is reduced into the buffer.
   std::uint32_t landing = kInPlace;
 };
 
@@ -26,11 +26,11 @@ struct RingPass {
   std::uint32_t own = 0;  ///< this rank's place among them
   std::uint32_t previous = 0;
   std::uint32_t next = 0;  ///< positions
-  std::uint32_t lead = 0;  ///< a member first sends the piece so far after its own
+  std::uint32_t lead = 0;  ///< member k starts by sending piece k + lead
   Move move;               ///< the receive of piece 0 at the first step
 };
 
-/// What one rank does with a slice, in order. Only a send does not hold up the next move.
+/// What one rank does with a slice, in order. Each move except a send holds up the next one.
 class Plan {
  public:
   void add(const Move& move) { add_leg({.move = move}, 1); }
@@ -45,7 +45,7 @@ class Plan {
  private:
   void add_leg(const RingPass& leg, std::uint32_t moves);
 
-  std::vector<RingPass> legs_;  // one without members is its move alone
+  std::vector<RingPass> legs_;  // a leg without members is a single move
   std::vector<std::uint32_t> ends_;
 };
 
@@ -57,19 +57,20 @@ struct Shape {
   std::uint32_t hops = 1;  ///< that a slice waits for when the pipeline is full
 };
 
-/// A way to move slices between ranks, written for positions. Each channel orders the ranks its own
-/// way, and in a reduce-scatter or an all-gather, a position's part is that of the rank placed
-/// there.
-struct Pattern {
-  Shape (*shape)(const Collective& job);
-  Layout (*order)(const Collective& job, std::uint32_t channel);
-  Plan (*plan)(const Collective& job, const Layout& rank_order, std::uint32_t position);
-};
+inline std::uint64_t eighth_of_a_part(const Collective& coll, const Shape& shape) {
+  return coll.part(0, shape.parts).bytes / 8;
+}
 
-extern const Pattern kRingPattern;
-extern const Pattern kChainPattern;
-extern const Pattern kTreePattern;
-extern const Pattern kHalvingPattern;
-extern const Pattern kHierarchicalPattern;
+/// How an algorithm moves slices between ranks. It is written in terms of positions, because each
+/// channel puts the ranks in its own order. In a reduce-scatter or an all-gather, a position owns
+/// the part of the rank that is placed there.
+struct Pattern {
+  Shape (*shape)(const Collective& coll);
+  Layout (*order)(const Collective& coll, std::uint32_t channel);
+  Plan (*plan)(const Collective& coll, const Layout& rank_order, std::uint32_t position);
+
+  /// The default size of a chunk, which must be small enough for the slices to fill the pipeline.
+  std::uint64_t (*chunk)(const Collective& coll, const Shape& shape) = eighth_of_a_part;
+};
 
 }  // namespace weft::workload

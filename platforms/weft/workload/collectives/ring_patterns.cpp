@@ -7,11 +7,11 @@ namespace {
 
 using Action = Move::Action;
 
-// A channel enters and leaves each server by other GPUs than the other channels do, and so through
-// other NICs. It enters a server on the rail by which it left the one before.
-Layout order_ring(const Collective& job, std::uint32_t channel) {
-  const Layout& layout = job.layout;
-  const std::uint32_t servers = layout.runs();
+// Each channel enters and leaves a server through different GPUs, so that the channels use all of
+// its NICs. A ring enters a server on the rail on which it left the previous one.
+Layout order_ring(const Collective& coll, std::uint32_t channel) {
+  const Layout& layout = coll.layout;
+  const std::uint32_t servers = layout.groups();
   if (servers == 1) return layout;
   const auto rail_into = [&](std::uint32_t server) {
     return channel + (servers % 2 == 1 && server == servers - 1 ? 2 : server % 2);
@@ -44,89 +44,98 @@ RingPass pass_of(RingPass ring, std::uint32_t lead, const Move& move) {
   return ring;
 }
 
-Plan plan_ring(const Collective& job, const Layout& /*rank_order*/, std::uint32_t position) {
-  const std::uint32_t ranks = job.ranks();
+Plan plan_ring(const Collective& coll, const Layout& /*rank_order*/, std::uint32_t position) {
+  const std::uint32_t ranks = coll.ranks();
   const RingPass ring = ring_of(ranks, position, 0, 1);
-  const std::uint32_t lead = job.kind == CollectiveKind::ReduceScatter ? ranks - 1 : 0;
+  const std::uint32_t lead = coll.kind->output == Data::OwnPart ? ranks - 1 : 0;
   Plan plan;
   plan.add(Move{Action::Load, 0, (position + lead) % ranks});
-  plan.add(pass_of(ring, lead, {combines(job.kind) ? Action::Reduce : Action::Receive}));
-  if (job.kind == CollectiveKind::AllReduce)
+  plan.add(pass_of(ring, lead, {coll.kind->reduces ? Action::Reduce : Action::Receive}));
+  if (coll.kind->reduces_to_all())
     plan.add(pass_of(ring, 1, {.action = Action::Receive, .tag = ranks}));
   return plan;
 }
 
+Shape shape_ring(const Collective& coll) { return {coll.ranks(), 0, 2 * coll.ranks()}; }
+
 // A broadcast starts at the root, and a reduction ends there.
-Layout order_chain(const Collective& job, std::uint32_t channel) {
-  std::vector<std::uint32_t> ranks = order_ring(job, channel).ranks;
-  const auto root = std::find(ranks.begin(), ranks.end(), job.root);
-  std::rotate(ranks.begin(), combines(job.kind) ? root + 1 : root, ranks.end());
+Layout order_chain(const Collective& coll, std::uint32_t channel) {
+  std::vector<std::uint32_t> ranks = order_ring(coll, channel).ranks;
+  const auto root = std::find(ranks.begin(), ranks.end(), coll.root);
+  std::rotate(ranks.begin(), coll.kind->reduces ? root + 1 : root, ranks.end());
   return {std::move(ranks)};
 }
 
-Plan plan_chain(const Collective& job, const Layout& /*rank_order*/, std::uint32_t position) {
+Plan plan_chain(const Collective& coll, const Layout& /*rank_order*/, std::uint32_t position) {
   Plan plan;
   plan.add(position == 0
                ? Move{Action::Load}
-               : Move{combines(job.kind) ? Action::Reduce : Action::Receive, position - 1});
-  if (position + 1 < job.ranks()) plan.add(Move{Action::Send, position + 1});
+               : Move{coll.kind->reduces ? Action::Reduce : Action::Receive, position - 1});
+  if (position + 1 < coll.ranks()) plan.add(Move{Action::Send, position + 1});
   return plan;
 }
 
-// Rail by rail, so that the parts which one GPU of each server handles lie together.
-Layout order_rails(const Collective& job, std::uint32_t /*channel*/) {
-  const Layout& layout = job.layout;
+Shape shape_chain(const Collective& /*coll*/) { return {}; }
+
+std::uint64_t chunk_chain(const Collective& coll, const Shape& /*shape*/) {
+  return coll.part(0).bytes / 8 / coll.channels;
+}
+
+// The ranks are ordered rail by rail, so that the parts which one rail handles are adjacent.
+Layout order_rails(const Collective& coll, std::uint32_t /*channel*/) {
+  const Layout& layout = coll.layout;
   Layout rank_order;
   for (std::uint32_t rail = 0; rail < layout.length(0); ++rail) {
-    for (std::uint32_t server = 0; server < layout.runs(); ++server)
+    for (std::uint32_t server = 0; server < layout.groups(); ++server)
       rank_order.ranks.push_back(layout.ranks[layout.starts[server] + rail]);
-    rank_order.end_run();
+    rank_order.end_group();
   }
   return rank_order;
 }
 
 // Each server reduce-scatters, each rail all-reduces its share, and each server all-gathers.
-Plan plan_hierarchical(const Collective& job, const Layout& rank_order, std::uint32_t position) {
-  const std::uint32_t rails = rank_order.runs();
+Plan plan_hierarchical(const Collective& coll, const Layout& rank_order, std::uint32_t position) {
+  const std::uint32_t rails = rank_order.groups();
   const std::uint32_t servers = rank_order.length(0);
   const std::uint32_t rail = position / servers;
   const std::uint32_t server = position % servers;
-  const std::uint32_t width = job.offloads.empty() ? servers : 1;  // of a rail's share, in parts
+  const std::uint32_t width = coll.offloads.empty() ? servers : 1;  // of a rail's share, in parts
   const RingPass inside = ring_of(rails, rail, server, servers);
   const RingPass across = ring_of(servers, server, rail * servers, 1);
   Plan plan;
-  if (combines(job.kind)) {
+  if (coll.kind->reduces) {
     plan.add(Move{Action::Load, 0, (rail + rails - 1) % rails * width, width});
     plan.add(pass_of(inside, rails - 1, {Action::Reduce, 0, 0, width}));
-    job.offloads.empty()
+    coll.offloads.empty()
         ? plan.add(pass_of(across, servers - 1, {Action::Reduce, 0, rail * width, 1, rails, 0}))
         : plan.add(Move{Action::Aggregate, rail, rail});
   } else {
     plan.add(Move{Action::Load, 0, position});
   }
-  if (job.kind == CollectiveKind::ReduceScatter) return plan;
-  if (job.offloads.empty())
+  if (coll.kind->output == Data::OwnPart) return plan;
+  if (coll.offloads.empty())
     plan.add(pass_of(across, 0, {Action::Receive, 0, rail * width, 1, rails + servers}));
   plan.add(pass_of(inside, 0, {Action::Receive, 0, 0, width, rails + 2 * servers}));
   return plan;
 }
 
-Shape shape_hierarchical(const Collective& job) {
-  const std::uint32_t servers = job.layout.runs();
-  const std::uint32_t rails = job.layout.length(0);
-  const bool is_offloaded = !job.offloads.empty();
-  return {is_offloaded ? rails : job.ranks(), is_offloaded || !combines(job.kind) ? 0 : servers,
+Shape shape_hierarchical(const Collective& coll) {
+  const std::uint32_t servers = coll.layout.groups();
+  const std::uint32_t rails = coll.layout.length(0);
+  const bool is_offloaded = !coll.offloads.empty();
+  return {is_offloaded ? rails : coll.ranks(), is_offloaded || !coll.kind->reduces ? 0 : servers,
           2 * (rails + servers)};
+}
+
+std::uint64_t chunk_hierarchical(const Collective& coll, const Shape& shape) {
+  return coll.part(0, shape.parts).bytes / (coll.offloads.empty() ? 8 : 32);
 }
 
 }  // namespace
 
-const Pattern kRingPattern{[](const Collective& job) {
-                             return Shape{job.ranks(), 0, 2 * job.ranks()};
-                           },
-                           order_ring, plan_ring};
-const Pattern kChainPattern{[](const Collective& /*job*/) { return Shape{}; }, order_chain,
-                            plan_chain};
-const Pattern kHierarchicalPattern{shape_hierarchical, order_rails, plan_hierarchical};
+const Pattern kRingPattern{shape_ring, order_ring, plan_ring};
+const Pattern kChainPattern{shape_chain, order_chain, plan_chain, chunk_chain};
+const Pattern kHierarchicalPattern{shape_hierarchical, order_rails, plan_hierarchical,
+                                   chunk_hierarchical};
 
 }  // namespace weft::workload

@@ -6,11 +6,11 @@ namespace weft::workload {
 namespace {
 
 /// A reduce-scatter is a reduce to each rank in turn.
-std::uint32_t parts_of(const Collective& job) {
-  return job.kind == CollectiveKind::ReduceScatter ? job.ranks() : 1;
+std::uint32_t parts_of(const Collective& coll) {
+  return coll.kind->output == Data::OwnPart ? coll.ranks() : 1;
 }
 
-/// What one of the trees takes of a part: whole segments, and as equal as they can be.
+/// The share of a part that one tree carries. Shares are whole segments, as equal as possible.
 Extent share_of(const Offload& offload, Extent part, std::uint64_t tree) {
   const auto start = [&](std::uint64_t index) {
     const std::uint64_t segments = ceil_div(part.bytes, offload.segment_bytes);
@@ -24,27 +24,27 @@ Extent share_of(const Offload& offload, Extent part, std::uint64_t tree) {
 /// group's outstanding operations.
 class SharpProgram final : public Program {
  public:
-  explicit SharpProgram(const Call& call) : call_(call), offload_(call.job.offloads.front()) {}
+  explicit SharpProgram(const Call& call) : call_(call), offload_(call.coll.offloads.front()) {}
 
   void start(OperationGraph& graph) override {
-    const Collective& job = call_.job;
-    if (job.kind == CollectiveKind::Barrier) return add(graph, {}, 0);
+    const Collective& coll = call_.coll;
+    if (!coll.kind->has_data()) return add(graph, {}, 0);
     if (!offload_.streams) {
       for (std::uint32_t added = 0; added < offload_.operations; ++added) resume(graph, 0);
       return;
     }
-    next_offset_ = job.bytes;
-    for (std::uint32_t part = 0; part < parts_of(job); ++part) {
+    next_offset_ = coll.bytes;
+    for (std::uint32_t part = 0; part < parts_of(coll); ++part) {
       for (std::size_t tree = 0; tree < offload_.trees.size(); ++tree) {
-        const Extent share = share_of(offload_, job.part(part, parts_of(job)), tree);
+        const Extent share = share_of(offload_, coll.part(part, parts_of(coll)), tree);
         if (share.bytes > 0) add(graph, share, tree);
       }
     }
   }
 
   void resume(OperationGraph& graph, std::uint64_t /*note*/) override {
-    if (next_offset_ == call_.job.bytes) return;
-    const std::uint64_t part_bytes = call_.job.bytes / parts_of(call_.job);
+    if (next_offset_ == call_.coll.bytes) return;
+    const std::uint64_t part_bytes = call_.coll.bytes / parts_of(call_.coll);
     const Extent extent{
         next_offset_,
         std::min<std::uint64_t>(part_bytes - next_offset_ % part_bytes, offload_.segment_bytes)};
@@ -54,18 +54,18 @@ class SharpProgram final : public Program {
 
  private:
   void add(OperationGraph& graph, Extent extent, std::size_t tree) {
-    const Collective& job = call_.job;
-    AggregationRequest request{job.reduction.combining()};
-    if (job.kind == CollectiveKind::ReduceScatter)
-      request.result_rank = static_cast<std::uint32_t>(extent.address / job.part(0).bytes);
-    if (job.kind == CollectiveKind::Reduce) request.result_rank = job.root;
-    if (!combines(job.kind)) request.result_rank = AggregationRequest::kRelay;
-    request.withholds_data = job.kind == CollectiveKind::Broadcast && call_.rank != job.root;
+    const Collective& coll = call_.coll;
+    AggregationRequest request{coll.reduction.combining()};
+    if (coll.kind->output == Data::OwnPart)
+      request.result_rank = static_cast<std::uint32_t>(extent.address / coll.part(0).bytes);
+    if (coll.kind->output == Data::RootVector) request.result_rank = coll.root;
+    if (!coll.kind->reduces) request.result_rank = AggregationRequest::kRelay;
+    request.withholds_data = coll.kind->input == Data::RootVector && call_.rank != coll.root;
 
     const Extent placed{call_.address + extent.address, extent.bytes};
     OperationId last = graph.add(
         Load{{placed.address, request.withholds_data ? 0 : placed.bytes}, extent.address});
-    if (job.message_overhead > 0_ps) last = graph.add(Delay{job.message_overhead, true}, {last});
+    last = graph.add_overhead(coll.message_overhead, last);
     graph.await(Aggregate{placed, offload_.trees[tree], offload_.segment_bytes, request}, *this, 0,
                 last);
   }
@@ -77,35 +77,26 @@ class SharpProgram final : public Program {
 
 class SharpMethod final : public Method {
  public:
-  std::uint64_t footprint(const Collective& job) const override { return job.bytes; }
-  std::uint64_t tags(const Collective& /*job*/) const override { return 0; }
+  std::uint64_t footprint(const Collective& coll) const override { return coll.bytes; }
+  std::uint64_t tags(const Collective& /*coll*/) const override { return 0; }
 
-  double bytes_moved(const Collective& job) const override {
-    const bool reaches_all =
-        job.kind == CollectiveKind::AllReduce || job.kind == CollectiveKind::Broadcast;
-    return static_cast<double>(job.bytes) * (reaches_all ? job.ranks() : 1);
+  double bytes_moved(const Collective& coll) const override {
+    return static_cast<double>(coll.bytes) * (coll.kind->output == Data::Vector ? coll.ranks() : 1);
   }
 
-  void for_each_pair(
-      const Collective& /*job*/,
-      const std::function<void(std::uint32_t, std::uint32_t)>& /*visit*/) const override {}
+  void for_each_pair(const Collective& /*coll*/, const VisitPair& /*visit*/) const override {}
 
   std::unique_ptr<Program> program(const Call& call) const override {
     return std::make_unique<SharpProgram>(call);
   }
 
-  Extent result(const Collective& job, std::uint32_t rank) const override {
-    return result_in_place(job, rank);
-  }
-
-  void for_each_expectation(const Collective& job,
-                            const std::function<void(const Expectation&)>& visit) const override {
-    const Offload& offload = job.offloads.front();
-    for (std::uint32_t part = 0; part < parts_of(job); ++part) {
+  void for_each_expectation(const Collective& coll, const VisitExpectation& visit) const override {
+    const Offload& offload = coll.offloads.front();
+    for (std::uint32_t part = 0; part < parts_of(coll); ++part) {
       for (std::size_t tree = 0; tree < offload.trees.size(); ++tree) {
-        const Extent share = share_of(offload, job.part(part, parts_of(job)), tree);
-        visit({share, share.address, combines(job.kind) ? offload.recipes[tree] : copy_of(job.root),
-               holders_of(job, part)});
+        const Extent share = share_of(offload, coll.part(part, parts_of(coll)), tree);
+        visit({share, share.address, coll.kind->reduces ? offload.orders[tree] : copy_of(coll.root),
+               holders_of(coll, part)});
       }
     }
   }

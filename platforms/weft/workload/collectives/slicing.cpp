@@ -4,49 +4,38 @@
 
 namespace weft::workload {
 
-const Pattern* pattern_of(const Collective& job) {
-  switch (job.algorithm) {
-    case Algorithm::Ring:
-      return has_root(job.kind) ? &kChainPattern : &kRingPattern;
-    case Algorithm::Tree:
-      return &kTreePattern;
-    case Algorithm::HalvingDoubling:
-      return &kHalvingPattern;
-    case Algorithm::Hierarchical:
-      return &kHierarchicalPattern;
-    default:
-      return job.offloads.size() > 1 ? &kHierarchicalPattern : nullptr;
-  }
+const Pattern* pattern_of(const Collective& coll) {
+  // With a tree on each rail, the hosts reduce within each server first.
+  if (coll.offloads.size() > 1) return &kHierarchicalPattern;
+  return coll.kind->has_root() ? coll.algorithm->rooted_pattern : coll.algorithm->pattern;
 }
 
-void order_ranks(Collective& job) {
-  job.rank_order.clear();
-  const Pattern* const pattern = pattern_of(job);
-  for (std::uint32_t channel = 0; pattern != nullptr && channel < job.channels; ++channel)
-    job.rank_order.push_back(pattern->order(job, channel));
+void order_ranks(Collective& coll) {
+  coll.rank_order.clear();
+  const Pattern* const pattern = pattern_of(coll);
+  for (std::uint32_t channel = 0; pattern != nullptr && channel < coll.channels; ++channel)
+    coll.rank_order.push_back(pattern->order(coll, channel));
 }
 
 Slicing::Slicing(const Collective& collective)
-    : job(collective), pattern(*pattern_of(job)), shape(pattern.shape(job)) {}
+    : coll(collective), pattern(*pattern_of(coll)), shape(pattern.shape(coll)) {}
 
 std::uint64_t Slicing::slices() const {
-  return job.kind == CollectiveKind::Barrier
-             ? 1
-             : ceil_div(job.part(0, shape.parts).bytes, job.chunk_bytes);
+  return coll.kind->has_data() ? ceil_div(coll.part(0, shape.parts).bytes, coll.chunk_bytes) : 1;
 }
 
 Extent Slicing::chunk(Extent whole, std::uint64_t slice) const {
-  const std::uint64_t offset = std::min(slice * job.chunk_bytes, whole.bytes);
-  return {whole.address + offset, std::min(job.chunk_bytes, whole.bytes - offset)};
+  const std::uint64_t offset = std::min(slice * coll.chunk_bytes, whole.bytes);
+  return {whole.address + offset, std::min(coll.chunk_bytes, whole.bytes - offset)};
 }
 
 Slicing::Pieces Slicing::pieces(const Layout& rank_order, const Move& move,
                                 std::uint64_t slice) const {
-  Pieces pieces(job.kind == CollectiveKind::Barrier ? 1 : 0);
-  if (!pieces.empty()) return pieces;
+  if (!coll.kind->has_data()) return {Piece{}};
+  Pieces pieces;
   const bool is_in_place = move.landing == Move::kInPlace;
   std::uint64_t scratch =
-      is_in_place ? 0 : job.bytes + move.landing * job.part(0, shape.parts).bytes;
+      is_in_place ? 0 : coll.bytes + move.landing * coll.part(0, shape.parts).bytes;
   for (std::uint32_t index = move.first; index < move.first + move.count; ++index) {
     const Extent whole = part(rank_order, index);
     const Extent extent = chunk(whole, slice);

@@ -7,10 +7,10 @@
 namespace weft::workload {
 
 /// The pattern of a collective that moves in slices, or null.
-const Pattern* pattern_of(const Collective& job);
+const Pattern* pattern_of(const Collective& coll);
 
 /// Orders the ranks on each channel, once the algorithm and the layout are settled.
-void order_ranks(Collective& job);
+void order_ranks(Collective& coll);
 
 /// How a collective's vector is cut up. Slices take the channels in turn.
 class Slicing {
@@ -21,30 +21,34 @@ class Slicing {
   };
   using Pieces = boost::container::small_vector<Piece, 1>;
 
-  /// The collective has a pattern.
+  /// The collective must have a pattern.
   explicit Slicing(const Collective& collective);
 
   std::uint64_t slices() const;
   std::uint64_t footprint() const {
-    return job.bytes + shape.landings * job.part(0, shape.parts).bytes;
+    return coll.bytes + shape.landings * coll.part(0, shape.parts).bytes;
   }
 
   Plan plan(const Layout& rank_order, std::uint32_t position) const {
-    return pattern.plan(job, rank_order, position);
+    return pattern.plan(coll, rank_order, position);
   }
 
   /// The part of the vector that plans know by `index`.
   Extent part(const Layout& rank_order, std::uint32_t index) const {
-    return job.part(has_equal_parts(job.kind) ? rank_order.ranks[index] : index, shape.parts);
+    return coll.part(coll.kind->has_equal_parts() ? rank_order.ranks[index] : index, shape.parts);
   }
   Extent chunk(Extent whole, std::uint64_t slice) const;
 
-  /// What a move is about, with neighbours joined. A barrier's is one empty piece.
+  /// The memory that a move covers, with adjacent chunks joined. A barrier has one empty piece.
   Pieces pieces(const Layout& rank_order, const Move& move, std::uint64_t slice) const;
 
-  const Collective& job;
+  const Collective& coll;
   const Pattern& pattern;
   const Shape shape;
 };
+
+/// Runs one channel's plans with symbols in place of data, and returns the order in which each part
+/// is reduced. The index is that of the plans' parts, and an empty part has an empty order.
+std::vector<ReductionOrder> reduction_orders(const Slicing& slicing, std::uint32_t channel);
 
 }  // namespace weft::workload

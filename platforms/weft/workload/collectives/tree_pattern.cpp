@@ -26,15 +26,16 @@ std::vector<std::uint32_t> children_of(std::uint32_t node, std::uint32_t nodes) 
   return children;
 }
 
-// The tree joins servers, and a chain each server's GPUs. Odd channels shift the servers by one,
-// which makes leaves of the other tree's inner nodes. Each pair of channels has its own rail.
-Layout order_tree(const Collective& job, std::uint32_t channel) {
-  const Layout& layout = job.layout;
+// The tree joins the servers, and a chain joins the GPUs of each server. Odd channels shift the
+// servers by one, so that the inner nodes of one tree are leaves of the other. Each pair of
+// channels has its own rail.
+Layout order_tree(const Collective& coll, std::uint32_t channel) {
+  const Layout& layout = coll.layout;
   const auto root_at = static_cast<std::uint32_t>(
-      std::find(layout.ranks.begin(), layout.ranks.end(), job.root) - layout.ranks.begin());
-  std::vector<std::uint32_t> servers(layout.runs());
+      std::find(layout.ranks.begin(), layout.ranks.end(), coll.root) - layout.ranks.begin());
+  std::vector<std::uint32_t> servers(layout.groups());
   std::iota(servers.begin(), servers.end(), 0);
-  const bool is_rooted = has_root(job.kind);
+  const bool is_rooted = coll.kind->has_root();
   if (is_rooted) {
     const auto home = std::upper_bound(layout.starts.begin(), layout.starts.end(), root_at) -
                       layout.starts.begin() - 1;
@@ -50,7 +51,7 @@ Layout order_tree(const Collective& job, std::uint32_t channel) {
     const auto head = is_rooted && rank_order.ranks.empty() ? layout.ranks.begin() + root_at
                                                             : first + channel / 2 % size;
     std::rotate_copy(first, head, first + size, std::back_inserter(rank_order.ranks));
-    rank_order.end_run();
+    rank_order.end_group();
   }
   return rank_order;
 }
@@ -66,7 +67,7 @@ std::vector<std::uint32_t> positions_below(const Layout& rank_order, std::uint32
   std::vector<std::uint32_t> below;
   if (position + 1 < rank_order.starts[server + 1]) below.push_back(position + 1);
   if (position != rank_order.starts[server]) return below;
-  for (const std::uint32_t child : children_of(server, rank_order.runs()))
+  for (const std::uint32_t child : children_of(server, rank_order.groups()))
     below.push_back(rank_order.starts[child]);
   return below;
 }
@@ -81,14 +82,14 @@ Move upward(Action action, std::uint32_t peer, std::uint32_t child) {
           .landing = child == 0 ? Move::kInPlace : child - 1};
 }
 
-Plan plan_tree(const Collective& job, const Layout& rank_order, std::uint32_t position) {
+Plan plan_tree(const Collective& coll, const Layout& rank_order, std::uint32_t position) {
   const std::uint32_t server = server_at(rank_order, position);
   const std::uint32_t parent = position == 0 ? 0
                                : position == rank_order.starts[server]
-                                   ? rank_order.starts[parent_of(server, rank_order.runs())]
+                                   ? rank_order.starts[parent_of(server, rank_order.groups())]
                                    : position - 1;
   const std::vector<std::uint32_t> below = positions_below(rank_order, position);
-  const bool climbs = job.kind != CollectiveKind::Broadcast;
+  const bool climbs = coll.kind->input != Data::RootVector;
   Plan plan;
   if (climbs ? below.empty() : position == 0) plan.add(Move{Action::Load});
   for (std::uint32_t child = 0; climbs && child < below.size(); ++child)
@@ -98,24 +99,30 @@ Plan plan_tree(const Collective& job, const Layout& rank_order, std::uint32_t po
     const auto place = std::find(siblings.begin(), siblings.end(), position) - siblings.begin();
     plan.add(upward(Action::Send, parent, static_cast<std::uint32_t>(place)));
   }
-  if (job.kind == CollectiveKind::Reduce) return plan;
+  if (coll.kind->output == Data::RootVector) return plan;
   if (position > 0) plan.add(Move{.action = Action::Receive, .peer = parent, .tag = kMaxChildren});
   for (const std::uint32_t child : below)
     plan.add(Move{.action = Action::Send, .peer = child, .tag = kMaxChildren});
   return plan;
 }
 
-Shape shape_tree(const Collective& job) {
-  const std::uint32_t servers = job.layout.runs();
+Shape shape_tree(const Collective& coll) {
+  const std::uint32_t servers = coll.layout.groups();
   const auto depth =
-      static_cast<std::uint32_t>(std::bit_width(servers) + ceil_div(job.ranks(), servers) - 1);
-  const std::uint32_t landings = servers == job.ranks() ? 1 : kMaxChildren - 1;
-  return {1, combines(job.kind) ? landings : 0, kMaxChildren + 1,
-          has_root(job.kind) ? depth : 2 * depth};
+      static_cast<std::uint32_t>(std::bit_width(servers) + ceil_div(coll.ranks(), servers) - 1);
+  const std::uint32_t landings = servers == coll.ranks() ? 1 : kMaxChildren - 1;
+  return {1, coll.kind->reduces ? landings : 0, kMaxChildren + 1,
+          coll.kind->has_root() ? depth : 2 * depth};
+}
+
+// Several senders meet at one receiver. A long chunk that waits there would block what its sender
+// has for others, so chunks are shorter than a ring's.
+std::uint64_t chunk_tree(const Collective& coll, const Shape& shape) {
+  return std::min<std::uint64_t>(coll.bytes / 32 / shape.hops / (coll.channels / 2), 128_KiB);
 }
 
 }  // namespace
 
-const Pattern kTreePattern{shape_tree, order_tree, plan_tree};
+const Pattern kTreePattern{shape_tree, order_tree, plan_tree, chunk_tree};
 
 }  // namespace weft::workload

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
-
-#include "weft/workload/jobs/trace_program.h"
 
 namespace weft::workload {
 namespace {
 
 // A collective's family, kind, bytes, root and skew.
 using CallShape =
-    std::tuple<std::uint32_t, CollectiveKind, std::uint64_t, std::uint32_t, Step::Skew>;
+    std::tuple<std::uint32_t, const CollectiveKind*, std::uint64_t, std::uint32_t, Step::Skew>;
 
 struct ShapeUse {
   CallShape shape;
@@ -119,10 +118,6 @@ BoundTrace::BoundTrace(Trace source, std::uint64_t times, double skew, const Mak
   }
 }
 
-std::unique_ptr<Program> BoundTrace::program(const Member& member) const {
-  return std::make_unique<TraceProgram>(*this, member);
-}
-
 void BoundTrace::for_each_pair(const VisitTraffic& visit) const {
   for (std::uint32_t rank = 0; rank < ranks.size(); ++rank) {
     for (const Message& message : ranks[rank].inbound) {
@@ -133,7 +128,7 @@ void BoundTrace::for_each_pair(const VisitTraffic& visit) const {
   }
 }
 
-// With one to spare, which nothing sends.
+// Nothing sends the extra tag. A receive that can never match waits for it.
 std::uint64_t BoundTrace::tags() const {
   std::size_t max = 0;
   for (const Rank& rank : ranks) max = std::max(max, rank.inbound.size());

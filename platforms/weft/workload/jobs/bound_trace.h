@@ -5,14 +5,14 @@
 
 namespace weft::workload {
 
-/// A trace with its collectives made and its messages numbered, to be run so many times.
+/// A trace that is ready to run: its collectives are created and its messages are numbered.
 class BoundTrace final : public Activity {
  public:
   struct Script {
     std::vector<std::uint32_t> waits;                   ///< by step
     std::vector<std::vector<std::uint32_t>> at_finish;  ///< the steps that each frees
     std::vector<std::vector<std::uint32_t>> at_start;
-    std::vector<std::uint32_t> ordinal;  ///< a send's among the sends, or a collective's shape's
+    std::vector<std::uint32_t> ordinal;  ///< the index of a send, or of a collective's shape
   };
   struct Message {
     std::uint32_t source = 0;

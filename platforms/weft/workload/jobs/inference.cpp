@@ -101,8 +101,8 @@ class Serving final : public Activity {
   std::vector<std::uint32_t> sums_;  // by worker and length
 };
 
-/// Takes its requests in turn, and sends each layer's cache as soon as it has been computed.
-/// The last layer's hands the request over, so it waits for the end of the prefill.
+/// Takes its requests in turn, and sends each layer's KV cache as soon as it is computed. The last
+/// layer's cache hands the request over, so that one waits for the end of the prefill.
 class Prefill final : public Program {
  public:
   Prefill(const Serving& serving, const Member& member)
@@ -158,8 +158,8 @@ class Prefill final : public Program {
   std::uint64_t drawn_ = 0;
 };
 
-/// Waits for one request from each prefill worker at a time. A note is a request, doubled, and odd
-/// once its token is out.
+/// Waits for one request from each prefill worker at a time. A note is twice the request's number
+/// when its cache has arrived, and one more when its first token is out.
 class Decode final : public Program {
  public:
   Decode(const Serving& serving, const Member& member)

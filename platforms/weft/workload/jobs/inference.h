@@ -13,12 +13,12 @@ struct Inference {
   std::uint32_t tensor = 1;
   std::uint32_t prefill_workers = 1;
   std::uint32_t decode_workers = 1;
-  std::uint64_t requests = 0;
+  std::uint64_t requests = 100;
   double rate = 0;  ///< requests a second
-  std::uint32_t prompt = 0;
-  double spread = 0;  ///< prompts are up to this share shorter or longer
+  std::uint32_t prompt = 2048;
+  double spread = 0.5;  ///< prompts are up to this share shorter or longer
   double flops = 0;
-  Rate memory_rate;
+  Rate memory_rate = 26'800_Gbps;
 };
 
 std::shared_ptr<const Activity> make_inference(const Inference& inference,

@@ -17,7 +17,7 @@ Time with_noise(const Member& member, RandomStream& random, Time nominal, double
 
 OperationId add_message(OperationGraph& graph, const Job& job, std::uint32_t rank,
                         std::uint64_t bytes, std::uint32_t tag, OperationId after) {
-  if (job.message_overhead > 0_ps) after = graph.add(Delay{job.message_overhead, true}, {after});
+  after = graph.add_overhead(job.message_overhead, after);
   return graph.add(Write{.host = job.hosts[rank],
                          .extent = {kFlowsBase, bytes},
                          .tag = job.first_tag + tag,

@@ -19,7 +19,7 @@ struct Member {
 };
 
 struct CollectiveRequest {
-  CollectiveKind kind = CollectiveKind::AllReduce;
+  const CollectiveKind* kind = kAllReduce;
   std::uint64_t bytes = 0;
   std::vector<std::uint32_t> ranks;
   std::uint32_t root = 0;
@@ -32,7 +32,7 @@ struct CollectiveRequest {
 /// Makes a collective for some of a job's ranks, and returns its index in the workload.
 using MakeCollective = std::function<std::uint32_t(const CollectiveRequest&)>;
 
-/// What a job does, but for what goes on inside its collectives.
+/// What a job does, apart from the inner steps of its collectives.
 class Activity {
  public:
   using VisitTraffic = std::function<void(std::uint32_t from, std::uint32_t to, double bytes)>;
@@ -40,17 +40,17 @@ class Activity {
   virtual ~Activity() = default;
   virtual std::unique_ptr<Program> program(const Member& member) const = 0;
 
-  /// By rank. Where destinations are random, the pairs stand for all others.
+  /// Visits pairs of ranks. If destinations are random, a few pairs stand for all of them.
   virtual void for_each_pair(const VisitTraffic& visit) const = 0;
 
   /// The tags that a rank may receive, from the job's first on.
   virtual std::uint64_t tags() const { return 0; }
 
-  /// How long it would take at most if messages took no time, in seconds, or near that.
+  /// An estimate of its longest duration in seconds, if messages took no time.
   virtual double own_seconds() const = 0;
 };
 
-/// What a job's times are those of.
+/// What one sample of a job's times measures.
 enum class Measure : std::uint8_t { Step, FirstToken, Flow, Burst };
 inline constexpr std::string_view kMeasureNames[] = {"step", "first-token", "flow", "burst"};
 
@@ -84,7 +84,7 @@ inline double uniform(RandomStream& random) {
   return static_cast<double>(random.next() >> 11) * 0x1p-53;
 }
 
-/// With a mean of 1.
+/// An exponential draw with a mean of 1.
 double exponential(RandomStream& random);
 
 Time from_seconds(double seconds);

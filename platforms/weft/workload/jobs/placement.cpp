@@ -33,7 +33,8 @@ std::vector<std::uint32_t> Scheduler::place(std::uint32_t count) {
   return hosts;
 }
 
-// The tightest leaf that holds all that is left, or else the roomiest; and whole servers first.
+// Best fit: this takes the smallest leaf that holds all remaining ranks, or else the largest leaf.
+// Within a leaf, it takes the servers with the most free GPUs first.
 std::vector<std::uint32_t> Scheduler::fewest_leaves(const std::vector<std::uint32_t>& free,
                                                     std::uint32_t count) const {
   std::map<std::uint32_t, std::vector<std::uint32_t>> by_leaf;

@@ -25,7 +25,7 @@ class Scheduler {
   void reserve(std::span<const std::uint32_t> hosts);
   std::uint32_t free_hosts() const;
 
-  /// In rank order. At most free_hosts().
+  /// Takes `count` hosts, which must not exceed free_hosts(), and returns them in rank order.
   std::vector<std::uint32_t> place(std::uint32_t count);
 
  private:

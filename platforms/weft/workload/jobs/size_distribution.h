@@ -17,7 +17,7 @@ struct SizeDistribution {
 
   double mean() const;
 
-  /// For a uniform draw from 0 up to 1. At least a byte.
+  /// Maps a uniform draw from [0, 1) to a size of at least one byte.
   std::uint64_t size_at(double draw) const;
 };
 

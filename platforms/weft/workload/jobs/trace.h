@@ -15,16 +15,16 @@ struct Step {
   static constexpr std::uint32_t kNoResource = ~0U;
 
   Kind kind = Kind::Compute;
-  CollectiveKind collective = CollectiveKind::AllReduce;
+  const CollectiveKind* collective = kAllReduce;
   bool is_on_host = false;  ///< compute that does not keep the GPU busy
   Time duration{0};
   std::uint64_t bytes = 0;  ///< of a collective, as nccl-tests counts them
-  std::uint32_t peer = 0;   ///< so many ranks further on, going round
+  std::uint32_t peer = 0;   ///< relative to this rank, modulo the number of ranks
   std::uint32_t tag = 0;
-  std::uint32_t family = 0;  ///< in which a collective's group is
+  std::uint32_t family = 0;  ///< the family that holds a collective's group
   std::uint32_t root = 0;    ///< a place in that group
 
-  /// A rank runs one step at a time on each resource, and the earliest of those that are ready.
+  /// A rank runs one step at a time on each resource, and picks the earliest one that is ready.
   std::uint32_t resource = kNoResource;
   std::vector<std::uint32_t> after;        ///< earlier steps that must have finished
   std::vector<std::uint32_t> after_start;  ///< earlier steps that must have started
@@ -34,7 +34,7 @@ struct Step {
   enum class Skew : std::uint8_t { None, ToExperts, FromExperts, AtExpert } skew = Skew::None;
 };
 
-/// Groups of ranks, no two of which share one.
+/// Disjoint communicators, such as all the tensor-parallel groups of a job.
 using Family = std::vector<std::vector<std::uint32_t>>;
 
 /// What each rank of a job does in one iteration. Ranks that do the same share a script.

@@ -41,7 +41,7 @@ std::vector<Family> families_of(const Parallelism& split) {
   return families;
 }
 
-/// What is gathered, and whose gradients are reduced, as one.
+/// FSDP gathers the weights of a unit, and reduces its gradients, in one collective.
 enum class Unit : std::uint8_t { Embedding, Layer, Head };
 
 /// Parameters that are sharded over one family, and replicated over another.
@@ -88,7 +88,7 @@ class StageWriter {
   void add_blocking(Step step) { main_ = {add(std::move(step), main_)}; }
 
   std::uint64_t size_of(FamilyName family) const { return families_[family].front().size(); }
-  static Step collective(CollectiveKind kind, FamilyName family, std::uint64_t bytes,
+  static Step collective(const CollectiveKind* kind, FamilyName family, std::uint64_t bytes,
                          Step::Skew skew = {}) {
     return {.kind = Step::Kind::Collective,
             .collective = kind,
@@ -107,7 +107,8 @@ class StageWriter {
     if (unit != Unit::Layer) return {{bytes(model_.embedding())}};
     const std::uint64_t experts = model_.expert() * model_.experts / split_.expert;
     if (split_.expert == 1) return {{bytes(model_.attention() + experts)}};
-    // Where the experts fit among the shards, their replicas are the same group as the rest's.
+    // If the experts are spread within the shards, they have the same replicas as the other
+    // weights.
     const FamilyName replicas = split_.expert <= split_.fsdp ? kReplicas : kExpertReplicas;
     return {{bytes(model_.attention())}, {bytes(experts), kExpertShards, replicas}};
   }
@@ -145,25 +146,22 @@ class StageWriter {
     const Ids before = main_;
     for (const Weights& weights : weights_of(unit)) {
       if (size_of(weights.shards) == 1) continue;
-      Step step = collective(CollectiveKind::AllGather, weights.shards, weights.bytes);
+      Step step = collective(kAllGather, weights.shards, weights.bytes);
       if (training_.overlaps) step.after_start = unit_start_;
       main_.push_back(add(std::move(step), training_.overlaps ? Ids() : before));
     }
   }
 
-  // Only once the next unit's gather is ahead of them in the queue.
+  // This is called after the next unit's all-gather is queued, so that it does not delay that.
   void reduce_gradients() {
     if (!gradients_) return;
     const Gradients gradients = *std::exchange(gradients_, std::nullopt);
     for (const Weights& weights : weights_of(gradients.unit)) {
       Ids last = gradients.after;
       const std::uint64_t shards = size_of(weights.shards);
-      if (shards > 1)
-        last = {
-            add(collective(CollectiveKind::ReduceScatter, weights.shards, weights.bytes), last)};
+      if (shards > 1) last = {add(collective(kReduceScatter, weights.shards, weights.bytes), last)};
       if (gradients.are_final && size_of(weights.replicas) > 1)
-        last = {add(collective(CollectiveKind::AllReduce, weights.replicas, weights.bytes / shards),
-                    last)};
+        last = {add(collective(kAllReduce, weights.replicas, weights.bytes / shards), last)};
       if (!training_.overlaps) main_.insert(main_.end(), last.begin(), last.end());
     }
   }
@@ -175,8 +173,7 @@ class StageWriter {
           {.duration = from_seconds(total / split_.tensor / training_.flops), .skew = skew});
     };
     const auto sum_over_tensor = [&] {
-      if (split_.tensor > 1)
-        add_blocking(collective(CollectiveKind::AllReduce, kTensor, activations()));
+      if (split_.tensor > 1) add_blocking(collective(kAllReduce, kTensor, activations()));
     };
     if (unit != Unit::Layer) {
       work(unit == Unit::Head ? model_.head_flops() : 0);
@@ -185,7 +182,7 @@ class StageWriter {
     }
     const auto exchange = [&](Step::Skew way) {
       if (split_.expert > 1)
-        add_blocking(collective(CollectiveKind::AllToAll, kExperts,
+        add_blocking(collective(kAllToAll, kExperts,
                                 activations() * model_.active_experts / split_.tensor, way));
     };
     for (const bool is_attention : {is_forward, !is_forward}) {

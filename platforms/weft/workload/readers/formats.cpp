@@ -99,7 +99,7 @@ TextReader by_shape(LineReader line, const FirstWords& first) {
 
 }  // namespace
 
-// The first telling line decides, because a title or a shell prompt may come before it.
+// The first line that identifies a format decides, because a title or a prompt may precede it.
 TextReader reader_for(const TextFile& file) {
   // These may be all one line, and longer than a LineReader takes.
   const std::string_view start =

@@ -84,7 +84,7 @@ void GroupTable::compare(std::uint32_t rank, const std::vector<workload::Step>& 
 void GroupTable::compare(const Group& group, std::uint32_t rank,
                          const std::vector<Call>& calls) const {
   const auto describe = [](const Call& call) {
-    return fmt::format("{} of {}{}", name_of(call.kind), count_of(call.bytes, "byte"),
+    return fmt::format("{} of {}{}", call.kind->name, count_of(call.bytes, "byte"),
                        call.root > 0 ? fmt::format(" with root {}", call.root) : "");
   };
   for (std::size_t index = 0; index < std::min(calls.size(), group.calls.size()); ++index) {

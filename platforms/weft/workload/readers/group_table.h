@@ -21,11 +21,11 @@ class GroupTable {
   GroupTable(std::uint32_t ranks, const std::vector<std::string>& files)
       : files_(files), families_of_rank_(ranks) {}
 
-  /// A group that `rank` must be in. No members stands for all ranks.
+  /// Enters a group that `rank` must be in. An empty list of members means all ranks.
   Place enter(const std::string& name, const std::vector<std::uint32_t>& members,
               std::uint32_t rank, const Location& where);
 
-  /// A tag that keeps a group's messages apart from others'. A comm_tag, an int32, is below it.
+  /// A tag that keeps a group's messages apart from all others. It is above any int32 comm_tag.
   std::uint32_t tag_of(const std::string& name) {
     return tags_.try_emplace(name, (1U << 31) + tags_.size()).first->second;
   }
@@ -39,7 +39,7 @@ class GroupTable {
   static constexpr std::size_t kMaxFamilies = 1024;
 
   struct Call {
-    workload::CollectiveKind kind = workload::CollectiveKind::AllReduce;
+    const workload::CollectiveKind* kind = workload::kAllReduce;
     std::uint64_t bytes = 0;
     std::uint32_t root = 0;
     std::uint32_t record = 0;

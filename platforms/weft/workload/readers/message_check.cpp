@@ -53,7 +53,8 @@ class Check {
  public:
   explicit Check(const Locate& locate) : locate_(locate) {}
 
-  // Counts are compared for each pattern that a receive can have, with all that the pattern covers.
+  // A receive may leave its source or tag open, so each such pattern is compared with all the
+  // messages that it matches.
   void add(std::uint32_t rank, const Inbox& inbox) {
     const auto sent = by_pattern(inbox.sends);
     const auto wanted = by_pattern(inbox.receives);

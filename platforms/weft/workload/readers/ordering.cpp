@@ -8,7 +8,7 @@
 namespace weft::readers {
 namespace {
 
-// Every item that is left over waits for another such, so following them must come round.
+// Each item that is left waits for another one that is left, so following them finds a cycle.
 Indices cycle_among(const std::vector<Indices>& waits_for, const Indices& unmet) {
   std::uint32_t item = 0;
   while (unmet[item] == 0) ++item;

@@ -20,7 +20,7 @@ Ordering order_of(const std::vector<Indices>& waits_for, const Indices& turns = 
 std::string describe_cycle(const Indices& cycle,
                            const std::function<std::string(std::uint32_t)>& name);
 
-/// Puts steps in the order above. Returns a cycle, and leaves the steps alone, if there is one.
+/// Sorts steps as order_of() does. If they have a cycle, it returns that and leaves them alone.
 Indices sort_steps(std::vector<workload::Step>& steps, const Indices& turns = {});
 
 }  // namespace weft::readers

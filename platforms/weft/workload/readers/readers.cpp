@@ -8,7 +8,6 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/input/file_bytes.h"
-#include "weft/workload/connection_matrix.h"
 #include "weft/workload/readers/chakra/chakra.h"
 #include "weft/workload/readers/chakra/chakra_file.h"
 #include "weft/workload/readers/formats.h"
@@ -17,7 +16,8 @@
 namespace weft::readers {
 namespace {
 
-/// Text has the lower limit. A pipe cannot be read twice, so it counts as text.
+/// Text has a lower size limit than a Chakra file. A pipe cannot be read twice to tell which it is,
+/// so it counts as text.
 std::uint64_t largest_for(const std::filesystem::path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return TextFile::kLargest;
@@ -74,21 +74,6 @@ void warn_of_namesakes(const std::filesystem::path& path, Reading& reading) {
 }
 
 }  // namespace
-
-Reading read_matrix(const TextFile& file, const Options& options) {
-  workload::MatrixReading matrix =
-      workload::read_connection_matrix(file, options.hosts, options.start_unit);
-  std::string summary = count_of(matrix.workload.flows.size(), "flow");
-  if (!matrix.workload.trigger_ids.empty()) {
-    summary += ", " + count_of(matrix.workload.trigger_ids.size(), "trigger");
-  }
-  return {.format = "htsim connection matrix",
-          .summary = std::move(summary),
-          .content = std::move(matrix.workload),
-          .uses = {.start_unit = true},
-          .notes = std::move(matrix.notes),
-          .warnings = std::move(matrix.warnings)};
-}
 
 Reading read_workload_bytes(const std::string& name, std::string bytes, const Options& options) {
   bytes = unpacked(name, std::move(bytes));

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "weft/input/text_file.h"
-#include "weft/workload/collectives/method.h"
+#include "weft/workload/collectives/methods.h"
 #include "weft/workload/jobs/size_distribution.h"
 #include "weft/workload/jobs/trace.h"
 #include "weft/workload/workload.h"
@@ -13,7 +13,7 @@ namespace weft::readers {
 
 enum class FlowColumns : std::uint8_t { Guess, Hpcc, ConWeave, Packets };
 
-/// What the formats leave unsaid.
+/// The values that the formats leave to the user.
 struct Options {
   std::uint32_t hosts = 0;              ///< of the topology
   std::vector<std::uint32_t> host_ids;  ///< by host, if a topology file numbered them otherwise

@@ -83,28 +83,28 @@ void read_line(Subnet& subnet, const LineReader& line) {
   const DevicePort peer = read_end(subnet, line, std::span(words).subspan(kPeerWord),
                                    tidy_description(text.substr(between + kBetween.size())));
   const auto rate = link_rate(line, fmt::format("{}{}", words[kWidthWord], words[kWidthWord + 1]));
-  subnet.add_sighting(own.device, own.port, {peer.device, peer.port, rate, line.number()}, line);
+  subnet.add_port(own.device, own.port, {peer.device, peer.port, rate, line.number()}, line);
 }
 
-/// An excerpt may stop at a switch. A line says all that there is to know of both its ends, so
-/// the cables that lead there are still certain.
+/// An excerpt may lack a switch's own lines. Each line describes both ends of its cable, so the
+/// cables to that switch are still known.
 void adopt_unlisted_switches(Subnet& subnet, const TextFile& file) {
   const std::vector<std::uint32_t> listed = subnet.defined;
   std::vector<bool> adopted(subnet.devices.size());
   for (const std::uint32_t index : listed) {
-    for (const auto& [port, sighting] : subnet.devices[index].ports) {
-      Device& peer = subnet.devices[sighting.peer];
+    for (const auto& [port, listed] : subnet.devices[index].ports) {
+      Device& peer = subnet.devices[listed.peer];
       if (peer.line == 0 && peer.kind == DeviceKind::Switch) {
-        adopted[sighting.peer] = true;
-        peer.line = sighting.line;
-        subnet.defined.push_back(sighting.peer);
+        adopted[listed.peer] = true;
+        peer.line = listed.line;
+        subnet.defined.push_back(listed.peer);
         subnet.warnings.push_back(fmt::format(
             "{}: switch {} has no lines of its own, so it has only the cables that others list; is "
             "the file cut off?",
-            file.at(sighting.line).text(), peer.label()));
+            file.at(listed.line).text(), peer.label()));
       }
-      if (!adopted[sighting.peer]) continue;
-      peer.ports.emplace(sighting.peer_port, Sighting{index, port, sighting.rate, sighting.line});
+      if (!adopted[listed.peer]) continue;
+      peer.ports.emplace(listed.peer_port, ListedPort{index, port, listed.rate, listed.line});
     }
   }
 }

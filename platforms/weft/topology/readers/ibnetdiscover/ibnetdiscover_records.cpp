@@ -141,10 +141,10 @@ class RecordReader {
       latest_.rate = link_rate(lines_, *speed);
       last_line_with_speed_ = lines_.number();
     }
-    subnet_.add_sighting(subnet_.defined.back(), port, latest_, lines_);
+    subnet_.add_port(subnet_.defined.back(), port, latest_, lines_);
   }
 
-  /// Speeds are optional, so a cut shows only in that the cable's other end has one.
+  /// Speeds are optional, so a line that was cut short shows only if the other end has a speed.
   void require_whole_last_line() const {
     if (latest_.line != lines_.number() || latest_.line == last_line_with_speed_) return;
     const auto& far_ports = subnet_.devices[latest_.peer].ports;
@@ -158,7 +158,7 @@ class RecordReader {
   LineReader lines_;
   Subnet subnet_;
   std::uint16_t port_count_ = 0;
-  Sighting latest_;
+  ListedPort latest_;
   std::size_t last_line_with_speed_ = 0;
 };
 

@@ -9,7 +9,7 @@ namespace weft::topology {
 namespace {
 
 void reconcile_cable(Subnet& subnet, const TextFile& file, std::uint32_t index, std::uint16_t port,
-                     Sighting& near) {
+                     ListedPort& near) {
   const Device& device = subnet.devices[index];
   Device& peer = subnet.devices[near.peer];
   const auto claim = [&] {
@@ -31,7 +31,7 @@ void reconcile_cable(Subnet& subnet, const TextFile& file, std::uint32_t index, 
     fail(fmt::format("which does not list that port (see line {}); is the file cut off?",
                      peer.line));
   }
-  const Sighting& far = found->second;
+  const ListedPort& far = found->second;
   if (far.peer != index || far.peer_port != port) {
     fail(fmt::format("but line {} says that that port leads to port {} of {}", far.line,
                      far.peer_port, subnet.devices[far.peer].label()));
@@ -71,22 +71,22 @@ void Subnet::define(std::uint32_t device, const LineReader& line) {
   defined.push_back(device);
 }
 
-void Subnet::add_sighting(std::uint32_t device, std::uint16_t port, const Sighting& sighting,
-                          const LineReader& line) {
-  const auto [entry, is_new] = devices[device].ports.emplace(port, sighting);
+void Subnet::add_port(std::uint32_t device, std::uint16_t port, const ListedPort& listed,
+                      const LineReader& line) {
+  const auto [entry, is_new] = devices[device].ports.emplace(port, listed);
   if (!is_new) {
     line.fail(fmt::format("port {} of {} was already listed on line {}", port,
                           devices[device].label(), entry->second.line));
   }
-  if (++sightings > 2 * std::size_t{kMaxCables}) {
+  if (++listed_ports > 2 * std::size_t{kMaxCables}) {
     line.fail(fmt::format("too many cables: the limit is {}", readable_count(kMaxCables)));
   }
 }
 
 void reconcile(Subnet& subnet, const TextFile& file) {
   for (const std::uint32_t index : subnet.defined) {
-    for (auto& [port, sighting] : subnet.devices[index].ports) {
-      reconcile_cable(subnet, file, index, port, sighting);
+    for (auto& [port, listed] : subnet.devices[index].ports) {
+      reconcile_cable(subnet, file, index, port, listed);
     }
   }
 }

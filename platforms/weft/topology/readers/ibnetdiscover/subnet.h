@@ -10,7 +10,7 @@ namespace weft::topology {
 enum class DeviceKind : std::uint8_t { Switch, Adapter, Router };
 
 /// What one line of ibnetdiscover output says of a port.
-struct Sighting {
+struct ListedPort {
   std::uint32_t peer = 0;
   std::uint16_t peer_port = 0;
   std::optional<Rate> rate;
@@ -22,7 +22,7 @@ struct Device {
   std::string description;
   DeviceKind kind = DeviceKind::Adapter;
   std::size_t line = 0;  ///< where it is defined, or 0 if only its peers mention it
-  std::map<std::uint16_t, Sighting> ports;
+  std::map<std::uint16_t, ListedPort> ports;
 
   /// A switch's SHARP engine, which shows as an adapter.
   bool is_aggregation_node() const;
@@ -34,17 +34,17 @@ struct Subnet {
   std::vector<Device> devices;
   std::vector<std::uint32_t> defined;  ///< in the file's order
   std::unordered_map<std::string, std::uint32_t> device_of_key;
-  std::size_t sightings = 0;
+  std::size_t listed_ports = 0;
   std::vector<std::string> warnings;
 
   /// Finds or adds a device. Keys ignore case.
   std::uint32_t mention(std::string_view key, std::string_view id, const LineReader& line);
   void define(std::uint32_t device, const LineReader& line);
-  void add_sighting(std::uint32_t device, std::uint16_t port, const Sighting& sighting,
-                    const LineReader& line);
+  void add_port(std::uint32_t device, std::uint16_t port, const ListedPort& listed,
+                const LineReader& line);
 };
 
-/// Checks that both ends tell the same story of every cable, and gives both its rate.
+/// Checks that both ends of every cable agree, and gives both of them its rate.
 void reconcile(Subnet& subnet, const TextFile& file);
 
 /// Needs a reconciled subnet.

@@ -37,8 +37,8 @@ class GraphBuilder {
   bool is_modelled(std::uint32_t index) const {
     return device(index).kind != DeviceKind::Router && !device(index).is_aggregation_node();
   }
-  bool is_cable(std::uint32_t index, const Sighting& sighting) const {
-    return sighting.peer != index && is_modelled(index) && is_modelled(sighting.peer);
+  bool is_cable(std::uint32_t index, const ListedPort& listed) const {
+    return listed.peer != index && is_modelled(index) && is_modelled(listed.peer);
   }
 
   void place(std::uint32_t index) {
@@ -71,8 +71,8 @@ class GraphBuilder {
     for (const std::uint32_t index : subnet_.defined) {
       if (device(index).kind != DeviceKind::Switch) continue;
       place(index);
-      for (const auto& [port, sighting] : device(index).ports) {
-        if (device(sighting.peer).kind == DeviceKind::Adapter) place(sighting.peer);
+      for (const auto& [port, listed] : device(index).ports) {
+        if (device(listed.peer).kind == DeviceKind::Adapter) place(listed.peer);
       }
     }
     for (const std::uint32_t index : subnet_.defined) place(index);  // adapters back to back
@@ -97,15 +97,15 @@ class GraphBuilder {
     std::map<std::pair<std::uint32_t, std::uint16_t>, std::uint32_t> awaited;
     for (const std::uint32_t index : placed_) {
       End end = *places_[index];
-      for (const auto& [label, sighting] : device(index).ports) {
-        if (!is_cable(index, sighting)) continue;
+      for (const auto& [label, listed] : device(index).ports) {
+        if (!is_cable(index, listed)) continue;
         auto cable = static_cast<std::uint32_t>(cables.size());
         if (const auto begun = awaited.extract({index, label})) {
           cable = begun.mapped();
           cables[cable].b = end;
         } else {
-          awaited[{sighting.peer, sighting.peer_port}] = cable;
-          cables.push_back({.a = end, .rate = sighting.rate});
+          awaited[{listed.peer, listed.peer_port}] = cable;
+          cables.push_back({.a = end, .rate = listed.rate});
         }
         node(end).ports.push_back({cable, label});
         ++end.port;
@@ -133,8 +133,8 @@ class GraphBuilder {
     std::vector<bool> has_engine(switches.size());
     for (const std::uint32_t index : placed_) {
       if (device(index).kind != DeviceKind::Switch) continue;
-      for (const auto& [port, sighting] : device(index).ports) {
-        if (device(sighting.peer).is_aggregation_node()) has_engine[places_[index]->node] = true;
+      for (const auto& [port, listed] : device(index).ports) {
+        if (device(listed.peer).is_aggregation_node()) has_engine[places_[index]->node] = true;
       }
     }
     const std::size_t count = std::count(has_engine.begin(), has_engine.end(), true);
@@ -157,7 +157,7 @@ class GraphBuilder {
     for (const std::uint32_t index : subnet_.defined) {
       if (device(index).kind == DeviceKind::Router) ++routers;
       if (is_modelled(index) && !places_[index]) ++unconnected;
-      for (const auto& [port, sighting] : device(index).ports) looped += sighting.peer == index;
+      for (const auto& [port, listed] : device(index).ports) looped += listed.peer == index;
     }
     const std::vector<Cable>& cables = reading_.graph.cables;
     const std::size_t unrated =

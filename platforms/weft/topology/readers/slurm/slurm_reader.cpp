@@ -14,7 +14,7 @@
 namespace weft::topology {
 namespace {
 
-/// What is assumed of one entry.
+/// The cabling that Weft assumes for one entry of the file.
 struct Wiring {
   std::uint64_t down = 0;       // ports
   std::uint64_t to_parent = 0;  // cables to each of its parents
@@ -59,7 +59,7 @@ class Builder {
       fail(index, fmt::format("would need {}, and the limit is {}", count_of(ports, "port"),
                               readable_count(kMaxSwitchPorts)));
     }
-    // Dealing in turn can give a chip one more cable down, and one more up, than its share.
+    // Round-robin cabling can give a chip one more cable down, and one more up, than its share.
     own.chips = ports <= kMaxSwitchPorts ? std::min<std::uint64_t>(ports, 1)
                                          : std::bit_ceil(ceil_div(ports, kMaxSwitchPorts - 2));
     switches_ += own.chips;
@@ -179,10 +179,8 @@ Reading read_slurm_topology(const TextFile& file, SlurmForm form, const Assumpti
                     count_of(assumptions.gpus_per_node, "GPU"), count_of(kMaxHosts, "host")));
   }
   reading.graph = Builder(slurm, tree, assumptions).build();
-  for (std::size_t host = 0; slurm.has_blocks && host < reading.graph.hosts.size(); ++host) {
-    const End leaf = reading.graph.peer({NodeKind::Host, static_cast<std::uint32_t>(host), 0});
-    reading.graph.scale_up.server_of_host.push_back(leaf.node);
-  }
+  for (std::uint32_t host = 0; slurm.has_blocks && host < reading.graph.hosts.size(); ++host)
+    reading.graph.scale_up.server_of_host.push_back(reading.graph.leaf_of(host));
   describe(slurm, listed, nodes, assumptions, reading);
   return reading;
 }

@@ -167,7 +167,8 @@ class YamlReader {
     fail(*all_[0].node, fmt::format("no topology is called {}; {}", quote(name), advice()));
   }
 
-  /// Slurm's choice. But a flat one says nothing, so it yields if only one other says something.
+  /// Picks the topology that Slurm would. A flat one describes no network, so it is passed over if
+  /// exactly one other does.
   const NamedTopology& usual() const {
     const auto marked = std::ranges::find_if(all_, &NamedTopology::is_default);
     const NamedTopology& slurms = marked == all_.end() ? all_.front() : *marked;

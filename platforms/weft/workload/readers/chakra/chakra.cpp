@@ -18,7 +18,7 @@ namespace {
 
 using workload::Step;
 
-auto essence(const Step& step) {
+auto compared_fields(const Step& step) {
   return std::tie(step.kind, step.collective, step.is_on_host, step.duration, step.bytes, step.peer,
                   step.tag, step.family, step.root, step.resource, step.after, step.line);
 }
@@ -98,8 +98,9 @@ class ChakraReader {
     const auto [entry, is_new] = script_of_hash_.emplace(hash_of(steps), trace_.scripts.size());
     if (!is_new &&
         std::equal(steps.begin(), steps.end(), trace_.scripts[entry->second].steps.begin(),
-                   trace_.scripts[entry->second].steps.end(),
-                   [](const Step& a, const Step& b) { return essence(a) == essence(b); })) {
+                   trace_.scripts[entry->second].steps.end(), [](const Step& a, const Step& b) {
+                     return compared_fields(a) == compared_fields(b);
+                   })) {
       return entry->second;
     }
     kept_steps_ += steps.size();
@@ -154,8 +155,8 @@ class ChakraReader {
   }
 
   void add_warnings() {
-    const auto warn = [&](const ChakraCounts::Oddity& oddity, std::string_view text) {
-      if (oddity.count > 0) result_.warnings.push_back(fmt::format("{}: {}", oddity.first, text));
+    const auto warn = [&](const ChakraCounts::Anomaly& anomaly, std::string_view text) {
+      if (anomaly.count > 0) result_.warnings.push_back(fmt::format("{}: {}", anomaly.first, text));
     };
     warn(counts_.absent_controls,
          fmt::format("ignored {} on absent nodes",

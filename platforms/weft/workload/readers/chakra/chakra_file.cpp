@@ -104,7 +104,7 @@ void apply(const Attribute& attribute, ChakraNode& node) {
   if (name == "num_ops") node.operations = number.value_or(0);
   if (name == "is_cpu_op") node.is_on_host = number.value_or(0) != 0;
   if (name == "stream" || name == "tid") {
-    // Only which nodes share one matters, so a name serves as well as a number.
+    // It only matters which nodes have the same value, so a name serves as well as a number.
     (name == "tid" ? node.thread : node.stream) =
         number.value_or(static_cast<std::int64_t>(std::hash<std::string_view>()(text)));
   }

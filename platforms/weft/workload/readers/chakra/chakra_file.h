@@ -86,7 +86,7 @@ Location record_in(const std::string& file, std::uint32_t record);
 /// Whether the bytes start with control characters that text does not have.
 bool is_binary(std::string_view bytes);
 
-/// A name counts only for a file whose first record is damaged.
+/// The content decides. The name is used only if the first record is damaged.
 bool is_chakra(std::string_view name, std::string_view bytes);
 
 /// In order of id. Throws InputError, as it does for the older schemas.

@@ -7,7 +7,7 @@
 
 namespace weft::readers {
 
-/// Ranks by a group's name. No ranks stands for all.
+/// The ranks of each group, by its name. An empty list means all ranks.
 using GroupNames = std::map<std::string, std::vector<std::uint32_t>>;
 
 /// Reads {"1": [0, 2], ...}. Throws InputError.

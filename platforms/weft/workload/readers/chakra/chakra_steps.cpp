@@ -18,16 +18,22 @@ using workload::CollectiveKind;
 using workload::Step;
 using Type = ChakraNode::Type;
 
-// A collective holds none: were it to wait for other ranks while holding up sends or another
-// group's collectives, a sound trace could deadlock. Nor does a kernel that a stream orders.
+// A collective holds no resource. If it held up sends or another group's collectives while it
+// waited for other ranks, a sound trace could deadlock. A kernel that its stream orders needs none
+// either.
 enum Resource : std::uint8_t { kDevice, kSender, kFirstThread };
 
-// By comm_type. A gather and a scatter become messages.
-constexpr CollectiveKind kKinds[] = {CollectiveKind::AllReduce,     CollectiveKind::Reduce,
-                                     CollectiveKind::AllGather,     CollectiveKind::SendReceive,
-                                     CollectiveKind::SendReceive,   CollectiveKind::Broadcast,
-                                     CollectiveKind::AllToAll,      CollectiveKind::ReduceScatter,
-                                     CollectiveKind::ReduceScatter, CollectiveKind::Barrier};
+// By comm_type. A gather and a scatter have no row, because they are lowered to messages.
+constexpr const CollectiveKind* kKinds[] = {workload::kAllReduce,
+                                            workload::kReduce,
+                                            workload::kAllGather,
+                                            nullptr,
+                                            nullptr,
+                                            workload::kBroadcast,
+                                            workload::kAllToAll,
+                                            workload::kReduceScatter,
+                                            workload::kReduceScatter,
+                                            workload::kBarrier};
 
 class ChakraLowering {
  public:
@@ -77,8 +83,8 @@ class ChakraLowering {
     }
   }
 
-  // PyTorch's converter gives a node's caller as its control predecessor, which need not be an
-  // order. Its data dependencies are one by themselves.
+  // PyTorch's converter gives a node's caller as its control predecessor, which can make a cycle.
+  // Its data dependencies alone are then enough to order the nodes.
   void sort(std::vector<Step>& steps) {
     Indices cycle = sort_steps(steps);
     if (!cycle.empty() && std::any_of(in_.nodes.begin(), in_.nodes.end(),
@@ -179,7 +185,7 @@ class ChakraLowering {
     return {.is_on_host = true};
   }
 
-  CollectiveKind kind_of(const ChakraNode& node) const {
+  const CollectiveKind* kind_of(const ChakraNode& node) const {
     if (!node.kind) in_.refuse(node, "has no comm_type");
     if (*node.kind < 0 || *node.kind >= std::ssize(kKinds)) {
       in_.refuse(node, fmt::format("has the unknown comm_type {}", *node.kind));
@@ -196,19 +202,19 @@ class ChakraLowering {
   }
 
   Step collective(const ChakraNode& node) {
-    const CollectiveKind kind = kind_of(node);
-    std::uint64_t bytes = kind == CollectiveKind::Barrier ? 0 : in_.size_of(node);
+    const CollectiveKind* const kind = kind_of(node);
+    std::uint64_t bytes = kind->has_data() ? in_.size_of(node) : 0;
     const GroupTable::Place place = place_of(node);
     ++counts_.collectives;
     counts_.collective_bytes += bytes;
     if (place.size == 1) return {.is_on_host = true};
-    if (has_root(kind) && !node.root) ++counts_.rooted;
+    if (kind->has_root() && !node.root) ++counts_.rooted;
     if (!node.transfers.empty()) ++counts_.evened;
-    const std::int64_t root = has_root(kind) ? node.root.value_or(0) : 0;
+    const std::int64_t root = kind->has_root() ? node.root.value_or(0) : 0;
     if (root >= place.size) {
       in_.refuse(node, fmt::format("names rank {} of a group of {}", root, place.size));
     }
-    if (kind == CollectiveKind::AllGather) {
+    if (kind->input == workload::Data::OwnPart) {
       ++counts_.all_gathers;
       bytes = checked_size(bytes * place.size, in_.where(node));
     }

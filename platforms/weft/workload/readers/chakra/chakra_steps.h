@@ -6,10 +6,10 @@
 
 namespace weft::readers {
 
-/// What was met in the files so far.
+/// What the files that have been read so far contain.
 struct ChakraCounts {
   /// Something to warn of, with the place of the first.
-  struct Oddity {
+  struct Anomaly {
     std::uint64_t count = 0;
     std::string first;
 
@@ -33,10 +33,10 @@ struct ChakraCounts {
   std::uint64_t all_gathers = 0;
   std::uint64_t timed_by_flops = 0;
   std::uint64_t memory_nodes = 0;
-  Oddity absent_controls;
-  Oddity circular_controls;  ///< files
-  Oddity host_transfers;
-  Oddity converted_times;
+  Anomaly absent_controls;
+  Anomaly circular_controls;  ///< files
+  Anomaly host_transfers;
+  Anomaly converted_times;
 };
 
 struct ChakraRank {
@@ -46,7 +46,7 @@ struct ChakraRank {
   bool stands_for_all = false;
   const std::vector<ChakraNode>& nodes;
   const RecordedGroups& recorded_groups;
-  const GroupNames& given_groups;  ///< which come first
+  const GroupNames& given_groups;  ///< these take precedence
 
   /// A node's ranks, or nothing if its group is not defined.
   const std::vector<std::uint32_t>* members_of(const ChakraNode& node) const;
@@ -54,7 +54,7 @@ struct ChakraRank {
   Location where(const ChakraNode& node) const { return record_in(file, node.record); }
   [[noreturn]] void refuse(const ChakraNode& node, std::string_view cause) const;
 
-  // These refuse a node that does not say.
+  // These throw InputError if the node lacks the attribute.
   const std::vector<std::uint32_t>& group_of(const ChakraNode& node) const;
   std::uint64_t size_of(const ChakraNode& node) const;
 };

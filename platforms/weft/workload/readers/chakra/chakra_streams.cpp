@@ -44,8 +44,8 @@ class Writers {
   std::map<Place, std::uint32_t> runs_{{{0, 0}, kNobody}};  // each lasts until the next
 };
 
-// Neither ids nor the file's order need follow the launches. A recorded start does, and so does the
-// last host operator that a kernel waits for.
+// Neither the ids nor the file's order need match the order of launches. So kernels are sorted by
+// their recorded start, and then by the last host operator that they wait for.
 void sort_by_launch(const Records& nodes, std::vector<Step>& steps) {
   std::vector<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t>> launches;
   for (std::uint32_t index = 0; index < steps.size(); ++index) {

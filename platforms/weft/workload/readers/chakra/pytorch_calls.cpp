@@ -77,7 +77,7 @@ void add_message(const Call& call, ChakraNode& kernel) {
   append(is_send ? kernel.reads : kernel.writes, call.inputs);
 }
 
-/// Splits count rows or elements, so only their ratios matter. None means equal parts.
+/// Splits count rows or elements, so only their ratios matter. Without splits, the parts are equal.
 void add_splits(std::string_view splits, std::size_t peers, bool is_send, std::int64_t bytes,
                 ChakraNode& kernel) {
   std::vector<double> parts;

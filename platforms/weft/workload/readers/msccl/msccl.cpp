@@ -40,7 +40,7 @@ Counts count(const MscclPlan& plan) {
 }
 
 std::string choose_root(MscclPlan& plan, const Counts& counts) {
-  const bool reduces = plan.kind == workload::CollectiveKind::Reduce;
+  const bool reduces = plan.kind->reduces;
   const std::vector<std::uint32_t>& candidates = reduces ? counts.never_send : counts.never_receive;
   if (candidates.size() != 1) {
     plan.root = 0;
@@ -58,17 +58,17 @@ Reading read_msccl(const TextFile& file, const Options& options) {
   checked_ranks(plan.ranks(), options, file.at(0));
   Reading result{.format = "MSCCL algorithm", .warnings = link_msccl(plan, file)};
   const Counts counts = count(plan);
-  if (has_root(plan.kind) && !plan.root) result.notes.push_back(choose_root(plan, counts));
+  if (plan.kind->has_root() && !plan.root) result.notes.push_back(choose_root(plan, counts));
   if (plan.protocol == MscclPlan::Protocol::LL) {
     result.notes.emplace_back("the LL protocol sends 8 bytes for each 4 of data");
   } else if (plan.protocol == MscclPlan::Protocol::LL128) {
     result.notes.emplace_back("the LL128 protocol sends 128 bytes for each 120 of data");
   }
   result.summary =
-      fmt::format("{} on {}, {}, in {}: {}, {}, {}", name_of(plan.kind),
-                  count_of(plan.ranks(), "GPU"), plan.is_in_place ? "in place" : "out of place",
-                  count_of(plan.chunks, "chunk"), count_of(counts.blocks, "thread block"),
-                  count_of(counts.steps, "step"), count_of(counts.messages, "message"));
+      fmt::format("{} on {}, {}, in {}: {}, {}, {}", plan.kind->name, count_of(plan.ranks(), "GPU"),
+                  plan.is_in_place ? "in place" : "out of place", count_of(plan.chunks, "chunk"),
+                  count_of(counts.blocks, "thread block"), count_of(counts.steps, "step"),
+                  count_of(counts.messages, "message"));
   workload::CustomAlgorithm algorithm{.name = plan.name,
                                       .kind = plan.kind,
                                       .ranks = plan.ranks(),

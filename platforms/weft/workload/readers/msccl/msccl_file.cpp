@@ -19,14 +19,14 @@ constexpr std::int64_t kMaxChunks = 1 << 23;  // that all ranks hold, and that a
 constexpr std::int64_t kMaxChannels = 256;
 constexpr std::int64_t kLargestIndex = XmlDocument::kMaxTags;
 
-constexpr std::pair<std::string_view, CollectiveKind> kMscclKinds[] = {
-    {"allreduce", CollectiveKind::AllReduce},
-    {"allgather", CollectiveKind::AllGather},
-    {"reduce_scatter", CollectiveKind::ReduceScatter},
-    {"reducescatter", CollectiveKind::ReduceScatter},
-    {"alltoall", CollectiveKind::AllToAll},
-    {"reduce", CollectiveKind::Reduce},
-    {"broadcast", CollectiveKind::Broadcast}};
+constexpr std::pair<std::string_view, const CollectiveKind*> kMscclKinds[] = {
+    {"allreduce", workload::kAllReduce},
+    {"allgather", workload::kAllGather},
+    {"reduce_scatter", workload::kReduceScatter},
+    {"reducescatter", workload::kReduceScatter},
+    {"alltoall", workload::kAllToAll},
+    {"reduce", workload::kReduce},
+    {"broadcast", workload::kBroadcast}};
 
 constexpr std::pair<std::string_view, Plan::Protocol> kProtocols[] = {
     {"simple", Plan::Protocol::Simple},
@@ -120,11 +120,10 @@ class MscclParser {
     plan_.chunks = index(algo, "nchunksperloop", 1, kMaxChunks);
     plan_.min_bytes = algo.number("minBytes", 0, kAnySize, 0);
     if (const std::int64_t max = algo.number("maxBytes", 0, kAnySize, 0)) plan_.max_bytes = max;
-    if (has_root(plan_.kind) && algo.find("root")) {
+    if (plan_.kind->has_root() && algo.find("root")) {
       plan_.root = index(algo, "root", 0, plan_.ranks() - 1);
     }
-    const bool has_parts = plan_.kind != CollectiveKind::AllReduce && !has_root(plan_.kind);
-    if (has_parts && plan_.chunks % plan_.ranks() != 0) {
+    if (plan_.kind->has_equal_parts() && plan_.chunks % plan_.ranks() != 0) {
       algo.fail(fmt::format("nchunksperloop is {}, which does not divide among {}", plan_.chunks,
                             count_of(plan_.ranks(), "rank")));
     }

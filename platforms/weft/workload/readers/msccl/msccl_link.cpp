@@ -44,7 +44,7 @@ class Linker {
       refuse(ordering.cycle.front(),
              "the algorithm deadlocks: " + describe_cycle(ordering.cycle, name));
     }
-    if (combines(plan_.kind)) follow_sums(ordering.order);
+    if (plan_.kind->reduces) follow_sums(ordering.order);
     return std::move(warnings_);
   }
 

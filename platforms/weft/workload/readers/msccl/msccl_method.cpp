@@ -7,27 +7,24 @@ namespace weft::readers {
 namespace {
 
 using workload::Collective;
-using workload::CollectiveKind;
-using workload::Expectation;
+using workload::copy_of;
+using workload::Data;
 using Plan = MscclPlan;
-using Visit = std::function<void(const Expectation&)>;
-
-workload::Recipe input_of(std::uint32_t rank) { return {.steps = {{{true, rank}}}}; }
 
 class MscclMethod : public workload::Method {
  public:
   explicit MscclMethod(Plan plan) : plan_(std::move(plan)) {}
 
-  std::uint64_t footprint(const Collective& job) const override {
-    return MscclLayout(plan_, job).room(plan_.slots, 0, 0);
+  std::uint64_t footprint(const Collective& coll) const override {
+    return MscclLayout(plan_, coll).staging(plan_.slots, 0, 0);
   }
 
-  std::uint64_t tags(const Collective& job) const override {
-    return MscclLayout(plan_, job).slices * plan_.tags;
+  std::uint64_t tags(const Collective& coll) const override {
+    return MscclLayout(plan_, coll).slices * plan_.tags;
   }
 
-  double bytes_moved(const Collective& job) const override {
-    const MscclLayout layout(plan_, job);
+  double bytes_moved(const Collective& coll) const override {
+    const MscclLayout layout(plan_, coll);
     const std::uint64_t last = layout.slices - 1;
     double bytes = 0;
     for_each_send([&](std::uint32_t, const Plan::Block&, const Plan::Step& step) {
@@ -37,9 +34,7 @@ class MscclMethod : public workload::Method {
     return bytes;
   }
 
-  void for_each_pair(
-      const Collective&,
-      const std::function<void(std::uint32_t, std::uint32_t)>& visit) const override {
+  void for_each_pair(const Collective&, const VisitPair& visit) const override {
     for_each_send([&](std::uint32_t rank, const Plan::Block& block, const Plan::Step&) {
       visit(rank, block.send_peer);
     });
@@ -49,24 +44,24 @@ class MscclMethod : public workload::Method {
     return make_msccl_program(plan_, call);
   }
 
-  workload::Extent result(const Collective& job, std::uint32_t rank) const override {
-    return in_output(job, plan_.output(rank));
+  workload::Extent result(const Collective& coll, std::uint32_t rank) const override {
+    return in_output(coll, plan_.output(rank));
   }
 
-  void for_each_expectation(const Collective& job, const Visit& visit) const override {
-    if (combines(plan_.kind)) return expect_sums(job, visit);
+  void for_each_expectation(const Collective& coll, const VisitExpectation& visit) const override {
+    if (plan_.kind->reduces) return expect_sums(coll, visit);
     std::vector<std::uint32_t> everyone(plan_.ranks());
     std::iota(everyone.begin(), everyone.end(), 0);
-    if (plan_.kind == CollectiveKind::Broadcast) {
-      return visit({result(job, 0), 0, input_of(plan_.root.value_or(0)), everyone});
+    if (plan_.kind->input == Data::RootVector) {
+      return visit({result(coll, 0), 0, copy_of(plan_.root.value_or(0)), everyone});
     }
     for (const std::uint32_t from : everyone) {
-      const workload::Extent part = in_output(job, plan_.own_part(from));
-      if (plan_.kind == CollectiveKind::AllGather) {
-        visit({part, from * part.bytes, input_of(from), everyone});
+      const workload::Extent part = in_output(coll, plan_.own_part(from));
+      if (plan_.kind->input == Data::OwnPart) {
+        visit({part, from * part.bytes, copy_of(from), everyone});
         continue;
       }
-      for (const std::uint32_t to : everyone) visit({part, to * part.bytes, input_of(from), {to}});
+      for (const std::uint32_t to : everyone) visit({part, to * part.bytes, copy_of(from), {to}});
     }
   }
 
@@ -82,27 +77,27 @@ class MscclMethod : public workload::Method {
     }
   }
 
-  workload::Extent in_output(const Collective& job, Plan::Span span) const {
-    const std::uint64_t chunk_bytes = job.bytes / plan_.chunks;
+  workload::Extent in_output(const Collective& coll, Plan::Span span) const {
+    const std::uint64_t chunk_bytes = coll.bytes / plan_.chunks;
     return {(plan_.output_base() + span.first) * chunk_bytes, span.count * chunk_bytes};
   }
 
   bool must_hold(std::uint32_t rank, std::uint32_t chunk) const {
-    if (plan_.kind == CollectiveKind::Reduce) return plan_.root == rank;
+    if (plan_.kind->output == Data::RootVector) return plan_.root == rank;
     const Plan::Span output = plan_.output(rank);
     return chunk >= output.first && chunk < output.first + output.count;
   }
 
-  void expect_sums(const Collective& job, const Visit& visit) const {
+  void expect_sums(const Collective& coll, const VisitExpectation& visit) const {
     for (std::uint32_t chunk = 0; chunk < plan_.chunks; ++chunk) {
       std::map<workload::Expressions::Id, std::vector<std::uint32_t>> holders_of_sum;
       for (std::uint32_t rank = 0; rank < plan_.ranks(); ++rank) {
         if (must_hold(rank, chunk)) holders_of_sum[plan_.outputs[rank][chunk]].push_back(rank);
       }
-      const workload::Extent extent = in_output(job, {chunk, 1});
+      const workload::Extent extent = in_output(coll, {chunk, 1});
       for (const auto& [sum, holders] : holders_of_sum) {
-        visit(
-            {extent, chunk * extent.bytes, plan_.sums.recipe(sum, plan_.ranks(), chunk), holders});
+        visit({extent, chunk * extent.bytes, plan_.sums.order_of(sum, plan_.ranks(), chunk),
+               holders});
       }
     }
   }

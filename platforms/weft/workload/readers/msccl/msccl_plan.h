@@ -1,8 +1,8 @@
 #pragma once
 
 #include "weft/input/text_file.h"
-#include "weft/workload/collectives/method.h"
-#include "weft/workload/expressions.h"
+#include "weft/workload/collectives/expressions.h"
+#include "weft/workload/collectives/methods.h"
 
 namespace weft::readers {
 
@@ -23,7 +23,7 @@ struct MscclPlan {
     bool reads_source() const { return receives ? combines : stores || sends; }
   };
 
-  /// A message's room at one end. Slots are in chunks, in a space of their own.
+  /// A message's staging buffer at one end. Slots count chunks, in an address space of their own.
   struct Landing {
     std::uint32_t slot = 0;
     std::uint32_t tag = 0;
@@ -52,7 +52,7 @@ struct MscclPlan {
   };
 
   std::string name;
-  workload::CollectiveKind kind = workload::CollectiveKind::AllReduce;
+  const workload::CollectiveKind* kind = workload::kAllReduce;
   Protocol protocol = Protocol::Simple;
   bool is_in_place = false;
   std::optional<std::uint32_t> root;
@@ -64,7 +64,7 @@ struct MscclPlan {
 
   // What link_msccl finds.
   std::uint32_t slots = 0;  ///< the most that a rank needs
-  std::uint32_t tags = 0;   ///< likewise
+  std::uint32_t tags = 0;   ///< the most that a rank receives
   workload::Expressions sums;
   std::vector<std::vector<workload::Expressions::Id>> outputs;  ///< by rank and chunk, if it sums
 
@@ -78,10 +78,10 @@ struct MscclPlan {
   };
   Span own_part(std::uint32_t rank) const { return {chunks / ranks() * rank, chunks / ranks()}; }
   Span input(std::uint32_t rank) const {
-    return kind == workload::CollectiveKind::AllGather ? own_part(rank) : Span{0, chunks};
+    return kind->input == workload::Data::OwnPart ? own_part(rank) : Span{0, chunks};
   }
   Span output(std::uint32_t rank) const {
-    return kind == workload::CollectiveKind::ReduceScatter ? own_part(rank) : Span{0, chunks};
+    return kind->output == workload::Data::OwnPart ? own_part(rank) : Span{0, chunks};
   }
 };
 

@@ -16,17 +16,17 @@ class MscclProgram : public workload::Program {
  public:
   MscclProgram(const Plan& plan, const workload::Call& call)
       : plan_(plan),
-        job_(call.job),
+        coll_(call.coll),
         rank_(call.rank),
         address_(call.address),
-        layout_(plan, call.job),
+        layout_(plan, call.coll),
         blocks_(plan.gpus[call.rank]),
         cursors_(blocks_.size()) {}
 
   void start(OperationGraph& graph) override {
     const Plan::Span input = plan_.input(rank_);
     const std::uint64_t offset = input.first * layout_.chunk_bytes;
-    const bool has_input = plan_.kind != workload::CollectiveKind::Broadcast || plan_.root == rank_;
+    const bool has_input = plan_.kind->input != workload::Data::RootVector || plan_.root == rank_;
     const Extent extent{address_ + offset, has_input ? input.count * layout_.chunk_bytes : 0};
     graph.watch(graph.add(workload::Load{extent, offset}), *this, note(0, kLoaded));
   }
@@ -75,7 +75,7 @@ class MscclProgram : public workload::Program {
     if (cursor.is_busy || cursor.done == steps.size() * layout_.slices) return;
     const std::uint64_t slice = cursor.done / steps.size();
     const Plan::Step& step = steps[cursor.done % steps.size()];
-    if (step.action.sends && cursor.writes >= std::max(job_.chunks_in_flight, 1U)) return;
+    if (step.action.sends && cursor.writes >= std::max(coll_.chunks_in_flight, 1U)) return;
     cursor.is_busy = true;
     if (step.awaited_block != Plan::kNone &&
         cursors_[step.awaited_block].done <=
@@ -89,7 +89,7 @@ class MscclProgram : public workload::Program {
   }
 
   std::uint32_t tag_of(Plan::Landing landing, std::uint64_t slice) const {
-    return static_cast<std::uint32_t>(job_.first_tag + slice * plan_.tags + landing.tag);
+    return static_cast<std::uint32_t>(coll_.first_tag + slice * plan_.tags + landing.tag);
   }
 
   OperationId move_data(OperationGraph& graph, const Plan::Block& block, const Plan::Step& step,
@@ -99,24 +99,24 @@ class MscclProgram : public workload::Program {
     OperationId last = kNoOperation;
     const auto then = [&](const workload::Operation& next) { last = graph.add(next, {last}); };
     if (action.receives) {
-      then(workload::Receive{job_.hosts[block.receive_peer], tag_of(step.own, slice),
+      then(workload::Receive{coll_.hosts[block.receive_peer], tag_of(step.own, slice),
                              layout_.on_wire(step.count * bytes)});
     }
     for (std::uint32_t chunk = 0; chunk < step.count; ++chunk) {
       const auto place = [&](std::uint32_t first) {
         return address_ + (first + chunk) * layout_.chunk_bytes + slice * layout_.slice_bytes;
       };
-      const Extent room{address_ + layout_.room(step.own.slot, step.count, slice) + chunk * bytes,
-                        bytes};
+      const Extent staging{
+          address_ + layout_.staging(step.own.slot, step.count, slice) + chunk * bytes, bytes};
       const Extent destination{place(step.destination), bytes};
       const std::uint64_t source = place(step.source);
       if (action.combines) {
-        then(workload::Combine{action.receives ? room : destination, job_.reduction, source});
+        then(workload::Combine{action.receives ? staging : destination, coll_.reduction, source});
       }
       if (action.receives) {
-        if (action.stores) then(workload::Copy{destination, room.address});
+        if (action.stores) then(workload::Copy{destination, staging.address});
       } else if (action.sends) {
-        then(workload::Copy{room, source});
+        then(workload::Copy{staging, source});
       } else if (!action.combines && source != destination.address) {
         then(workload::Copy{destination, source});
       }
@@ -124,26 +124,24 @@ class MscclProgram : public workload::Program {
     return last;
   }
 
-  /// Returns what ends the step, which does not wait for the acknowledgement.
+  /// Returns the operation that ends the step. The step does not wait for the acknowledgement.
   OperationId send(OperationGraph& graph, std::uint32_t block, const Plan::Step& step,
                    std::uint64_t slice, OperationId ready) {
-    if (job_.message_overhead > 0_ps) {
-      ready = graph.add(workload::Delay{job_.message_overhead, true}, {ready});
-    }
+    ready = graph.add_overhead(coll_.message_overhead, ready);
     const workload::Write write{
-        .host = job_.hosts[blocks_[block].send_peer],
-        .extent = {address_ + layout_.room(step.own.slot, step.count, slice),
+        .host = coll_.hosts[blocks_[block].send_peer],
+        .extent = {address_ + layout_.staging(step.own.slot, step.count, slice),
                    layout_.on_wire(step.count * layout_.bytes_in(slice))},
         .tag = tag_of(step.remote, slice),
-        .stream = job_.first_stream + blocks_[block].channel,
-        .remote_address = address_ + layout_.room(step.remote.slot, step.count, slice)};
+        .stream = coll_.first_stream + blocks_[block].channel,
+        .remote_address = address_ + layout_.staging(step.remote.slot, step.count, slice)};
     ++cursors_[block].writes;
     graph.watch(graph.add(write, {ready}), *this, note(block, kAcknowledged));
     return ready;
   }
 
   const Plan& plan_;
-  const workload::Collective& job_;
+  const workload::Collective& coll_;
   std::uint32_t rank_;
   std::uint64_t address_;
   MscclLayout layout_;
@@ -154,14 +152,14 @@ class MscclProgram : public workload::Program {
 
 }  // namespace
 
-MscclLayout::MscclLayout(const Plan& plan, const workload::Collective& job)
+MscclLayout::MscclLayout(const Plan& plan, const workload::Collective& coll)
     : protocol(plan.protocol),
-      chunk_bytes(job.bytes / plan.chunks),
+      chunk_bytes(coll.bytes / plan.chunks),
       slice_bytes(chunk_bytes),
-      rooms_base(plan.places * chunk_bytes) {
-  if (job.chunk_bytes == 0 || chunk_bytes <= job.chunk_bytes) return;
-  const std::uint64_t element = size_of(job.reduction.type);
-  slice_bytes = ceil_div(chunk_bytes, ceil_div(chunk_bytes, job.chunk_bytes) * element) * element;
+      staging_base(plan.places * chunk_bytes) {
+  if (coll.chunk_bytes == 0 || chunk_bytes <= coll.chunk_bytes) return;
+  const std::uint64_t element = size_of(coll.reduction.type);
+  slice_bytes = ceil_div(chunk_bytes, ceil_div(chunk_bytes, coll.chunk_bytes) * element) * element;
   slices = ceil_div(chunk_bytes, slice_bytes);
 }
 

@@ -31,7 +31,7 @@ struct Interval {
 struct NcclMeasurement {
   std::size_t line = 0;
   std::uint64_t bytes = 0;  ///< never 0
-  std::uint64_t parts = 1;  ///< of the size, of which the row's count is one
+  std::uint64_t parts = 1;  ///< the row's count is the elements of one of this many parts
   DataType type = DataType::Fp32;
   std::string op;  ///< empty if there is none
   std::optional<std::uint32_t> root;

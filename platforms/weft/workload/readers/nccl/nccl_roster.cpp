@@ -28,8 +28,9 @@ void assume(NcclPlacement& placement, const std::string& sentence) {
   placement.assumed += (placement.assumed.empty() ? "" : " ") + sentence;
 }
 
-// NCCL refuses two ranks on one GPU, so one that is listed again is another machine's of the same
-// name. Old releases print too little of the bus to tell GPUs apart, unless there is only one name.
+// NCCL refuses two ranks on one GPU, so a GPU that is listed twice belongs to another machine of
+// the same name. Old releases print too little of the bus id to tell GPUs apart, unless there is
+// only one name.
 void number_hosts(const NcclRoster& roster, NcclPlacement& placement) {
   const std::string& first_name = roster.ranks.begin()->second.host;
   const bool has_one_name = std::ranges::all_of(

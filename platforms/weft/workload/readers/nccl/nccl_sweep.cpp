@@ -16,12 +16,6 @@ namespace {
 
 using workload::CollectiveKind;
 
-/// nccl-tests' ratio of busbw to size / time.
-double bus_factor(CollectiveKind kind, std::uint32_t ranks) {
-  const double others = (ranks - 1.0) / ranks;
-  return kind == CollectiveKind::AllReduce ? 2 * others : has_equal_parts(kind) ? others : 1;
-}
-
 /// The row whose bandwidths are printed most exactly.
 const NcclMeasurement& clearest_row(const NcclTable& table) {
   return *std::ranges::min_element(table.rows, {}, [](const NcclMeasurement& row) {
@@ -30,43 +24,44 @@ const NcclMeasurement& clearest_row(const NcclTable& table) {
 }
 
 /// 0 if the rows do not tell.
-std::uint32_t implied_ranks(const NcclTable& table, CollectiveKind kind) {
+std::uint32_t implied_ranks(const NcclTable& table, const CollectiveKind* kind) {
   const NcclMeasurement& row = clearest_row(table);
   if (row.parts > 1) return row.parts <= kMaxRanks ? static_cast<std::uint32_t>(row.parts) : 0;
-  if (kind != CollectiveKind::AllReduce || row.bus_factor.max >= 2) return 0;
-  const double fewest = std::ceil(2 / (2 - row.bus_factor.min));
-  const bool is_unique = fewest == std::floor(2 / (2 - row.bus_factor.max));
-  return is_unique && fewest <= kMaxRanks ? static_cast<std::uint32_t>(fewest) : 0;
+  if (!kind->reduces_to_all() || row.bus_factor.max >= 2) return 0;
+  const double min_ranks = std::ceil(2 / (2 - row.bus_factor.min));
+  const bool is_unique = min_ranks == std::floor(2 / (2 - row.bus_factor.max));
+  return is_unique && min_ranks <= kMaxRanks ? static_cast<std::uint32_t>(min_ranks) : 0;
 }
 
-/// Of the group that the rows are about; 0 if unknown. A shortened list is taken to keep its end.
-std::uint32_t ranks_of(const NcclTable& table, CollectiveKind kind) {
+/// The size of the group that the rows describe, or 0 if it is unknown. A shortened list of ranks
+/// is assumed to end with the last rank.
+std::uint32_t ranks_of(const NcclTable& table, const CollectiveKind* kind) {
   if (table.roster.is_whole())
     return static_cast<std::uint32_t>(table.roster.groups().front().size());
   const std::uint32_t implied = implied_ranks(table, kind);
   return implied > 0 ? implied : table.roster.min_ranks();
 }
 
-std::uint32_t ranks_of_all_groups(const NcclTable& table, CollectiveKind kind) {
+std::uint32_t ranks_of_all_groups(const NcclTable& table, const CollectiveKind* kind) {
   return table.roster.is_whole() ? table.roster.min_ranks() : ranks_of(table, kind);
 }
 
 /// Why the table cannot be of this kind, if it cannot.
-std::string contradiction(const NcclTable& table, CollectiveKind kind) {
+std::string contradiction(const NcclTable& table, const CollectiveKind* kind) {
   if (table.program.find("perf") != std::string::npos &&
-      collective_of_program(table.program) != name_of(kind)) {
+      collective_of_program(table.program) != kind->name) {
     return "it is from " + quote(table.program);
   }
   const NcclMeasurement& row = clearest_row(table);
-  if (row.parts > 1 && !has_equal_parts(kind)) {
+  if (row.parts > 1 && !kind->has_equal_parts()) {
     return fmt::format(
         "its count is one of {} parts of its size, as in an allgather, a "
         "reducescatter or an alltoall",
         row.parts);
   }
   const std::uint32_t ranks = ranks_of(table, kind);
-  const Interval possible{bus_factor(kind, ranks > 0 ? ranks : 2),
-                          bus_factor(kind, ranks > 0 ? ranks : kMaxRanks)};
+  const Interval possible{kind->bus_factor(ranks > 0 ? ranks : 2),
+                          kind->bus_factor(ranks > 0 ? ranks : kMaxRanks)};
   if (row.bus_factor.max >= possible.min && row.bus_factor.min <= possible.max) return {};
   return fmt::format("its busbw is {:.3f} times size / time, where {} would be {:.3f}",
                      (row.bus_factor.min + row.bus_factor.max) / 2,
@@ -74,12 +69,13 @@ std::string contradiction(const NcclTable& table, CollectiveKind kind) {
                      possible.min);
 }
 
-/// Weaker evidence, since versions differ in what they print where a column does not apply.
-std::string doubt(const NcclTable& table, CollectiveKind kind) {
+/// A sign that the table is of another kind. It is not proof, because versions of nccl-tests differ
+/// in what they print in a column that does not apply.
+std::string doubt(const NcclTable& table, const CollectiveKind* kind) {
   const NcclMeasurement& row = table.rows.front();
   if (!table.program.empty()) return {};
-  if (has_root(kind) != row.root.has_value()) return row.root ? "a root" : "no root";
-  if (kind == CollectiveKind::SendReceive || combines(kind) != row.op.empty()) return {};
+  if (kind->has_root() != row.root.has_value()) return row.root ? "a root" : "no root";
+  if (row.op.empty() ? !kind->reduces : kind->nccl_prints_op) return {};
   return row.op.empty() ? "no operation" : "an operation";
 }
 
@@ -135,7 +131,7 @@ NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclReque
   for (const auto& [bytes, repeats] : times) {
     const double time = median(repeats);
     sweep.points.push_back(
-        {bytes, time, static_cast<double>(bytes) / time * bus_factor(request.kind, ranks)});
+        {bytes, time, static_cast<double>(bytes) / time * request.kind->bus_factor(ranks)});
   }
   if (others > 0) {
     sweep.warnings.push_back(
@@ -149,7 +145,7 @@ NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclReque
 
 NcclSweep read_nccl_sweep(const TextFile& file, const NcclRequest& request) {
   const std::vector<NcclTable> tables = read_nccl_log(file);
-  const CollectiveKind kind = request.kind;
+  const CollectiveKind* const kind = request.kind;
   const auto obstacle = [&](const NcclTable& table) {
     const auto& listed = table.roster.ranks;
     const bool lacks_groups =
@@ -171,7 +167,7 @@ NcclSweep read_nccl_sweep(const TextFile& file, const NcclRequest& request) {
   const NcclTable& table = tables[static_cast<std::size_t>(min - distances.begin())];
   if (const std::string cause = obstacle(table); !cause.empty()) {
     throw InputError(file.at(table.line),
-                     fmt::format("this table cannot be set beside {}: {}{}", name_of(kind), cause,
+                     fmt::format("this table cannot be set beside {}: {}{}", kind->name, cause,
                                  tables.size() > 1 ? "; nor can the file's others" : ""));
   }
 
@@ -179,12 +175,12 @@ NcclSweep read_nccl_sweep(const TextFile& file, const NcclRequest& request) {
   const std::string place = sweep.where.text() + ": ";
   if (const std::string sign = doubt(table, kind); !sign.empty()) {
     sweep.warnings.push_back(
-        fmt::format("{}the rows have {}, so this may not be {}", place, sign, name_of(kind)));
+        fmt::format("{}the rows have {}, so this may not be {}", place, sign, kind->name));
   }
   if (const auto equals = std::ranges::count(distances, *min); equals > 1) {
     sweep.warnings.push_back(fmt::format(
         "{}took this, the first of {} tables that could be {}; --hosts chooses by ranks", place,
-        equals, name_of(kind)));
+        equals, kind->name));
   }
   return sweep;
 }

@@ -5,9 +5,10 @@
 
 namespace weft::readers {
 
-/// What the user asked for. Each narrows a log that has a choice, and overrides one that has none.
+/// What the user asked for. Each field chooses among a log's tables and rows, if the log offers a
+/// choice.
 struct NcclRequest {
-  workload::CollectiveKind kind = workload::CollectiveKind::AllReduce;
+  const workload::CollectiveKind* kind = workload::kAllReduce;
   std::optional<std::uint32_t> ranks;
   std::optional<DataType> type;
   std::string op;
@@ -25,8 +26,8 @@ struct NcclSweep {
   Location where;
   std::uint32_t ranks = 0;  ///< of all groups
   NcclPlacement placement;
-  std::vector<std::vector<std::uint32_t>>
-      groups;  ///< if several ran at once; the rows are the first's
+  /// The ranks of each communicator, if several ran at once. The rows are those of the first.
+  std::vector<std::vector<std::uint32_t>> groups;
   std::string device;
   DataType type = DataType::Fp32;
   std::string op;

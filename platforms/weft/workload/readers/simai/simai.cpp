@@ -99,7 +99,7 @@ class Lowering {
     return {stage_ranks / stride / file_.expert, stride * file_.expert};
   }
 
-  /// For the next so many ranks.
+  /// Starts a script that the next `ranks` ranks share.
   void begin_script(std::uint32_t ranks) {
     trace_.script_of_rank.insert(trace_.script_of_rank.end(), ranks,
                                  static_cast<std::uint32_t>(trace_.scripts.size()));
@@ -159,8 +159,8 @@ class Lowering {
                   .tag = 2 * boundary + (pass.is_forward ? 0 : 1)},
                  file_.header.line, last_);
     };
-    // The file goes back up its rows, so those at its top are the last microbatch's on the way
-    // back.
+    // The backward pass reads the rows from the bottom up, so the rows at the top belong to its
+    // last microbatch.
     const std::uint32_t written =
         pass.is_forward ? pass.microbatch : file_.microbatches - 1 - pass.microbatch;
     const RowRange rows = file_.is_inference
@@ -185,11 +185,11 @@ class Lowering {
   }
 
   bool sends(const Pass& pass) const {
-    return pass.collective && pass.bytes > 0 && shape_of(pass.group).size > 1;
+    return pass.collective != nullptr && pass.bytes > 0 && shape_of(pass.group).size > 1;
   }
 
   After communicate(const Pass& pass, const Row& row, After after) {
-    if (!pass.collective) return after;
+    if (pass.collective == nullptr) return after;
     if (!sends(pass)) {
       ++skipped_;
       return after;
@@ -198,9 +198,9 @@ class Lowering {
     if (is_new) trace_.families.push_back(family_of(shape_of(pass.group), ranks_));
     ++collectives_;
     largest_ = std::max(largest_, pass.bytes);
-    has_broadcast_ |= *pass.collective == workload::CollectiveKind::Broadcast;
+    has_broadcast_ |= pass.collective == workload::kBroadcast;
     after = add({.kind = Step::Kind::Collective,
-                 .collective = *pass.collective,
+                 .collective = pass.collective,
                  .bytes = pass.bytes,
                  .family = family->second},
                 row.line, std::move(after));
@@ -208,7 +208,7 @@ class Lowering {
     return add({.is_on_host = true, .duration = row.update}, row.line, std::move(after));
   }
 
-  /// A row's times and sizes, but for its weights', divided by `shares`.
+  /// A row with its times and sizes divided by `shares`. Only the weight gradient keeps its size.
   Row share_of(std::size_t index, std::uint64_t shares) {
     if (++rows_run_ > kMaxRowsRun) refuse("the stages run " + over_limit(kMaxRowsRun, "row"));
     Row row = file_.rows[index];
@@ -237,7 +237,7 @@ class Lowering {
         forward({from->second, index, rows.shares});
       }
       Row row = share_of(index, rows.shares);
-      if (!is_last_share) row.weight_gradient.collective.reset();
+      if (!is_last_share) row.weight_gradient.collective = nullptr;
       backward(row, index == 0);
     }
   }
@@ -247,7 +247,7 @@ class Lowering {
     communicate(row.weight_gradient, row, last_);
   }
 
-  // Nothing needs the gradient of the first row's input, which DATA and MODEL allow for.
+  // Nothing needs the gradient of the first row's input, so the DATA and MODEL policies skip it.
   void backward(const Row& row, bool is_first) {
     if (file_.policy == Policy::Data) {
       weight_gradient(row);

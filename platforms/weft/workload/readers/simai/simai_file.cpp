@@ -13,7 +13,6 @@
 namespace weft::readers {
 namespace {
 
-using workload::CollectiveKind;
 using WordViews = std::vector<std::string_view>;
 using Group = SimaiFile::Group;
 using Policy = SimaiFile::Policy;
@@ -29,12 +28,9 @@ constexpr std::pair<std::string_view, Policy> kPolicies[] = {
     {"micro", Policy::Micro},
     {"distributed_inference", Policy::Inference}};
 
-constexpr std::pair<std::string_view, CollectiveKind> kCollectives[] = {
-    {"allreduce", CollectiveKind::AllReduce},
-    {"allgather", CollectiveKind::AllGather},
-    {"reducescatter", CollectiveKind::ReduceScatter},
-    {"alltoall", CollectiveKind::AllToAll},
-    {"broadcast", CollectiveKind::Broadcast}};
+constexpr const workload::CollectiveKind* kSimaiKinds[] = {
+    workload::kAllReduce, workload::kAllGather, workload::kReduceScatter, workload::kAllToAll,
+    workload::kBroadcast};
 
 /// Empty at the end of the file.
 WordViews next_words(LineReader& line) {
@@ -148,10 +144,10 @@ SimaiFile::Pass read_pass(const LineReader& line, std::span<const std::string_vi
     pass.group = Group::Expert;
     name.resize(name.size() - 3);
   }
-  for (const auto& [known, kind] : kCollectives) {
-    if (name == known) pass.collective = kind;
+  for (const workload::CollectiveKind* kind : kSimaiKinds) {
+    if (name == kind->name) pass.collective = kind;
   }
-  if (!pass.collective && name != "none") {
+  if (pass.collective == nullptr && name != "none") {
     line.fail(
         fmt::format("the collective {} is not available; Weft runs ALLREDUCE, ALLGATHER, "
                     "REDUCESCATTER, ALLTOALL and BROADCAST, plain or with _EP or _DP_EP",

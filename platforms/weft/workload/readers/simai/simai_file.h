@@ -14,7 +14,7 @@ struct SimaiFile {
 
   struct Pass {
     Time compute{0};
-    std::optional<workload::CollectiveKind> collective;
+    const workload::CollectiveKind* collective = nullptr;
     Group group = Group::Tensor;
     std::uint64_t bytes = 0;
 

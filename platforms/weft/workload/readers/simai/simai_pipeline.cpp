@@ -5,7 +5,7 @@
 namespace weft::readers {
 namespace {
 
-// Rows that run once a step under names that are not AICB's.
+// The limit on rows that run once a step and have names that AICB does not use.
 constexpr std::size_t kMaxUnnamed = 8;
 
 bool opens_step(std::string_view name) {

@@ -13,8 +13,8 @@ struct RowRange {
   std::size_t size() const { return end - begin; }
 };
 
-/// Where a file's microbatches are. AICB writes the rows of one `ga` times over, between rows that
-/// run once a step, and marks none of them.
+/// Finds the microbatches in a file. AICB repeats the rows of a microbatch `ga` times, between rows
+/// that run once a step, and does not mark where they begin.
 class Microbatches {
  public:
   explicit Microbatches(const SimaiFile& file);
@@ -22,7 +22,7 @@ class Microbatches {
   RowRange top() const { return {0, body_.begin}; }
   RowRange bottom() const { return {body_.end, rows_.size()}; }
 
-  /// If not, every microbatch has a share of the same rows.
+  /// False if the file holds the rows only once, so that each microbatch runs a share of them.
   bool are_written_out() const { return body_.shares == 1; }
 
   /// One of a microbatch's model chunks.

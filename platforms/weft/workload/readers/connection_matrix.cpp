@@ -1,5 +1,3 @@
-#include "weft/workload/connection_matrix.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
@@ -9,15 +7,19 @@
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/workload/trigger_table.h"
+#include "weft/workload/readers/fields.h"
+#include "weft/workload/readers/formats.h"
+#include "weft/workload/readers/trigger_table.h"
 
-namespace weft::workload {
+namespace weft::readers {
 namespace {
 
-using Words = std::vector<std::string_view>;
+using workload::Flow;
+using MatrixWords = std::vector<std::string_view>;
 
-// With no unit given. A start below the first would be under 10 ns in picoseconds, which nobody
-// means. One from the second on is as likely 0.1 us as 0.1 s.
+// These apply if no unit is given. A start below the first limit would be under 10 ns in
+// picoseconds, which nobody means. A start from the second limit on could as well be 0.1 us as 0.1
+// s.
 constexpr double kMinDoubtfulStart = 1e4;
 constexpr double kMinAmbiguousStart = 1e5;
 
@@ -35,21 +37,25 @@ class MatrixReader {
         has_unit_(start_unit > 0_ps),
         start_unit_(has_unit_ ? start_unit : 1_us) {}
 
-  MatrixReading read() {
+  Reading read() {
     while (line_.next()) {
-      const Words words = line_.words();
+      const MatrixWords words = line_.words();
       if (!words.empty()) read_line(words);
     }
     check_counts();
-    for (std::string& warning : triggers_.resolve(file_, result_.workload)) {
+    for (std::string& warning : triggers_.resolve(file_, work_)) {
       result_.warnings.push_back(std::move(warning));
     }
     add_notes();
+    result_.summary = count_of(work_.flows.size(), "flow");
+    if (!work_.trigger_ids.empty())
+      result_.summary += ", " + count_of(work_.trigger_ids.size(), "trigger");
+    result_.content = std::move(work_);
     return std::move(result_);
   }
 
  private:
-  void read_line(const Words& words) {
+  void read_line(const MatrixWords& words) {
     const std::string keyword = lower_case(words[0]);
     if (keyword.find("->") != std::string::npos ||
         (words.size() > 1 && words[1].starts_with("->"))) {
@@ -64,7 +70,7 @@ class MatrixReader {
       }
       if (entry->second.line != 0) line_.fail(fmt::format("{} is given twice", quote(words[0])));
       entry->second = {line_.count(words[1], keyword), line_.number()};
-    } else if (result_.workload.flows.empty()) {
+    } else if (work_.flows.empty()) {
       if (unknown_header_lines_++ == 0) first_unknown_line_ = line_.number();
     } else {
       line_.fail(
@@ -74,7 +80,7 @@ class MatrixReader {
   }
 
   /// Returns the index of the first word after "SRC->DST", which may hold blanks.
-  std::size_t read_hosts(const Words& words, Flow& flow) const {
+  std::size_t read_hosts(const MatrixWords& words, Flow& flow) const {
     std::string pair(words[0]);
     std::size_t next = 1;
     while (next < words.size() && (pair.find("->") == std::string::npos || pair.ends_with("->"))) {
@@ -83,7 +89,7 @@ class MatrixReader {
     const std::size_t arrow = pair.find("->");
     const std::uint64_t source = line_.count(pair.substr(0, arrow), "source host");
     const std::uint64_t destination = line_.count(pair.substr(arrow + 2), "destination host");
-    const std::string problem = flow_problem(source, destination, hosts_);
+    const std::string problem = workload::flow_problem(source, destination, hosts_);
     if (!problem.empty()) line_.fail(problem);
     const Declared nodes = header_.at("nodes");
     if (nodes.line != 0 && std::max(source, destination) >= nodes.count) {
@@ -96,10 +102,9 @@ class MatrixReader {
     return next;
   }
 
-  void read_flow(const Words& words) {
-    if (result_.workload.flows.size() == kMaxFlows) {
-      line_.fail(fmt::format("more than the limit of {}", count_of(kMaxFlows, "flow")));
-    }
+  void read_flow(const MatrixWords& words) {
+    if (work_.flows.size() == workload::kMaxFlows)
+      line_.fail(over_limit(workload::kMaxFlows, "flow"));
     Flow flow{.line = static_cast<std::uint32_t>(line_.number())};
     std::set<std::string> seen;
     for (std::size_t index = read_hosts(words, flow); index < words.size(); ++index) {
@@ -115,20 +120,20 @@ class MatrixReader {
     if (!seen.contains("size")) line_.fail("the flow has no size; is the file cut off?");
     if (!seen.contains("start") && !flow.gate) line_.fail("the flow needs a start or a trigger");
     if (flow.gate) flow.start = 0_ps;  // as in htsim, the trigger alone decides
-    result_.workload.flows.push_back(flow);
+    work_.flows.push_back(flow);
   }
 
   void read_field(const std::string& keyword, std::string_view value, Flow& flow) {
     if (keyword == "size") {
       flow.bytes = line_.count(value, "size");
-      if (flow.bytes > kLargestTransfer) {
+      if (flow.bytes > workload::kLargestTransfer) {
         line_.fail(fmt::format("size {} is over the limit of {}", quote(value),
-                               readable_size(kLargestTransfer)));
+                               readable_size(workload::kLargestTransfer)));
       }
     } else if (keyword == "start") {
       flow.start = read_start(value);
     } else if (keyword == "trigger") {
-      flow.gate = Gate{triggers_.use(line_, value)};
+      flow.gate = workload::Gate{triggers_.use(line_, value)};
     } else if (keyword == "send_done_trigger") {
       flow.signals_when_sent = triggers_.use(line_, value);
     } else if (keyword == "recv_done_trigger") {
@@ -152,10 +157,10 @@ class MatrixReader {
     }
     if (!has_unit_ && count >= kMinDoubtfulStart) doubt_unit(value, count);
     const double picos = count * static_cast<double>(start_unit_.count());
-    if (picos > static_cast<double>(kLatestStart.count())) {
+    if (picos > static_cast<double>(workload::kLatestStart.count())) {
       line_.fail(
           fmt::format("start {} is later than the limit of {}; is workload.start_unit right?",
-                      quote(value), readable_time(kLatestStart)));
+                      quote(value), readable_time(workload::kLatestStart)));
     }
     has_start_times_ |= picos > 0;
     return Time(std::llround(picos));
@@ -165,8 +170,7 @@ class MatrixReader {
     if (std::exchange(has_doubt_, true) && count < kMinAmbiguousStart) return;
     const std::string doubt = fmt::format(
         "start {} is {:g} us if it counts picoseconds, as htsim's generators write it, or {:g} s "
-        "if "
-        "it counts microseconds, as htsim's UEC reads it; set workload.start_unit to 1ps or 1us",
+        "if it counts microseconds, as htsim's UEC reads it; set workload.start_unit to 1ps or 1us",
         quote(value), count / 1e6, count / 1e6);
     if (count >= kMinAmbiguousStart) line_.fail(doubt);
     result_.warnings.push_back(fmt::format("{}: {}", line_.where().text(), doubt));
@@ -178,7 +182,7 @@ class MatrixReader {
                        "there is no 'Connections N' line, so this is not an htsim connection "
                        "matrix");
     }
-    check_count("connections", result_.workload.flows.size());
+    check_count("connections", work_.flows.size());
     check_count("triggers", triggers_.defined());
     check_count("failures", 0);
   }
@@ -223,13 +227,16 @@ class MatrixReader {
   bool has_priorities_ = false;
   bool has_doubt_ = false;
   bool has_start_times_ = false;
-  MatrixReading result_;
+  workload::Workload work_;
+  Reading result_{.format = "htsim connection matrix", .uses = {.start_unit = true}};
 };
 
 }  // namespace
 
-MatrixReading read_connection_matrix(const TextFile& file, std::uint32_t hosts, Time start_unit) {
-  return MatrixReader(file, hosts, start_unit).read();
+// htsim's programs differ in what `start` counts. If the user gives no unit, small starts are taken
+// as microseconds and large ones are refused.
+Reading read_matrix(const TextFile& file, const Options& options) {
+  return MatrixReader(file, options.hosts, options.start_unit).read();
 }
 
-}  // namespace weft::workload
+}  // namespace weft::readers

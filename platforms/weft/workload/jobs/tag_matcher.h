@@ -8,7 +8,7 @@
 namespace weft::workload {
 
 /// MPI's matching: by source and tag, either of which a receive may leave open, and oldest first.
-class Matcher {
+class TagMatcher {
  public:
   /// Returns whether a message was waiting for it.
   bool post(std::uint32_t source, std::uint32_t tag, std::uint32_t receive);

@@ -1,4 +1,4 @@
-#include "weft/topology/routing/ranking.h"
+#include "weft/topology/routing/tiers.h"
 
 #include <algorithm>
 #include <numeric>
@@ -71,34 +71,35 @@ std::vector<std::uint32_t> find_tiers(const SwitchGraph& hops,
   return search.distance;
 }
 
-std::vector<std::uint32_t> rank_switches(const SwitchGraph& hops,
-                                         std::span<const std::uint32_t> tiers) {
-  std::vector<std::uint32_t> ranks(hops.size(), kUnreached);
-  std::vector<std::uint32_t> ranked;
-  const auto rank = [&](std::uint32_t index) {
-    if (ranks[index] != kUnreached) return;
-    ranks[index] = static_cast<std::uint32_t>(ranked.size());
-    ranked.push_back(index);
+std::vector<std::uint32_t> label_switches(const SwitchGraph& hops,
+                                          std::span<const std::uint32_t> tiers) {
+  std::vector<std::uint32_t> labels(hops.size(), kUnreached);
+  std::vector<std::uint32_t> labelled;
+  const auto label = [&](std::uint32_t index) {
+    if (labels[index] != kUnreached) return;
+    labels[index] = static_cast<std::uint32_t>(labelled.size());
+    labelled.push_back(index);
   };
-  // Neighbours of ranked switches: the highest tier first, and then the first seen.
+  // The neighbours of labelled switches wait here. The highest tier goes first, and then the first
+  // seen.
   std::priority_queue<std::tuple<std::uint32_t, std::int64_t, std::uint32_t>> waiting;
   std::int64_t seen = 0;
   std::size_t expanded = 0;
   for (const std::uint32_t root : lowest_tier_first(tiers)) {
     waiting.emplace(tiers[root], 0, root);
     while (!waiting.empty()) {
-      rank(std::get<2>(waiting.top()));
+      label(std::get<2>(waiting.top()));
       waiting.pop();
-      while (expanded < ranked.size()) {
-        const std::uint32_t from = ranked[expanded++];
+      while (expanded < labelled.size()) {
+        const std::uint32_t from = labelled[expanded++];
         for (const Hop& hop : hops[from]) {
-          if (tiers[hop.to] > tiers[from]) rank(hop.to);
-          if (ranks[hop.to] == kUnreached) waiting.emplace(tiers[hop.to], -++seen, hop.to);
+          if (tiers[hop.to] > tiers[from]) label(hop.to);
+          if (labels[hop.to] == kUnreached) waiting.emplace(tiers[hop.to], -++seen, hop.to);
         }
       }
     }
   }
-  return ranks;
+  return labels;
 }
 
 void align_hops(SwitchGraph& hops, std::span<const std::uint32_t> tiers) {

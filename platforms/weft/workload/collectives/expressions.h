@@ -10,16 +10,16 @@ class Expressions {
   using Id = std::uint32_t;
   static constexpr Id kUndefined = ~0U;
 
-  /// `piece` numbers the equal stretches of a rank's input.
+  /// A rank's input is cut into equal pieces, and this is the symbol for one of them.
   Id input(std::uint32_t rank, std::uint32_t piece);
 
-  /// One step of a recipe. Undefined if any term is.
+  /// One step of a ReductionOrder. It is undefined if any term is.
   Id combine(std::span<const Id> terms);
   Id combine(Id first, Id second) { return combine(std::array{first, second}); }
 
-  /// The order of `value`, if it combines that piece of each of so many ranks exactly once.
-  /// Otherwise the ranks in order, so that a wrong algorithm fails the data check.
-  Recipe recipe(Id value, std::uint32_t ranks, std::uint32_t piece) const;
+  /// The order in which `value` was combined, if it holds that piece of every rank exactly once.
+  /// Otherwise this gives the order of a ring, so that a wrong algorithm fails the data check.
+  ReductionOrder order_of(Id value, std::uint32_t ranks, std::uint32_t piece) const;
 
  private:
   struct Node {

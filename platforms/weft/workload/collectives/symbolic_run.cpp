@@ -1,10 +1,9 @@
-#include "weft/workload/collectives/rehearsal.h"
-
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <set>
 
-#include "weft/workload/expressions.h"
+#include "weft/workload/collectives/expressions.h"
+#include "weft/workload/collectives/slicing.h"
 
 namespace weft::workload {
 namespace {
@@ -12,14 +11,14 @@ namespace {
 using Action = Move::Action;
 using Id = Expressions::Id;
 
-class Rehearsal {
+class SymbolicRun {
  public:
-  Rehearsal(const Slicing& slicing, std::uint32_t channel)
+  SymbolicRun(const Slicing& slicing, std::uint32_t channel)
       : slicing_(slicing),
         channel_(channel),
-        rank_order_(slicing.job.rank_order[channel]),
+        rank_order_(slicing.coll.rank_order[channel]),
         values_(slicing.shape.parts),
-        next_(slicing.job.ranks()) {
+        next_(slicing.coll.ranks()) {
     for (std::uint32_t part = 0; part < values_.size(); ++part) {
       if (slicing.part(rank_order_, part).bytes > 0)
         values_[part].assign(next_.size(), Expressions::kUndefined);
@@ -30,28 +29,27 @@ class Rehearsal {
     }
   }
 
-  std::vector<Recipe> run() {
+  std::vector<ReductionOrder> run() {
     while (!awake_.empty()) {
       const std::uint32_t position = awake_.back();
       awake_.pop_back();
       std::uint32_t& next = next_[position];
       while (next < plans_[position].size() && make(position, plans_[position][next])) ++next;
     }
-    std::vector<Recipe> recipes(values_.size());
-    const Collective& job = slicing_.job;
+    std::vector<ReductionOrder> orders(values_.size());
+    const Collective& coll = slicing_.coll;
+    const auto root = std::ranges::find(rank_order_.ranks, coll.root) - rank_order_.ranks.begin();
     for (std::uint32_t part = 0; part < values_.size(); ++part) {
       if (values_[part].empty()) continue;
-      const bool ends_last = job.kind == CollectiveKind::Reduce && job.algorithm == Algorithm::Ring;
-      const std::uint32_t holder = ends_last                   ? job.ranks() - 1
-                                   : has_equal_parts(job.kind) ? part
-                                                               : 0;
-      recipes[part] = expressions_.recipe(values_[part][holder], job.ranks(), part);
+      const Data output = coll.kind->output;
+      const auto holder = output == Data::RootVector ? root : output == Data::OwnPart ? part : 0;
+      orders[part] = expressions_.order_of(values_[part][holder], coll.ranks(), part);
     }
-    return recipes;
+    return orders;
   }
 
  private:
-  /// False if it has to wait.
+  /// Makes a move, or returns false if the rank has to wait for another one.
   bool make(std::uint32_t position, const Move& move) {
     for (std::uint32_t part = move.first; part < move.first + move.count; ++part) {
       if (values_[part].empty()) continue;
@@ -83,19 +81,19 @@ class Rehearsal {
     return true;
   }
 
-  // The last member to come moves the others on.
+  // The last member to arrive computes the tree's result, and wakes the others.
   bool aggregate(std::uint32_t position, const Move& move) {
     const std::uint32_t first = rank_order_.starts[move.peer];
     const std::uint32_t members = rank_order_.length(move.peer);
     at_tree_[move.peer].insert(position);
     if (at_tree_[move.peer].size() < members) return false;
-    const std::vector<Recipe>& recipes = slicing_.job.offloads[move.peer].recipes;
+    const std::vector<ReductionOrder>& orders = slicing_.coll.offloads[move.peer].orders;
     std::vector<Id>& values = values_[move.first];
     std::vector<Id> steps;
-    for (const std::vector<Recipe::Term>& step : recipes[channel_ % recipes.size()].steps) {
+    for (const std::vector<ReductionOrder::Term>& step : orders[channel_ % orders.size()].steps) {
       std::vector<Id> terms;
       terms.reserve(step.size());
-      for (const Recipe::Term& term : step)
+      for (const ReductionOrder::Term& term : step)
         terms.push_back(term.is_rank ? values[first + term.index] : steps[term.index]);
       steps.push_back(expressions_.combine(terms));
     }
@@ -122,8 +120,8 @@ class Rehearsal {
 
 }  // namespace
 
-std::vector<Recipe> rehearse(const Slicing& slicing, std::uint32_t channel) {
-  return Rehearsal(slicing, channel).run();
+std::vector<ReductionOrder> reduction_orders(const Slicing& slicing, std::uint32_t channel) {
+  return SymbolicRun(slicing, channel).run();
 }
 
 }  // namespace weft::workload

@@ -1,11 +1,11 @@
-#include "weft/workload/jobs/noise_traffic.h"
+#include "weft/workload/jobs/open_loop_traffic.h"
 
 #include <algorithm>
 
 namespace weft::workload {
 namespace {
 
-/// A write that starts at its time, whatever became of those before.
+/// A write that starts at its time, whether or not earlier ones have finished.
 struct Arrival {
   Time time{0};
   std::uint32_t rank = 0;
@@ -17,7 +17,7 @@ class ArrivalProgram final : public Program {
  public:
   using Source = std::function<std::optional<Arrival>()>;
 
-  /// So many ranks' writes of one instant are timed as one.
+  /// The writes that `together` ranks start at one instant are timed as one burst.
   ArrivalProgram(const Member& member, std::uint32_t together, Source source)
       : member_(member), together_(together), source_(std::move(source)) {}
 

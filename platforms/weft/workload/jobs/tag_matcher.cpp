@@ -1,8 +1,8 @@
-#include "weft/workload/matcher.h"
+#include "weft/workload/jobs/tag_matcher.h"
 
 namespace weft::workload {
 
-bool Matcher::post(std::uint32_t source, std::uint32_t tag, std::uint32_t receive) {
+bool TagMatcher::post(std::uint32_t source, std::uint32_t tag, std::uint32_t receive) {
   const bool is_open = source == Step::kAny || tag == Step::kAny;
   auto oldest = unexpected_.end();
   for (auto at = is_open ? unexpected_.begin() : unexpected_.lower_bound({source, tag});
@@ -20,7 +20,7 @@ bool Matcher::post(std::uint32_t source, std::uint32_t tag, std::uint32_t receiv
   return true;
 }
 
-std::optional<std::uint32_t> Matcher::arrive(std::uint32_t source, std::uint32_t tag) {
+std::optional<std::uint32_t> TagMatcher::arrive(std::uint32_t source, std::uint32_t tag) {
   auto oldest = posted_.end();
   for (const Key& key : {Key{source, tag}, Key{source, Step::kAny}, Key{Step::kAny, tag},
                          Key{Step::kAny, Step::kAny}}) {
@@ -34,7 +34,7 @@ std::optional<std::uint32_t> Matcher::arrive(std::uint32_t source, std::uint32_t
   return std::nullopt;
 }
 
-std::optional<std::uint32_t> Matcher::any_waiting() const {
+std::optional<std::uint32_t> TagMatcher::any_waiting() const {
   if (posted_.empty()) return std::nullopt;
   return posted_.begin()->second.receive;
 }

@@ -1,4 +1,4 @@
-#include "weft/workload/expressions.h"
+#include "weft/workload/collectives/expressions.h"
 
 #include <algorithm>
 
@@ -18,18 +18,19 @@ Expressions::Id Expressions::combine(std::span<const Id> terms) {
 }
 
 // Not recursive, because a ring's sum is as deep as it has ranks.
-Recipe Expressions::recipe(Id value, std::uint32_t ranks, std::uint32_t piece) const {
-  if (value == kUndefined) return ring_recipe(ranks, 0);
-  Recipe recipe;
+ReductionOrder Expressions::order_of(Id value, std::uint32_t ranks, std::uint32_t piece) const {
+  if (value == kUndefined) return ring_reduction_order(ranks, 0);
+  ReductionOrder order;
   std::vector<bool> is_used(ranks);
-  std::vector<std::pair<std::span<const Id>, std::vector<Recipe::Term>>> open{{{&value, 1}, {}}};
+  std::vector<std::pair<std::span<const Id>, std::vector<ReductionOrder::Term>>> open{
+      {{&value, 1}, {}}};
   while (!open.empty()) {
     auto& [left, terms] = open.back();
     if (left.empty()) {
-      recipe.steps.push_back(std::move(terms));
+      order.steps.push_back(std::move(terms));
       open.pop_back();
       if (!open.empty())
-        open.back().second.push_back({false, static_cast<std::uint32_t>(recipe.steps.size() - 1)});
+        open.back().second.push_back({false, static_cast<std::uint32_t>(order.steps.size() - 1)});
       continue;
     }
     const Node& node = nodes_[left.front()];
@@ -38,11 +39,12 @@ Recipe Expressions::recipe(Id value, std::uint32_t ranks, std::uint32_t piece) c
       open.push_back({std::span(terms_).subspan(node.first, node.terms), {}});
       continue;
     }
-    if (node.piece != piece || is_used[node.first]) return ring_recipe(ranks, 0);
+    if (node.piece != piece || is_used[node.first]) return ring_reduction_order(ranks, 0);
     is_used[node.first] = true;
     terms.push_back({true, node.first});
   }
-  return std::count(is_used.begin(), is_used.end(), false) == 0 ? recipe : ring_recipe(ranks, 0);
+  return std::count(is_used.begin(), is_used.end(), false) == 0 ? order
+                                                                : ring_reduction_order(ranks, 0);
 }
 
 }  // namespace weft::workload

@@ -1,15 +1,15 @@
-#include "weft/workload/connection_matrix.h"
-
 #include <gmock/gmock.h>
 
 #include "support/files.h"
 #include "weft/core/random.h"
+#include "weft/workload/readers/formats.h"
 
-namespace weft::workload {
+namespace weft::readers::matrix_test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using workload::Flow;
 
 constexpr std::string_view kMatrix =
     "Nodes 4\nConnections 4\nTriggers 2\n"
@@ -19,8 +19,18 @@ constexpr std::string_view kMatrix =
     "3->0 trigger 9 size 10\n"
     "trigger id 7 multishot\ntrigger id 9 barrier count 2\n";
 
+struct MatrixReading {
+  workload::Workload workload;
+  std::vector<std::string> warnings;
+};
+
+MatrixReading read_file(const TextFile& file, std::uint32_t hosts, Time unit) {
+  const Reading reading = read_matrix(file, {.hosts = hosts, .start_unit = unit});
+  return {std::get<workload::Workload>(reading.content), reading.warnings};
+}
+
 MatrixReading read(std::string_view text, Time unit = 1_us) {
-  return read_connection_matrix(TextFile("m.cm", std::string(text)), 4, unit);
+  return read_file(TextFile("m.cm", std::string(text)), 4, unit);
 }
 
 std::string error_of(std::string_view text) {
@@ -116,8 +126,7 @@ TEST(ConnectionMatrix, DamagedTextIsReadSafelyOrRefusedWithALine) {
 TEST(ConnectionMatrix, ReadsHtsimsOwnFiles) {
   WEFT_SKIP_WITHOUT_SAMPLES();
   const auto load = [](const std::string& name) {
-    return read_connection_matrix(TextFile::load(test::shared_path("samples/htsim/" + name), {}),
-                                  128, 1_us);
+    return read_file(TextFile::load(test::shared_path("samples/htsim/" + name), {}), 128, 1_us);
   };
   EXPECT_EQ(load("incast_128.cm").workload.flows.size(), 127U);
   EXPECT_EQ(load("alltoall_serial_16n.cm").workload.trigger_ids.size(), 224U);
@@ -126,4 +135,4 @@ TEST(ConnectionMatrix, ReadsHtsimsOwnFiles) {
 }
 
 }  // namespace
-}  // namespace weft::workload
+}  // namespace weft::readers::matrix_test

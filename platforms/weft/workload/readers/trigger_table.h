@@ -5,7 +5,7 @@
 #include "weft/input/text_file.h"
 #include "weft/workload/workload.h"
 
-namespace weft::workload {
+namespace weft::readers {
 
 /// The triggers of a connection matrix, which may be used before they are defined.
 class TriggerTable {
@@ -18,7 +18,7 @@ class TriggerTable {
   std::size_t defined() const { return defined_; }
 
   /// Sets the count of signals that each gated flow waits for, and returns warnings.
-  std::vector<std::string> resolve(const TextFile& file, Workload& workload) const;
+  std::vector<std::string> resolve(const TextFile& file, workload::Workload& work) const;
 
  private:
   struct Trigger {
@@ -34,4 +34,4 @@ class TriggerTable {
   std::size_t defined_ = 0;
 };
 
-}  // namespace weft::workload
+}  // namespace weft::readers

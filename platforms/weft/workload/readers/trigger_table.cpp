@@ -1,18 +1,19 @@
-#include "weft/workload/trigger_table.h"
+#include "weft/workload/readers/trigger_table.h"
 
 #include <fmt/format.h>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 
-namespace weft::workload {
+namespace weft::readers {
 
 std::uint32_t TriggerTable::use(const LineReader& line, std::string_view id) {
   const std::uint64_t number = line.count(id, "trigger id");
   if (number == 0) line.fail("a trigger's id must be above 0");
   const auto [entry, is_new] = index_of_id_.try_emplace(number, triggers_.size());
   if (is_new) triggers_.push_back({number, line.number()});
-  if (triggers_.size() > kMaxFlows) line.fail(fmt::format("more than {} triggers", kMaxFlows));
+  if (triggers_.size() > workload::kMaxFlows)
+    line.fail(fmt::format("more than {} triggers", workload::kMaxFlows));
   return entry->second;
 }
 
@@ -34,28 +35,29 @@ void TriggerTable::define(const LineReader& line, const std::vector<std::string_
   ++defined_;
   if (!is_barrier) return;
   const std::uint64_t count = line.count(words[5], "count");
-  if (count == 0 || count > 2 * kMaxFlows) {
-    line.fail(fmt::format("a barrier's count must be 1 to {}", 2 * kMaxFlows));
+  if (count == 0 || count > 2 * workload::kMaxFlows) {
+    line.fail(fmt::format("a barrier's count must be 1 to {}", 2 * workload::kMaxFlows));
   }
   trigger.signals = static_cast<std::uint32_t>(count);
 }
 
-std::vector<std::string> TriggerTable::resolve(const TextFile& file, Workload& workload) const {
+std::vector<std::string> TriggerTable::resolve(const TextFile& file,
+                                               workload::Workload& work) const {
   for (const Trigger& trigger : triggers_) {
     if (!trigger.is_defined) {
       throw InputError(file.at(trigger.first_line),
                        fmt::format("trigger {} is used but never defined", trigger.id));
     }
-    workload.trigger_ids.push_back(trigger.id);
+    work.trigger_ids.push_back(trigger.id);
   }
   std::vector<std::uint32_t> waiting(triggers_.size());
   std::vector<std::uint32_t> signalling(triggers_.size());
-  for (const Flow& flow : workload.flows) {
+  for (const workload::Flow& flow : work.flows) {
     if (flow.signals_when_sent) ++signalling[*flow.signals_when_sent];
     if (flow.signals_when_received) ++signalling[*flow.signals_when_received];
   }
   std::vector<std::string> warnings;
-  for (Flow& flow : workload.flows) {
+  for (workload::Flow& flow : work.flows) {
     if (!flow.gate) continue;
     const std::uint32_t index = flow.gate->trigger;
     const Trigger& trigger = triggers_[index];
@@ -70,4 +72,4 @@ std::vector<std::string> TriggerTable::resolve(const TextFile& file, Workload& w
   return warnings;
 }
 
-}  // namespace weft::workload
+}  // namespace weft::readers

@@ -104,6 +104,8 @@ PortConfig PortConfig::reversed() const {
 
 void LinkConfig::check() const {
   if (lanes == 0 || lanes > kMaxLanes) throw ConfigError("a link has 1 to 15 virtual lanes");
+  if (wire::format(protocol).has_priorities && lanes > kPriorities)
+    throw ConfigError("Ethernet has 8 priorities");
   if (rate.bits_per_second == 0) throw ConfigError("a link's rate must be above zero");
 }
 

@@ -82,7 +82,7 @@ bool Transmitter::serve_retry() {
   Frame frame;
   if (const std::optional<LinkSignal> answer = retry_->take_answer()) {
     frame.signal = *answer;
-    frame.signal.damaged = loses_frame() || is_cut_off(answer->bytes());
+    frame.signal.damaged = loses_frame() || (faults_ && is_cut_off(answer->bytes()));
     put_on_wire(frame, LinkPhase::Signal, answer->bytes());
   }
   if (!retry_->has_replay()) return retry_->has_room();
@@ -143,15 +143,15 @@ void Transmitter::discard_packet() {
   turn_.at(turn_.now() + rate_.time_for(packet->wire_bytes + gap_));
 }
 
-// Whether the link goes down before the last byte of the next frame has arrived.
+// Whether a faulty link goes down before the last byte of the next frame has arrived.
 bool Transmitter::is_cut_off(std::uint32_t bytes) const {
-  if (!faults_) return false;
   const Time start = std::max(turn_.now(), wire_.free_at());
   return faults_->is_cut(start, start + rate_at(start).time_for(bytes) + latency_);
 }
 
 void Transmitter::occupy_wire(Frame& frame) {
-  if (loses_frame() || is_cut_off(frame.packet->wire_bytes + gap_)) frame.packet->damaged = true;
+  if (loses_frame() || (faults_ && is_cut_off(frame.packet->wire_bytes + gap_)))
+    frame.packet->damaged = true;
   busy_ = true;
   put_on_wire(frame, LinkPhase::Packet, frame.packet->wire_bytes + gap_);
   totals_.times.busy += frame.duration;

@@ -48,13 +48,6 @@ LaneMask Credits::open_lanes(LaneMask backlogged, const PacketQueue* queues, Tim
   return open;
 }
 
-void Credits::absorb_updates(Time time) {
-  while (!updates_.empty() && updates_.front().time <= time) {
-    const CreditUpdate update = updates_.pop().update;
-    lanes_[update.lane].limit = update.limit;
-  }
-}
-
 Time Credits::expect(const Frame& frame, LinkPhase phase, Time time) {
   if (phase != LinkPhase::Credits) throw ProtocolError("a pause came on a link with credits");
   if (frame.credits.lane >= lanes_.size()) {

@@ -82,7 +82,12 @@ class Credits final : public FlowControl {
   void note_change(unsigned lane) {
     if (own_limit(lane) != lanes_[lane].advertised) frames_due_ |= lane_bit(lane);
   }
-  void absorb_updates(Time time);
+  void absorb_updates(Time time) {
+    while (!updates_.empty() && updates_.front().time <= time) {
+      const CreditUpdate update = updates_.pop().update;
+      lanes_[update.lane].limit = update.limit;
+    }
+  }
   bool loses_update(unsigned lane);
 
   std::uint32_t block_;

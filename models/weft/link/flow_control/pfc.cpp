@@ -43,7 +43,6 @@ Pfc::Pfc(const FlowControlContext& context)
       renewal_interval_(context.port.link.rate.time_for(quanta_ * Pause::kQuantumBytes / 2)),
       host_(context.host),
       renewal_timer_(context.calendar, Phase::Timeout, [this] { renew_xoffs(); }) {
-  if (context.port.link.lanes > kPriorities) throw ConfigError("Ethernet has 8 priorities");
   if (quanta_ == 0) throw ConfigError("a pause lasts at least one quantum");
 }
 

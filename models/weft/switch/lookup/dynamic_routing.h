@@ -1,5 +1,7 @@
 #pragma once
 
+#include "weft/switch/lookup/hashed_routing.h"
+#include "weft/switch/resilience/remote_queues.h"
 #include "weft/switch/routing.h"
 
 namespace weft {
@@ -18,7 +20,25 @@ class DynamicRouting : public Routing {
     traits.spreads_evenly = true;
     return traits;
   }
-  std::uint16_t pick(const Packet& packet, std::uint16_t group) override;
+  std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
+    const std::uint32_t leaf = table_.leaf_of(packet.destination);
+    if (remote_ != nullptr && remote_->is_active()) {
+      return remote_->pick(packet, group, random_,
+                           [&](std::uint16_t port) { return quality_->band(port, leaf); });
+    }
+    const std::vector<std::uint16_t>& ports = table_.groups[group];
+    std::uint8_t best = 0xff;
+    std::uint32_t ties = 0;
+    for (const std::uint16_t port : ports) {
+      const std::uint8_t band = quality_->band(port, leaf);
+      ties = band < best ? 1 : ties + (band == best ? 1 : 0);
+      best = std::min(best, band);
+    }
+    std::uint64_t skipped = random_.below(ties);
+    return *std::find_if(ports.begin(), ports.end(), [&](std::uint16_t port) {
+      return quality_->band(port, leaf) == best && skipped-- == 0;
+    });
+  }
 
  private:
   const ForwardingTable& table_;
@@ -42,7 +62,16 @@ class FlowletRouting final : public DynamicRouting {
     traits.reads_hash = traits.keeps_order = traits.reads_flow_table = true;
     return traits;
   }
-  std::uint16_t pick(const Packet& packet, std::uint16_t group) override;
+  std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
+    flows_[group].resize(config_.balancing.table);
+    Flow& flow = flows_[group][header_hash(protocol_, packet, config_.hashes_queue_pair) %
+                               config_.balancing.table];
+    const Time now = calendar_->now();
+    if (flow.port == kNoPort || now - flow.last_seen > config_.balancing.idle_time)
+      flow.port = DynamicRouting::pick(packet, group);
+    flow.last_seen = now;
+    return flow.port;
+  }
 
  private:
   struct Flow {

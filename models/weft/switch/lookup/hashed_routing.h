@@ -1,12 +1,30 @@
 #pragma once
 
+#include <boost/crc.hpp>
+#include <cmath>
+
+#include "weft/packet/ip.h"
+#include "weft/switch/resilience/remote_queues.h"
 #include "weft/switch/routing.h"
 
 namespace weft {
 
 /// CRC-32 of the addresses, protocol and ports as they stand on the wire, and then of the
 /// destination queue pair if asked.
-std::uint32_t header_hash(Protocol protocol, const Packet& packet, bool with_queue_pair);
+inline std::uint32_t header_hash(Protocol protocol, const Packet& packet, bool with_queue_pair) {
+  boost::crc_32_type crc;
+  const auto add = [&crc](std::uint32_t field, unsigned bytes) {
+    while (bytes-- > 0) crc.process_byte(static_cast<std::uint8_t>(field >> 8 * bytes));
+  };
+  const ip::Ports ports = ip::ports_of(protocol, packet);
+  add(ip::address_of(packet.source), 4);
+  add(ip::address_of(packet.destination), 4);
+  add(ip::protocol_number(protocol), 1);
+  add(ports.source, 2);
+  add(ports.destination, 2);
+  if (with_queue_pair) add(ip::destination_queue_pair(packet.queue_pair), 3);
+  return crc.checksum();
+}
 
 /// ECMP. Each switch salts the hash, or every tier would make the same choice.
 class HashedRouting : public Routing {
@@ -23,13 +41,32 @@ class HashedRouting : public Routing {
     traits.reads_hash = traits.keeps_order = traits.is_stateless = true;
     return traits;
   }
-  std::uint16_t pick(const Packet& packet, std::uint16_t group) override;
+  std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
+    const std::vector<std::uint16_t>& ports = table_.groups[group];
+    if (ports.size() == 1) return ports.front();
+    if (remote_ != nullptr && remote_->is_active() && packet.may_reorder)
+      return pick_with_remote(packet, group);
+    return ports[RandomStream({salt_ ^ header_hash(protocol_, packet, with_queue_pair_)})
+                     .below(ports.size())];
+  }
 
  protected:
   const ForwardingTable& table_;
 
  private:
-  std::uint16_t pick_with_remote(const Packet& packet, std::uint16_t group) const;
+  // Weighted rendezvous hashing, so that a small change in the weights moves few hashes.
+  std::uint16_t pick_with_remote(const Packet& packet, std::uint16_t group) const {
+    const std::uint32_t leaf = table_.leaf_of(packet.destination);
+    RandomStream draws({salt_ ^ header_hash(protocol_, packet, with_queue_pair_)});
+    std::pair best{std::numeric_limits<double>::infinity(), kNoPort};
+    for (const std::uint16_t port : table_.groups[group]) {
+      const double draw = (static_cast<double>(draws.next() >> 12) + 0.5) * 0x1p-52;
+      best = std::min(
+          best,
+          {std::log2(-std::log(draw)) + remote_->here(port) + remote_->beyond(port, leaf), port});
+    }
+    return best.second;
+  }
 
   const RemoteQueues* remote_;
   Protocol protocol_;

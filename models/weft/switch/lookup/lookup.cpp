@@ -27,10 +27,12 @@ void Lookup::start_routing(const RemoteQueues* remote) {
   const RoutingContext context{table, grades,          config,  protocol,
                                seed_, &chip_.calendar, quality, remote};
   routing_policies().add_counters(config.routing, chosen_, replaced_counters_);
-  std::unique_ptr<Routing> policy = routing_policies().make(config.routing, context, config.own);
-  chosen_ = policy.get();
-  routing_ = with_detours(std::move(policy), context);
-  if (!routing_->keeps_order() && !is_scheduled_)
+  routing_ = routing_policies().make(config.routing, context, config.own);
+  chosen_ = routing_.get();
+  if (routing_->keeps_order()) return;
+  if (!table.detour_of_leaf.empty())
+    routing_ = std::make_unique<DetourRouting>(std::move(routing_), context);
+  if (!is_scheduled_)
     ordered_routing_ = routing_policies().make(ordered_routing(protocol), context);
 }
 

@@ -11,7 +11,7 @@ bool has_lossy_lanes(const PortConfig& port) {
   return !flow_control_of(port).traits.covers_every_lane;
 }
 
-const PortConfig& typical_port(const std::vector<PortConfig>& ports) {
+const PortConfig& common_port(const std::vector<PortConfig>& ports) {
   static const PortConfig kNone;
   for (const PortConfig& port : ports) {
     port.link.check();
@@ -43,11 +43,11 @@ Mmu::Mmu(const sc_core::sc_module_name& name, SwitchParts& chip, const SwitchSit
          const ForwardingTable& table, const Resilience& resilience)
     : sc_module(name),
       chip_(chip),
-      may_drop_(has_lossy_lanes(typical_port(site.ports))),
+      may_drop_(has_lossy_lanes(common_port(site.ports))),
       tracks_queues_(may_drop_ || chip.config.marking.enabled || chip.config.csig.enabled),
       is_scheduled_(site.is_scheduled),
       pool_(chip.config, may_drop_ ? shared_cells(chip.config, site.ports) : 0, site.ports.size(),
-            typical_port(site.ports).link.lanes),
+            common_port(site.ports).link.lanes),
       resilience_(resilience),
       table_(table),
       wred_(chip.config.marking, site.seed / "marking"),
@@ -59,7 +59,7 @@ Mmu::Mmu(const sc_core::sc_module_name& name, SwitchParts& chip, const SwitchSit
     lossy_.push_back(static_cast<LaneMask>(may_drop_ ? ~(port.lossless | port.credited) : 0));
   }
   if (admission_name_.empty()) {
-    admission_name_ = usual_admission(typical_port(site.ports).link.protocol);
+    admission_name_ = usual_admission(common_port(site.ports).link.protocol);
   } else if (!may_drop_ && admission_policies().at(admission_name_).traits.drops) {
     throw ConfigError(admission_name_ + " drops packets, but flow control covers every lane");
   }
@@ -100,12 +100,6 @@ void Mmu::count_drop(DropReason reason) {
       &SwitchCounters::damaged_drops, &SwitchCounters::relay_errors,
       &SwitchCounters::watchdog_drops, &SwitchCounters::queue_drops, &SwitchCounters::early_drops};
   ++(chip_.counters.*kByReason[static_cast<std::size_t>(reason)]);
-}
-
-void Mmu::free(const Departure& packet) {
-  pool_.free(packet.wire_bytes);
-  if (packet.holder != kUncharged)
-    chip_.ports[packet.holder]->release(packet.lane, packet.wire_bytes);
 }
 
 void Mmu::release(Packet& packet) {

@@ -49,7 +49,11 @@ class Mmu final : public sc_core::sc_module {
   static bool holds(const Departure& packet) {
     return packet.holder < kNoPort || packet.holder == kUncharged;
   }
-  void free(const Departure& packet);
+  void free(const Departure& packet) {
+    pool_.free(packet.wire_bytes);
+    if (packet.holder != kUncharged)
+      chip_.ports[packet.holder]->release(packet.lane, packet.wire_bytes);
+  }
 
   /// Frees a packet's cells before it has left, if it holds any.
   void release(Packet& packet);

@@ -33,7 +33,8 @@ FaultRecovery& Resilience::recover_by(RecoveryPlan plan) {
   return *recovery_;
 }
 
-// Parallel cables share one binding, because a socket binds to each target only once.
+// Parallel cables share one binding, because a socket binds to each target only once. A direct
+// binding takes effect at once, so the faults of time 0 can settle before elaboration ends.
 void Resilience::join(std::uint16_t port, FaultTargetSocket& neighbour, std::uint16_t far_port) {
   tlm::tlm_fw_transport_if<FaultProtocol>& target = neighbour;
   std::uint16_t place = 0;

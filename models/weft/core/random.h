@@ -40,9 +40,9 @@ class RandomStream {
   constexpr std::uint64_t below(std::uint64_t bound) {
     return static_cast<std::uint64_t>((Uint128{next()} * bound) >> 64);
   }
-  constexpr bool chance(double probability) {
-    return static_cast<double>(next() >> 11) * 0x1p-53 < probability;
-  }
+  /// From 0 up to, but not including, 1.
+  constexpr double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+  constexpr bool chance(double probability) { return uniform() < probability; }
 
  private:
   std::uint64_t state_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <compare>
 #include <cstdint>
@@ -17,6 +18,12 @@ constexpr double to_ns(Time time) { return to_ps(time) / 1e3; }
 
 constexpr std::uint64_t ceil_div(std::uint64_t value, std::uint64_t divisor) {
   return (value + divisor - 1) / divisor;
+}
+
+/// Where share `index` starts, if `bytes` are striped in whole packets and as evenly as possible.
+constexpr std::uint64_t share_start(std::uint64_t bytes, std::uint64_t index, std::uint64_t shares,
+                                    std::uint64_t packet) {
+  return std::min(bytes, ceil_div(ceil_div(bytes, packet) * index, shares) * packet);
 }
 
 /// A data rate, after coding and FEC.

@@ -10,13 +10,6 @@ constexpr std::uint32_t kCompletionDepth = 1U << 31;  // polled at once, so it n
 
 constexpr std::uint64_t kNoJob = ~std::uint64_t{0};
 
-/// Where one rail's share of a transfer ends. Shares are whole packets, and as equal as they can
-/// be.
-constexpr std::uint64_t share_end(std::uint64_t bytes, std::size_t rail, std::size_t rails,
-                                  std::uint32_t packet) {
-  return std::min(bytes, ceil_div(ceil_div(bytes, packet) * (rail + 1), rails) * packet);
-}
-
 /// Cuts a transfer into a share for each rail, and the shares into messages that a NIC accepts.
 template <class Visit>
 void for_each_message(std::uint64_t bytes, std::size_t rails, std::uint32_t packet,
@@ -25,7 +18,7 @@ void for_each_message(std::uint64_t bytes, std::size_t rails, std::uint32_t pack
   const std::uint64_t largest = std::max<std::uint64_t>(max / packet, 1) * packet;
   std::uint64_t offset = 0;
   for (std::size_t rail = 0; rail < rails; ++rail) {
-    for (const std::uint64_t end = share_end(bytes, rail, rails, packet); offset < end;) {
+    for (const std::uint64_t end = share_start(bytes, rail + 1, rails, packet); offset < end;) {
       const std::uint64_t length = std::min(largest, end - offset);
       visit(rail, offset, static_cast<std::uint32_t>(length));
       offset += length;
@@ -94,7 +87,8 @@ std::uint32_t Driver::direction_of(const Rail& rail) const {
 // Slots are dealt to the queue pairs in turn. Without slots, each gets an equal share.
 std::uint64_t Driver::piece_of(std::uint64_t bytes) const {
   if (config_.clear_to_send) return config_.slot_bytes;
-  const std::uint64_t share = share_end(bytes, 0, config_.queue_pairs, nics_[0]->nic.config().mtu);
+  const std::uint64_t share =
+      share_start(bytes, 1, config_.queue_pairs, nics_[0]->nic.config().mtu);
   return std::clamp<std::uint64_t>(share, 1, copies_.empty() ? 1_GiB : config_.staging.chunk);
 }
 

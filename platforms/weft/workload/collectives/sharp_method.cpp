@@ -13,9 +13,7 @@ std::uint32_t parts_of(const Collective& coll) {
 /// The share of a part that one tree carries. Shares are whole segments, as equal as possible.
 Extent share_of(const Offload& offload, Extent part, std::uint64_t tree) {
   const auto start = [&](std::uint64_t index) {
-    const std::uint64_t segments = ceil_div(part.bytes, offload.segment_bytes);
-    return std::min(part.bytes,
-                    ceil_div(segments * index, offload.trees.size()) * offload.segment_bytes);
+    return share_start(part.bytes, index, offload.trees.size(), offload.segment_bytes);
   };
   return {part.address + start(tree), start(tree + 1) - start(tree)};
 }

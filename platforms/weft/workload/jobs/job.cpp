@@ -4,7 +4,7 @@
 
 namespace weft::workload {
 
-double exponential(RandomStream& random) { return -std::log1p(-uniform(random)); }
+double exponential(RandomStream& random) { return -std::log1p(-random.uniform()); }
 
 Time from_seconds(double seconds) { return Time(std::llround(std::min(seconds, 1e6) * 1e12)); }
 

@@ -79,11 +79,6 @@ struct Job {
   std::uint32_t ranks() const { return static_cast<std::uint32_t>(hosts.size()); }
 };
 
-/// From 0 up to 1.
-inline double uniform(RandomStream& random) {
-  return static_cast<double>(random.next() >> 11) * 0x1p-53;
-}
-
 /// An exponential draw with a mean of 1.
 double exponential(RandomStream& random);
 

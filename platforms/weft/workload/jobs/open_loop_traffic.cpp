@@ -57,7 +57,7 @@ class BackgroundActivity final : public Activity {
       if (time >= job.start + plan_.duration) return std::nullopt;
       const auto rank =
           static_cast<std::uint32_t>((own + 1 + random.below(job.ranks() - 1)) % job.ranks());
-      return Arrival{time, rank, plan_.sizes.size_at(uniform(random))};
+      return Arrival{time, rank, plan_.sizes.size_at(random.uniform())};
     };
     return std::make_unique<ArrivalProgram>(member, 1, source);
   }

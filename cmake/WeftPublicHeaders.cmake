@@ -27,7 +27,8 @@ set(WEFT_PUBLIC_HEADERS
   weft/switch/mmu/admission.h
   weft/switch/routing.h
   weft/switch/switch.h
-  weft/testbench/testbench.h)
+  weft/testbench/testbench.h
+  weft/transport/transport.h)
 
 function(weft_install_public_headers)
   set(pending ${WEFT_PUBLIC_HEADERS})

@@ -23,6 +23,9 @@ target_link_libraries(own-platform PRIVATE weft::models)
 add_executable(own-policies own_policies.cpp)
 target_link_libraries(own-policies PRIVATE weft::platforms)
 
+add_executable(own-fabric own_fabric.cpp)
+target_link_libraries(own-fabric PRIVATE weft::platforms)
+
 # An ordinary verbs program, which knows nothing of Weft.
 add_executable(last-byte last_byte.c)
 target_link_libraries(last-byte PRIVATE ibverbs)

@@ -9,12 +9,12 @@ using sc_core::sc_time;
 using Transaction = tlm::tlm_generic_payload;
 
 /// The ways in which the base protocol lets a target answer.
-enum class Path { Backward, EndRequestOnReturn, NoEndRequest, ResponseOnReturn };
+enum class DmaPath { Backward, EndRequestOnReturn, NoEndRequest, ResponseOnReturn };
 
 /// A user's memory. It is slow, moves data only as it answers, and checks the initiator's side of
 /// the base protocol.
 struct SlowTarget : sc_core::sc_module, tlm::tlm_fw_transport_if<> {
-  SlowTarget(const sc_core::sc_module_name& name, Memory& backing, Path answers_by)
+  SlowTarget(const sc_core::sc_module_name& name, Memory& backing, DmaPath answers_by)
       : sc_module(name), memory(backing), path(answers_by) {
     socket.bind(*this);
     unused.bind(memory.socket(0));
@@ -34,16 +34,16 @@ struct SlowTarget : sc_core::sc_module, tlm::tlm_fw_transport_if<> {
     transaction.acquire();
     max_in_flight = std::max(max_in_flight, ++in_flight);
     const std::uint64_t number = requests++;
-    if (path == Path::ResponseOnReturn) {
+    if (path == DmaPath::ResponseOnReturn) {
       serve(transaction, number);
       open_response = &transaction;
       return update(phase, tlm::BEGIN_RESP, delay, now + 20_ns);
     }
     const Time latency = Time(500'000 + random.below(500'000));
     events.add(now + latency, [this, &transaction, number] { respond(transaction, number); });
-    if (path == Path::EndRequestOnReturn) return update(phase, tlm::END_REQ, delay, now + 20_ns);
+    if (path == DmaPath::EndRequestOnReturn) return update(phase, tlm::END_REQ, delay, now + 20_ns);
     request_ends_at = kNever;
-    if (path == Path::Backward) {
+    if (path == DmaPath::Backward) {
       events.add(now + 15_ns, [this, &transaction] { call(transaction, tlm::END_REQ); });
     }
     return tlm::TLM_ACCEPTED;
@@ -71,7 +71,8 @@ struct SlowTarget : sc_core::sc_module, tlm::tlm_fw_transport_if<> {
 
   tlm::tlm_sync_enum call(Transaction& transaction, tlm::tlm_phase phase) {
     sc_time delay(5, sc_core::SC_NS);
-    if (phase == tlm::END_REQ || path == Path::NoEndRequest) request_ends_at = domain.now() + 5_ns;
+    if (phase == tlm::END_REQ || path == DmaPath::NoEndRequest)
+      request_ends_at = domain.now() + 5_ns;
     return socket->nb_transport_bw(transaction, phase, delay);
   }
 
@@ -97,7 +98,7 @@ struct SlowTarget : sc_core::sc_module, tlm::tlm_fw_transport_if<> {
   tlm::tlm_target_socket<> socket{"socket"};
   tlm_utils::simple_initiator_socket<SlowTarget> unused{"unused"};  // a socket must be bound
   Memory& memory;
-  Path path;
+  DmaPath path;
   Domain domain{"domain"};
   EventQueue<std::function<void()>> events{domain.calendar(), Phase::Memory,
                                            [](const std::function<void()>& event) { event(); }};
@@ -111,7 +112,7 @@ struct SlowTarget : sc_core::sc_module, tlm::tlm_fw_transport_if<> {
   bool reordered = false;
 };
 
-struct NicDma : NicBench, testing::WithParamInterface<Path> {};
+struct NicDma : NicBench, testing::WithParamInterface<DmaPath> {};
 
 TEST_P(NicDma, FollowsTheBaseProtocolAndCompletesOnlyWhatIsInMemory) {
   config.dma_reads = 5;
@@ -133,15 +134,16 @@ TEST_P(NicDma, FollowsTheBaseProtocolAndCompletesOnlyWhatIsInMemory) {
   EXPECT_EQ(b->done.size(), 10U);
   EXPECT_EQ(source.requests, 40U);
   EXPECT_EQ(sink.requests, 40U);
-  const bool overlaps = GetParam() == Path::Backward || GetParam() == Path::EndRequestOnReturn;
+  const bool overlaps =
+      GetParam() == DmaPath::Backward || GetParam() == DmaPath::EndRequestOnReturn;
   EXPECT_EQ(source.max_in_flight, overlaps ? 5 : 1);
   EXPECT_EQ(source.reordered && sink.reordered, overlaps);
   EXPECT_EQ(a->nic.counters().retransmissions, 0U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Paths, NicDma,
-                         testing::Values(Path::Backward, Path::EndRequestOnReturn,
-                                         Path::NoEndRequest, Path::ResponseOnReturn));
+                         testing::Values(DmaPath::Backward, DmaPath::EndRequestOnReturn,
+                                         DmaPath::NoEndRequest, DmaPath::ResponseOnReturn));
 
 TEST(DmaEngine, AForeignTargetKeepsTheDomainInStepAndWeftsMemoryDoesNot) {
   Domain native("native");
@@ -149,7 +151,7 @@ TEST(DmaEngine, AForeignTargetKeepsTheDomainInStepAndWeftsMemoryDoesNot) {
   DmaEngine to_memory("to_memory", native, {}, {});
   DmaEngine to_target("to_target", mixed, {}, {});
   Memory memory("memory", 2, 1_ns);
-  SlowTarget target("target", memory, Path::Backward);
+  SlowTarget target("target", memory, DmaPath::Backward);
   to_memory.socket.bind(memory.socket(1));
   to_target.socket.bind(target.socket);
   run_for(0_ps);

@@ -53,7 +53,7 @@ TEST_F(NicRecovery, DirectPlacementLandsEarlyAndCompletesInOrder) {
 TEST_F(NicRecovery, AReorderBufferHoldsEarlyPackets) {
   start("reorder");
   EXPECT_FALSE(lands_early());
-  EXPECT_EQ(b->nic.packets_held(), 6U);
+  EXPECT_EQ(b->nic.reorder().packets_held(), 6U);
   expect_delivery(0, 0, 0);
   EXPECT_EQ(b->nic.counters().reorder_watermark, 6 * kMtu);
 }

@@ -85,7 +85,7 @@ TEST_F(UltraNic, RudiAnswersEachPacketAndRepeatsOneWhoseAnswerIsLost) {
   EXPECT_EQ(b->nic.counters().acknowledgements, 11U);
   EXPECT_EQ(b->nic.counters().delivered_bytes, 10 * kMtu);
   EXPECT_EQ(refusal<ConfigError>([&] { a->send(message(0, 1, Opcode::Send)); }),
-            "rudi and uud carry only plain writes");
+            "a stateless transport carries only plain writes");
 }
 
 TEST_F(UltraNic, UudCompletesUnansweredAndLosesWhatIsDropped) {

@@ -98,8 +98,10 @@ std::uint32_t Adapter::word_at(weft_register_offset first, std::uint32_t index, 
     case WEFT_REGISTER_VERSION:
       return WEFT_INTERFACE_VERSION;
     case WEFT_REGISTER_FEATURES:
-      return (is_ethernet(nic.config().protocol) ? WEFT_FEATURE_ETHERNET : 0) |
-             (nic.places_in_order() ? WEFT_FEATURE_PLACES_IN_ORDER : 0);
+      return (wire::format(nic.traits().transport.protocol).has_mac_addresses
+                  ? WEFT_FEATURE_ETHERNET
+                  : 0) |
+             (nic.traits().framing != Framing::SelfLocating ? WEFT_FEATURE_PLACES_IN_ORDER : 0);
     case WEFT_REGISTER_PORTS:
       return static_cast<std::uint32_t>(nic.nameable_ports());
     case WEFT_REGISTER_MTU:

@@ -2,6 +2,7 @@
 
 #include "weft/adapter/interrupts.h"
 #include "weft/adapter/key_table.h"
+#include "weft/nic/context/queue_pair.h"
 #include "weft/nic/nic.h"
 
 namespace weft {

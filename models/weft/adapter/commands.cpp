@@ -134,12 +134,11 @@ weft_outcome Commands::create_cq(const weft_cq_command& command) {
   const auto handle = rings_.claim();
   if (!handle) return WEFT_OUTCOME_NO_ROOM;
   result_ = *handle;
-  rings_[*handle] =
-      std::make_shared<CompletionRing>(parts_, *handle, command, [this, own = *handle] {
-        for (const auto& pair : pairs_.places()) {
-          if (pair && pair->completes_into(*rings_[own])) pair->fail(WEFT_EVENT_QP_FATAL);
-        }
-      });
+  rings_[*handle] = std::make_shared<CqeRing>(parts_, *handle, command, [this, own = *handle] {
+    for (const auto& pair : pairs_.places()) {
+      if (pair && pair->completes_into(*rings_[own])) pair->fail(WEFT_EVENT_QP_FATAL);
+    }
+  });
   return WEFT_OUTCOME_DONE;
 }
 

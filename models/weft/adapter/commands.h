@@ -17,7 +17,7 @@ class Commands {
   std::shared_ptr<QueueContext> queue_pair(std::uint32_t handle) const {
     return pairs_.has(handle) ? pairs_[handle] : nullptr;
   }
-  std::shared_ptr<CompletionRing> completion_ring(std::uint32_t handle) const {
+  std::shared_ptr<CqeRing> completion_ring(std::uint32_t handle) const {
     return rings_.has(handle) ? rings_[handle] : nullptr;
   }
 
@@ -35,7 +35,7 @@ class Commands {
 
   AdapterParts& parts_;
   HandleTable<std::shared_ptr<QueueContext>> pairs_;
-  HandleTable<std::shared_ptr<CompletionRing>> rings_;
+  HandleTable<std::shared_ptr<CqeRing>> rings_;
   weft_outcome outcome_ = WEFT_OUTCOME_DONE;
   std::uint32_t result_ = 0;
   std::uint32_t flushes_ = 0;

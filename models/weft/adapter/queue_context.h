@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "weft/adapter/completion_ring.h"
-#include "weft/adapter/work_request.h"
+#include "weft/adapter/cqe_ring.h"
+#include "weft/adapter/wqe.h"
 
 namespace weft {
 
@@ -14,7 +14,7 @@ namespace weft {
 /// sending can fail while receiving goes on.
 class QueueContext : public std::enable_shared_from_this<QueueContext> {
  public:
-  using Completions = std::shared_ptr<CompletionRing>;
+  using Completions = std::shared_ptr<CqeRing>;
 
   QueueContext(AdapterParts& parts, std::uint32_t handle, const weft_qp_command& setup,
                Completions send_cq, Completions receive_cq);
@@ -24,7 +24,7 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
 
   weft_state state() const { return state_; }
   const QueuePair* connection() const { return requests_; }
-  bool completes_into(const CompletionRing& ring) const {
+  bool completes_into(const CqeRing& ring) const {
     return sends_.cq.get() == &ring || receives_.cq.get() == &ring;
   }
 
@@ -66,11 +66,11 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
     std::uint32_t asked = 0;  // of memory
     std::uint32_t begun = 0;  // in the transport
     std::uint32_t ended = 0;
-    Fifo<WorkRequest> fetched;  // from `ended` on
+    Fifo<Wqe> fetched;  // from `ended` on
 
     bool has(std::uint32_t index) const { return index - ended < fetched.size(); }
-    WorkRequest& at(std::uint32_t index) { return fetched[index - ended]; }
-    const WorkRequest& at(std::uint32_t index) const { return fetched[index - ended]; }
+    Wqe& at(std::uint32_t index) { return fetched[index - ended]; }
+    const Wqe& at(std::uint32_t index) const { return fetched[index - ended]; }
   };
 
   bool is(weft_kind kind) const { return (setup_.flags & kind) != 0; }
@@ -81,20 +81,22 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   weft_outcome begin_sending(const weft_sending& sending);
   void release(QueuePair*& pair);
   void disconnect();
-  bool note_posted(Ring& ring, std::uint32_t count);
-  void fetch(Ring& ring);
-  void take(Ring& ring, std::span<const std::uint8_t> entry);
   void advance();
   void end_oldest(Ring& ring, weft_completion entry, bool is_reported);
   void add_piece(const weft_segment& segment, std::uint32_t access, Transfer& transfer);
 
+  // In wqe_ring_fetch.cpp.
+  bool note_posted(Ring& ring, std::uint32_t count);
+  void fetch(Ring& ring);
+  void take(Ring& ring, std::span<const std::uint8_t> entry);
+
   // In requester.cpp.
   void begin_sends();
   void end_sends();
-  QueuePair* connection_for(const WorkRequest& request);
+  QueuePair* connection_for(const Wqe& request);
   void fail_sends();
   Syndrome check_response(const Packet& packet);
-  SendRequest for_transport(const WorkRequest& request, std::uint32_t index) const;
+  SendRequest for_transport(const Wqe& request, std::uint32_t index) const;
   void on_send_done(const Completion& done);
   void on_response(std::uint32_t index);
   void watch_responses();

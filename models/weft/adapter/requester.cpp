@@ -23,7 +23,7 @@ weft_status status_of(Failure failure) {
 void QueueContext::begin_sends() {
   for (; sends_.has(sends_.begun); ++sends_.begun) {
     if (state_ == WEFT_STATE_DRAINING && sends_.begun == drain_end_) return;
-    const WorkRequest& request = sends_.at(sends_.begun);
+    const Wqe& request = sends_.at(sends_.begun);
     if (request.has_ended || (request.has(WEFT_FLAG_FENCE) && reads_ > 0)) return;
     if (request.wants_response()) {
       if (reads_ == max_reads_ || responses() == nullptr) return;
@@ -35,7 +35,7 @@ void QueueContext::begin_sends() {
   }
 }
 
-QueuePair* QueueContext::connection_for(const WorkRequest& request) {
+QueuePair* QueueContext::connection_for(const Wqe& request) {
   if (!is(WEFT_KIND_DATAGRAMS)) return requests_;
   const auto level = static_cast<std::uint32_t>(request.service_level());
   by_service_level_.resize(WEFT_SERVICE_LEVELS);
@@ -50,7 +50,7 @@ QueuePair* QueueContext::connection_for(const WorkRequest& request) {
   return pair = open(config);
 }
 
-SendRequest QueueContext::for_transport(const WorkRequest& request, std::uint32_t index) const {
+SendRequest QueueContext::for_transport(const Wqe& request, std::uint32_t index) const {
   constexpr Opcode kOpcodes[] = {Opcode::Send, Opcode::Write, Opcode::Read, Opcode::FetchAdd,
                                  Opcode::CompareSwap};
   const weft_send& head = request.head;
@@ -80,7 +80,7 @@ SendRequest QueueContext::for_transport(const WorkRequest& request, std::uint32_
 void QueueContext::on_send_done(const Completion& done) {
   const auto index = static_cast<std::uint32_t>(done.id);
   if (!sends_.has(index) || sends_.at(index).has_ended) return;  // its response overtook its ACK
-  WorkRequest& request = sends_.at(index);
+  Wqe& request = sends_.at(index);
   request.is_acknowledged = true;
   request.status = status_of(done.failure);
   request.has_ended = done.failure != Failure::None || !request.wants_response();
@@ -92,7 +92,7 @@ Syndrome QueueContext::check_response(const Packet& packet) {
   const std::uint32_t index = packet.remote_key;
   if (!sends_.has(index) || index - sends_.ended >= sends_.begun - sends_.ended)
     return Syndrome::InvalidRequest;
-  WorkRequest& request = sends_.at(index);
+  Wqe& request = sends_.at(index);
   if (!request.wants_response() || request.bytes != packet.message_bytes)
     return Syndrome::InvalidRequest;
   if (fits_mtu(packet)) return Syndrome::Ack;
@@ -115,11 +115,12 @@ void QueueContext::watch_responses() {
   const RetryLimits limits = requests_->sender.limits();
   const Time wait = limits.timeout * (limits.retries + 1) * 4;
   parts_.later.add(parts_.now() + wait, [this, self = shared_from_this(),
-                                         heard = responses_->placed, oldest = sends_.ended] {
+                                         heard = responses_->responder.placed,
+                                         oldest = sends_.ended] {
     watches_responses_ = false;
     if (!is_live() || reads_ == 0) return;
-    WorkRequest& request = sends_.fetched.front();
-    if (responses_->placed != heard || sends_.ended != oldest || !request.is_acknowledged)
+    Wqe& request = sends_.fetched.front();
+    if (responses_->responder.placed != heard || sends_.ended != oldest || !request.is_acknowledged)
       return watch_responses();
     request.end(WEFT_STATUS_RETRIES);
     advance();
@@ -136,7 +137,7 @@ void QueueContext::end_sends() {
         (is_live() && !sends_.fetched.front().has_ended))
       return;
     if (sends_.begun == sends_.ended) ++sends_.begun;  // it ends without having begun
-    const WorkRequest& request = sends_.fetched.front();
+    const Wqe& request = sends_.fetched.front();
     const weft_status status = is_live() ? request.status : WEFT_STATUS_FLUSHED;
     if (status == WEFT_STATUS_OK) {
       ++parts_.counters.requests;

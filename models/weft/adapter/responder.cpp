@@ -59,7 +59,7 @@ Syndrome QueueContext::check_send(const Packet& packet) const {
   if (!receives_.has(packet.receive_index))
     return is(WEFT_KIND_BARE_NOTICES) ? Syndrome::InvalidRequest : Syndrome::ReceiverNotReady;
   if (!fits_mtu(packet)) return Syndrome::InvalidRequest;
-  const WorkRequest& receive = receives_.at(packet.receive_index);
+  const Wqe& receive = receives_.at(packet.receive_index);
   if (receive.status != WEFT_STATUS_OK) return Syndrome::RemoteOperationError;
   return packet.is_datagram_send() && receive.bytes < WEFT_DATAGRAM_GAP ? Syndrome::InvalidRequest
                                                                         : Syndrome::Ack;

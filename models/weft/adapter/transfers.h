@@ -6,7 +6,7 @@
 #include "weft/adapter/adapter_config.h"
 #include "weft/adapter/context_cache.h"
 #include "weft/core/busy_time.h"
-#include "weft/nic/dma_engine.h"
+#include "weft/nic/dma/dma_engine.h"
 #include "weft/packet/payload.h"
 
 namespace weft {

@@ -2,12 +2,10 @@
 
 #include <string>
 
+#include "weft/core/parameters.h"
 #include "weft/core/registry.h"
-#include "weft/core/units.h"
 
 namespace weft {
-
-class Parameters;
 
 struct DcqcnConfig {
   enum class Form : std::uint8_t { Nic, Paper };
@@ -22,6 +20,8 @@ struct DcqcnConfig {
   Rate additive_step{40'000'000};
   Rate hyper_step{200'000'000};
   Rate least_rate{1'000'000};
+
+  void declare(Parameters& parameters);
 };
 
 struct FecnConfig {
@@ -29,6 +29,8 @@ struct FecnConfig {
   std::uint32_t limit = 127;
   double step = 1.0 / 16;
   Time timer = 10_us;
+
+  void declare(Parameters& parameters);
 };
 
 struct TelemetryConfig {
@@ -39,11 +41,15 @@ struct TelemetryConfig {
   bool distance_aware = true;
   Time local_round_trip = 10_us;
   std::uint32_t lost_probes = 3;
+
+  void declare(Parameters& parameters);
 };
 
 struct TcpConfig {
   std::uint32_t initial_window = 10;
   double dctcp_gain = 1.0 / 16;
+
+  void declare(Parameters& parameters);
 };
 
 struct NsccConfig {
@@ -57,15 +63,21 @@ struct NsccConfig {
   Delay delay = Delay::RoundTrip;
   bool expects_trims = true;
   bool adapts_to_last_hop = false;  ///< beside RCCC
+
+  void declare(Parameters& parameters);
 };
 
 struct RcccConfig {
   std::uint32_t quantum = 4;  ///< in packets
   double rate = 1;
   double window = 1.5;
+
+  void declare(Parameters& parameters);
 };
 
 struct CongestionConfig {
+  static constexpr Range<Time> kPeriod{100_ns, 1000_ms};  // of any timer
+
   std::string scheme = "none";
   Time notification_gap = 4_us;
   DcqcnConfig dcqcn;

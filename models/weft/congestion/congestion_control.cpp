@@ -8,38 +8,34 @@
 
 namespace weft {
 
-namespace {
-
-struct CreditsAlone final : CongestionControl {
-  CongestionSignals signals() const override { return {.credits = true}; }
-};
-
-}  // namespace
-
-Registry<CongestionControl, CongestionContext>& congestion_schemes() {
-  using Schemes = Registry<CongestionControl, CongestionContext>;
-  static Schemes schemes{
-      Schemes::entry("none", [](const CongestionContext&) { return nullptr; }),
-      Schemes::entry<Dcqcn>("dcqcn"),
-      Schemes::entry<Fecn>("fecn"),
-      Schemes::entry<Telemetry>("telemetry"),
-      Schemes::entry<Dctcp>("dctcp"),
-      Schemes::entry<Cubic>("cubic"),
-      Schemes::entry(
-          "nscc",
-          [](const CongestionContext& context) { return std::make_unique<Nscc>(context, false); }),
-      Schemes::entry("rccc",
-                     [](const CongestionContext&) { return std::make_unique<CreditsAlone>(); }),
-      Schemes::entry("nscc+rccc", [](const CongestionContext& context) {
-        return std::make_unique<Nscc>(context, true);
-      })};
+CongestionSchemes& congestion_schemes() {
+  using Schemes = CongestionSchemes;
+  static Schemes schemes{{"none", [](const CongestionContext&, const std::any*) { return nullptr; },
+                          feedback::kNothing},
+                         Schemes::entry<Dcqcn>("dcqcn"),
+                         Schemes::entry<Fecn>("fecn"),
+                         Schemes::entry<Telemetry>("telemetry"),
+                         Schemes::entry<Dctcp>("dctcp"),
+                         Schemes::entry<Cubic>("cubic"),
+                         Schemes::entry<Nscc>("nscc"),
+                         Schemes::entry<RcccAlone>("rccc"),
+                         Schemes::entry<NsccWithRccc>("nscc+rccc")};
   return schemes;
 }
 
-CongestionSignals signals_of(const CongestionConfig& config) {
-  const auto sample =
-      congestion_schemes().make(config.scheme, {config, 100_Gbps, 10_us, 4096}, config.own);
-  return sample ? sample->signals() : CongestionSignals{};
+void CongestionConfig::declare(Parameters& parameters) {
+  parameters.name("nic.congestion", scheme, congestion_schemes().names(),
+                  "The congestion control of every connection between hosts");
+  parameters
+      .time("nic.notification_gap", notification_gap, {0_ps, 1000_ms},
+            "The least time between a connection's CNPs")
+      .derived("the DCQCN paper's 50us, mlx5's 4us, or 0 for fecn");
+  dcqcn.declare(parameters);
+  fecn.declare(parameters);
+  telemetry.declare(parameters);
+  nscc.declare(parameters);
+  rccc.declare(parameters);
+  tcp.declare(parameters);
 }
 
 }  // namespace weft

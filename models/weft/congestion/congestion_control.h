@@ -16,6 +16,17 @@ struct CongestionContext {
   std::uint32_t packet_bytes;  ///< of a full packet on the wire
 };
 
+/// What a transport offers to congestion control. A scheme's `kTraits` are those that it needs.
+namespace feedback {
+inline constexpr unsigned kNothing = 1;      ///< it can run without congestion control
+inline constexpr unsigned kBecns = 2;        ///< InfiniBand's notification of a mark
+inline constexpr unsigned kCnps = 4;         ///< RoCE's
+inline constexpr unsigned kEchoes = 8;       ///< of marks, in cumulative ACKs
+inline constexpr unsigned kProbes = 16;      ///< that each hop stamps with its queue
+inline constexpr unsigned kRoundTrips = 32;  ///< of single packets
+inline constexpr unsigned kCredits = 64;     ///< from the receiver
+}  // namespace feedback
+
 /// What a scheme needs of switches and of the receiver.
 struct CongestionSignals {
   enum class Marks : std::uint8_t { Ignored, Notified, Echoed };
@@ -80,9 +91,10 @@ class CongestionControl {
   double byte_window_ = std::numeric_limits<double>::infinity();
 };
 
-/// The scheme "none" makes no controller.
-Registry<CongestionControl, CongestionContext>& congestion_schemes();
+using CongestionSchemes =
+    Registry<CongestionControl, CongestionContext, CongestionConfig, unsigned>;
 
-CongestionSignals signals_of(const CongestionConfig& config);
+/// The first of them makes no controller.
+CongestionSchemes& congestion_schemes();
 
 }  // namespace weft

@@ -8,6 +8,10 @@ namespace weft {
 /// start at the first CNP.
 class Dcqcn final : public CongestionControl {
  public:
+  static constexpr unsigned kTraits = feedback::kCnps;
+  static constexpr std::string_view kKeys[] = {"dcqcn."};
+  static void derive(CongestionConfig& config, const FabricFacts& facts, Defaults& defaults);
+
   explicit Dcqcn(const CongestionContext& context);
 
   CongestionSignals signals() const override { return {CongestionSignals::Marks::Notified}; }

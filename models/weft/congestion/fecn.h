@@ -10,6 +10,10 @@ namespace weft {
 /// between packets, and a timer lowers it. The table is linear.
 class Fecn final : public CongestionControl {
  public:
+  static constexpr unsigned kTraits = feedback::kBecns;
+  static constexpr std::string_view kKeys[] = {"fecn."};
+  static void derive(CongestionConfig& config, const FabricFacts& facts, Defaults& defaults);
+
   explicit Fecn(const CongestionContext& context) : config_(context.config.fecn) {}
 
   CongestionSignals signals() const override { return {CongestionSignals::Marks::Notified}; }

@@ -21,6 +21,47 @@ constexpr Time kNoDelay = 1_us;
 
 }  // namespace
 
+void NsccConfig::declare(Parameters& parameters) {
+  static constexpr std::string_view kDelays[] = {"rtt", "csig"};
+  parameters
+      .time("nscc.round_trip", round_trip, {1_ns, 10'000_ms},
+            "config_rtt, from which the gains are scaled")
+      .derived("the unloaded round trip of the longest path");
+  parameters.time("nscc.target", target, {1_ns, 10'000_ms}, "The queueing delay to aim at")
+      .derived("3/4 of nscc.round_trip with trimming, and otherwise all of it");
+  parameters.number("nscc.window", window, {0.01, 100},
+                    "The first and largest window, in bandwidth-delay products");
+  parameters.number("nscc.gamma", gamma, {0.001, 1},
+                    "The share of the excess delay that one cut takes off the window");
+  parameters.count("nscc.gate", gate, {0, 30},
+                   "Quick adapt acts only if under 1/2^gate of the largest window got through");
+  parameters.choice("nscc.delay", delay, kDelays,
+                    "Queueing delay is the round trip's excess, or what the CSIG tag says");
+  parameters.flag("nscc.last_hop_adapt", adapts_to_last_hop,
+                  "Beside RCCC, a trim at the last hop still runs quick adapt, as in htsim; the "
+                  "specification leaves that hop to RCCC");
+}
+
+void RcccConfig::declare(Parameters& parameters) {
+  parameters.count("rccc.quantum", quantum, {1, 1024}, "Full packets that one credit allows");
+  parameters.number("rccc.rate", rate, {0.001, 1},
+                    "The share of its link that a receiver gives out");
+  parameters.number("rccc.window", window, {0.01, 100},
+                    "The credit that a sender starts with, and the most that it asks for, in "
+                    "bandwidth-delay products");
+}
+
+// A longer round trip would hide queueing from the flows that have yet to see an empty path, and
+// they would take more than their share.
+void Nscc::derive(CongestionConfig& config, const FabricFacts& facts, Defaults& defaults) {
+  NsccConfig& nscc = config.nscc;
+  nscc.expects_trims = facts.trims;
+  defaults.derive("nscc.round_trip", nscc.round_trip,
+                  std::min(facts.measured_round_trip(), 10'000_ms));
+  defaults.derive("nscc.target", nscc.target,
+                  std::max(nscc.round_trip * (facts.trims ? 3 : 4) / 4, 1_ns));
+}
+
 Nscc::Nscc(const CongestionContext& context, bool with_credits)
     : config_(context.config.nscc),
       with_credits_(with_credits),

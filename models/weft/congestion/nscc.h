@@ -6,10 +6,14 @@ namespace weft {
 
 /// Modelled on Ultra Ethernet's network-signal congestion control: a window in bytes that follows
 /// ECN and delay together, and that quick adapt sets to what got through when congestion is severe.
-class Nscc final : public CongestionControl {
+class Nscc : public CongestionControl {
  public:
+  static constexpr unsigned kTraits = feedback::kRoundTrips;
+  static constexpr std::string_view kKeys[] = {"nscc."};
+  static void derive(CongestionConfig& config, const FabricFacts& facts, Defaults& defaults);
+
   /// `with_credits` if RCCC runs beside it, and so deals with the last hop.
-  Nscc(const CongestionContext& context, bool with_credits);
+  explicit Nscc(const CongestionContext& context, bool with_credits = false);
 
   CongestionSignals signals() const override {
     return {.marks = CongestionSignals::Marks::Echoed, .credits = with_credits_};
@@ -50,6 +54,20 @@ class Nscc final : public CongestionControl {
   double achieved_ = 0;
   double ignored_ = 0;
   double to_ignore_ = 0;
+};
+
+struct NsccWithRccc final : Nscc {
+  static constexpr unsigned kTraits = feedback::kRoundTrips | feedback::kCredits;
+
+  explicit NsccWithRccc(const CongestionContext& context) : Nscc(context, true) {}
+};
+
+/// It has no window of its own, because the transport keeps the accounts of credit.
+struct RcccAlone final : CongestionControl {
+  static constexpr unsigned kTraits = feedback::kCredits;
+
+  explicit RcccAlone(const CongestionContext& /*context*/) {}
+  CongestionSignals signals() const override { return {.credits = true}; }
 };
 
 }  // namespace weft

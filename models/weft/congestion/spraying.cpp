@@ -108,4 +108,6 @@ Registry<Spraying, SprayingContext>& spraying_policies() {
   return policies;
 }
 
+std::string_view usual_spraying(bool can_learn) { return can_learn ? "reps" : "oblivious"; }
+
 }  // namespace weft

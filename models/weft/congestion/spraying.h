@@ -28,4 +28,7 @@ class Spraying {
 /// The policy "none" makes no object, and keeps a connection on one value.
 Registry<Spraying, SprayingContext>& spraying_policies();
 
+/// `can_learn` if each entropy value names a path, and ACKs tell how it fared.
+std::string_view usual_spraying(bool can_learn);
+
 }  // namespace weft

@@ -12,6 +12,13 @@ constexpr double kCubicBeta = 0.7;
 
 }  // namespace
 
+void TcpConfig::declare(Parameters& parameters) {
+  parameters.count("tcp.initial_window", initial_window, {1, 1U << 22},
+                   "Segments that a new connection may send");
+  parameters.number("tcp.dctcp_gain", dctcp_gain, {1e-6, 1},
+                    "g, the weight of a window's marks in alpha");
+}
+
 TcpWindow::TcpWindow(const CongestionContext& context) {
   window_ = context.config.tcp.initial_window;
 }

@@ -32,6 +32,9 @@ class TcpWindow : public CongestionControl {
 /// RFC 8257: a cut in proportion to the share of packets marked.
 class Dctcp final : public TcpWindow {
  public:
+  static constexpr unsigned kTraits = feedback::kEchoes;
+  static constexpr std::string_view kKeys[] = {"tcp.dctcp_gain"};
+
   explicit Dctcp(const CongestionContext& context)
       : TcpWindow(context), gain_(context.config.tcp.dctcp_gain), round_(window_) {}
 
@@ -54,6 +57,8 @@ class Dctcp final : public TcpWindow {
 /// RFC 9438, with fast convergence and the Reno-friendly region.
 class Cubic final : public TcpWindow {
  public:
+  static constexpr unsigned kTraits = feedback::kEchoes;
+
   explicit Cubic(const CongestionContext& context)
       : TcpWindow(context), round_trip_(context.round_trip) {}
 

@@ -10,6 +10,35 @@ constexpr double kSlackPackets = 4;  // for coalesced ACKs on a path that holds 
 
 }  // namespace
 
+void TelemetryConfig::declare(Parameters& parameters) {
+  parameters
+      .time("telemetry.target", target, CongestionConfig::kPeriod,
+            "The queueing delay above which the window shrinks")
+      .derived("13us; on InfiniBand, the time that a switch's lane buffer holds");
+  parameters.number("telemetry.gain", gain, {0.001, 1},
+                    "The share of the excess that one probe's reply takes off the window");
+  parameters.number("telemetry.largest_increase", largest_increase, {1, 2},
+                    "The window's growth in a round trip on an empty path");
+  parameters.number("telemetry.step", step, {0, 1},
+                    "The share of the target's worth of data that each reply adds, for fairness");
+  parameters.flag("telemetry.distance_aware", distance_aware,
+                  "Size each connection's window for its own path, not for a local one");
+  parameters
+      .time("telemetry.local_round_trip", local_round_trip, {1_ns, 10'000_ms},
+            "A window's margin for queues; also the longest path that windows "
+            "are sized for without distance awareness")
+      .derived("the unloaded round trip, were no cable between switches longer than 500m");
+  parameters.count("telemetry.lost_probes", lost_probes, {1, 1000},
+                   "Probes lost in a row after which a plane is masked, until one is answered");
+}
+
+void Telemetry::derive(CongestionConfig& config, const FabricFacts& facts, Defaults& defaults) {
+  defaults.derive("telemetry.target", config.telemetry.target,
+                  facts.credit_time > 0_ps ? std::clamp(facts.credit_time, 100_ns, 13_us) : 13_us);
+  defaults.derive("telemetry.local_round_trip", config.telemetry.local_round_trip,
+                  std::clamp(facts.local_round_trip, 1_ns, 10'000_ms));
+}
+
 Telemetry::Telemetry(const CongestionContext& context)
     : config_(context.config.telemetry),
       base_(context.round_trip),

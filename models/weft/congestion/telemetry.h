@@ -8,6 +8,10 @@ namespace weft {
 /// them. It stands for Spectrum-X's and Quantum-X800's schemes, whose rules are not public.
 class Telemetry final : public CongestionControl {
  public:
+  static constexpr unsigned kTraits = feedback::kProbes;
+  static constexpr std::string_view kKeys[] = {"telemetry."};
+  static void derive(CongestionConfig& config, const FabricFacts& facts, Defaults& defaults);
+
   explicit Telemetry(const CongestionContext& context);
 
   CongestionSignals signals() const override { return {.probes = true}; }

@@ -26,7 +26,9 @@ struct Scale {
 struct FabricFacts : Scale {
   std::uint16_t control_lanes = 0;  ///< a bit for each lane that carries only control packets
   bool trims = false;
-  bool may_lose = false;  ///< whether a packet can vanish without a trace
+  bool keeps_early_packets = false;  ///< whether receivers do
+  bool may_drop = false;  ///< whether a link or a buffer can lose a packet without a trace
+  bool may_lose = false;  ///< whether anything can, a NIC or a watchdog included
   Time credit_time{0};    ///< that a switch's lane buffer holds, if credits cover every lane
   Time drain_time{0};     ///< of the queues that one packet may meet, when they are full
 
@@ -37,9 +39,12 @@ struct FabricFacts : Scale {
 /// A scenario's keys while their defaults are worked out.
 class Defaults {
  public:
-  using Keys = std::initializer_list<std::string_view>;
+  using List = std::initializer_list<std::string_view>;
 
   virtual bool given(std::string_view key) const = 0;
+
+  /// Records that a key's value is derived, and returns true, unless the user or a preset set it.
+  virtual bool mark_derived(std::string_view key) = 0;
 
   /// Sets a field, unless the user or a preset has.
   template <class Field, class Value>
@@ -50,7 +55,7 @@ class Defaults {
   /// The keys mean nothing beside the value of `decider`, so giving one is an error. But if the
   /// command line changed `decider`, or the fabric that sets it, the file's keys are dropped with a
   /// warning. A key that ends in a dot or an underscore stands for all that start with it.
-  virtual void exclude(Keys keys, std::string_view decider, std::string_view why) = 0;
+  virtual void exclude(List keys, std::string_view decider, std::string_view why) = 0;
 
   /// The keys that start with `prefix` describe hardware that this run leaves idle.
   virtual void set_aside(std::string_view prefix, std::string_view why) = 0;
@@ -61,9 +66,6 @@ class Defaults {
 
  protected:
   ~Defaults() = default;
-
-  /// False if the key has a value from the user or a preset.
-  virtual bool mark_derived(std::string_view key) = 0;
 };
 
 }  // namespace weft

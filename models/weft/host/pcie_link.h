@@ -5,7 +5,7 @@
 #include "weft/core/immediate_target.h"
 #include "weft/host/pcie_config.h"
 #include "weft/link/serialiser.h"
-#include "weft/nic/dma_engine.h"
+#include "weft/nic/dma/dma_engine.h"
 #include "weft/packet/payload.h"
 
 namespace weft {

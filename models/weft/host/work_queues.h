@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/nic/context/queue_pair.h"
 #include "weft/nic/nic.h"
 
 namespace weft {
@@ -59,21 +60,18 @@ class DirectQueues final : public WorkQueues {
 
   // A full queue of receives covers every message that the sender's queue can have in flight.
   void ring(std::uint32_t pair) override {
-    while (accepts_[pair] && at(pair).fault == Syndrome::Ack && post_receive(pair, {})) continue;
+    while (accepts_[pair] && !at(pair).has_failed() && post_receive(pair, {})) continue;
   }
   void stop(std::uint32_t pair) override {
     nic.close(at(pair));
-    while (auto completion = at(pair).receives.retire_before(QueuePair::kNoSequence)) {
-      completion->failure = Failure::Flushed;
-      at(pair).complete(*completion);
-    }
+    CqeWriter::flush_receives(at(pair), Failure::Flushed);
   }
   std::optional<Progress> progress(std::uint32_t pair) const override {
     return progress_of(at(pair));
   }
 
  private:
-  QueuePair& at(std::uint32_t pair) const { return *nic.queue_pairs()[pair]; }
+  QueuePair& at(std::uint32_t pair) const { return *nic.contexts().pairs()[pair]; }
 
   std::vector<bool> accepts_;
 };

@@ -80,7 +80,7 @@ inline constexpr Counter<PortCounters> kEthernetPortCounters[] = {
 };
 
 inline std::span<const Counter<PortCounters>> port_counters(Protocol protocol) {
-  if (is_ethernet(protocol)) return kEthernetPortCounters;
+  if (wire::format(protocol).has_mac_addresses) return kEthernetPortCounters;
   return kInfiniBandPortCounters;
 }
 

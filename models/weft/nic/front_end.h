@@ -1,10 +1,10 @@
 #pragma once
 
-#include "weft/nic/work.h"
+#include "weft/nic/wqe/work_request.h"
 
 namespace weft {
 
-struct QueuePair;
+class QueuePair;
 
 /// Stands between a NIC's transport and its DMA engine, where software drives it through registers.
 /// It is called from inside the NIC, and so only notes what it must do.

@@ -8,14 +8,15 @@
 namespace weft {
 
 void NicConfig::declare(Parameters& parameters) {
+  parameters.name("nic.transport", transport, transports().names(),
+                  "How connections acknowledge and recover, and the format of their packets");
   parameters.frequency("nic.clock", clock, {1_MHz, 20'000_MHz},
                        "Core clock; the NIC sends and receives at most one packet a clock");
-  parameters.time(
-      "nic.latency", latency, {0_ps, 1_ms},
-      "From a posted descriptor to its DMA read, and again from a packet's last byte to "
-      "its DMA write; rounded up to whole cycles");
+  parameters.time("nic.latency", latency, {0_ps, 1_ms},
+                  "From a posted WQE to its DMA read, and again from a packet's last byte to "
+                  "its DMA write; rounded up to whole cycles");
   parameters.frequency("nic.message_rate", message_rate, {{1'000}, 20'000_MHz},
-                       "Descriptors that the NIC can take up in a second");
+                       "WQEs that the NIC can take up in a second");
   parameters.size("nic.mtu", mtu, {8, Payload::kLargest}, "The most payload in one packet");
   parameters.name("nic.placement", placement, placement_policies().names(),
                   "What becomes of a packet that arrives ahead of an earlier one");
@@ -32,9 +33,9 @@ void NicConfig::declare(Parameters& parameters) {
   parameters.count("nic.dma_reads", dma_reads, {1, 1U << 20},
                    "DMA reads in flight, of one packet each");
   parameters.count("nic.queue_depth", queue_depth, {1, 32768},
-                   "Descriptors that a queue pair's send or receive queue holds");
+                   "WQEs that a queue pair's send or receive queue holds");
   parameters
-      .count("nic.window", retry.window, {1, 1U << 22},
+      .count("nic.window", retry.window, {1, RetryConfig::kMaxWindow},
              "Packets that a queue pair may have unacknowledged; also the receiver's bitmap")
       .derived(
           "a power of two, at least 256, that covers four unloaded round trips (eight on Ultra "
@@ -43,7 +44,8 @@ void NicConfig::declare(Parameters& parameters) {
   parameters.count("nic.ack_interval", retry.ack_interval, {1, 1U << 16},
                    "Packets between requests for an ACK; a message's last packet always asks");
   parameters
-      .time("nic.timeout", retry.timeout, {1_ns, 100'000_ms}, "Wait for an ACK before resending")
+      .time("nic.timeout", retry.timeout, {1_ns, RetryConfig::kMaxTimeout},
+            "Wait for an ACK before resending")
       .derived(
           "200ms on TCP, as in Linux; NCCL's 4.3s if no packet can be lost; else 131us on a "
           "reliable connection, "
@@ -89,31 +91,16 @@ void NicConfig::declare(Parameters& parameters) {
              "The Ethernet priority of CNPs, probes' replies, clear-to-send, and Ultra Ethernet's "
              "ACKs and credits")
       .derived("6");
-  static constexpr std::string_view kModes[] = {"rud", "rod", "rudi", "uud"};
-  parameters.choice(
-      "uet.delivery", uet.delivery, kModes,
-      "Reliable in any order; reliable in order; reliable at least once; or unreliable");
-  parameters.size(
-      "uet.ack_bytes", uet.ack_bytes, {0, 1_GiB},
-      "Bytes after which a receiver sends an ACK unasked; a packet counts as at least 1KiB");
-  parameters
-      .flag("uet.count_reordering", retry.counts_reordering,
-            "Holes are taken for lost once 1.5 windows have arrived ahead of them")
-      .derived("true if packets can be lost without a trace");
   parameters
       .name("nic.spraying", uet.spraying, spraying_policies().names(),
             "How each packet's entropy value is chosen")
       .derived("reps; oblivious if switches do not hash, or no ACK returns a value; none for rod");
   parameters.count("nic.entropies", uet.entropies, {1, 16384},
                    "Entropy values that a connection sprays over; a power of two");
+  uet.declare(parameters, retry);
   uet.csig.declare(parameters);
+  stack.declare(parameters);
   congestion.declare(parameters);
-  parameters.count("host.cores", stack.cores, {1, 4096},
-                   "Cores that run TCP for each NIC; a connection stays on one");
-  parameters.time("host.packet_cost", stack.packet_cost, {0_ps, 1_ms},
-                  "A core's time for each TCP segment, sent or received, with its share of ACKs");
-  parameters.rate("host.copy_rate", stack.copy_rate,
-                  "The rate at which a core copies TCP's payload");
 }
 
 }  // namespace weft

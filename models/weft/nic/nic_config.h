@@ -2,38 +2,9 @@
 
 #include <string>
 
-#include "weft/congestion/congestion_config.h"
-#include "weft/core/random.h"
-#include "weft/core/registry.h"
-#include "weft/packet/csig.h"
-#include "weft/packet/wire.h"
-#include "weft/transport/retry_config.h"
+#include "weft/transport/transport.h"
 
 namespace weft {
-
-class Parameters;
-
-/// The host's cores, when they and not the NIC run the transport.
-struct StackConfig {
-  std::uint32_t cores = 16;
-  Time packet_cost = 300_ns;
-  Rate copy_rate = 50_Gbps;
-
-  Time cost(std::uint32_t payload_bytes) const {
-    return packet_cost + copy_rate.time_for(payload_bytes);
-  }
-};
-
-enum class DeliveryMode : std::uint8_t { Rud, Rod, Rudi, Uud };
-
-/// Ultra Ethernet's transport.
-struct UetConfig {
-  DeliveryMode delivery = DeliveryMode::Rud;
-  std::string spraying = "none";
-  std::uint32_t entropies = 256;
-  std::uint32_t ack_bytes = 16_KiB;
-  CsigConfig csig;
-};
 
 struct NicConfig {
   Frequency clock = 1000_MHz;
@@ -57,7 +28,14 @@ struct NicConfig {
   UetConfig uet;
   OwnSettings own;
   Seed seed;  ///< the same on every NIC, so that both ends of a connection pick one source port
+  std::string transport;  ///< empty for the usual one of the protocol
 
+  std::string_view transport_name() const {
+    return transport.empty() ? usual_transport(protocol) : transport;
+  }
+  TransportConfig for_transport() {
+    return {protocol, mtu, control_lane, retry, congestion, uet, stack};
+  }
   void declare(Parameters& parameters);
 };
 

@@ -26,4 +26,7 @@ class Placement {
 
 Registry<Placement, NicConfig>& placement_policies();
 
+/// The plainest policy that places early packets, or that discards them.
+std::string_view usual_placement(bool keeps_early_packets);
+
 }  // namespace weft

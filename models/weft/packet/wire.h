@@ -56,30 +56,41 @@ inline constexpr std::uint32_t kStreamHeaderBytes = 16;  // opens each message i
 /// What a protocol's frames cost, and what their headers offer.
 struct Format {
   std::string_view network;  ///< as the presets of switches name it
+  std::string_view title = "Ethernet";
   std::uint32_t base_bytes = 0;
   std::uint32_t gap = kEthernetGap;  ///< the preamble, and the gap between frames
   std::uint32_t min_frame_bytes = kMinFrameBytes;
+  std::uint32_t address_bits = 32;
   bool has_mac_addresses = true;
   bool has_priorities = true;  ///< eight of them, and not a number of virtual lanes
   bool has_entropy = true;     ///< for ECMP to hash
   bool has_queue_pair = false;
+  bool has_trim_nack = false;  ///< so a receiver can ask again for a trimmed packet
+  bool has_link_retry = true;
+  bool has_subnet_manager = false;  ///< that works out its routes, in place of a routing protocol
   bool is_cells = false;
 };
 
 /// By protocol.
 inline constexpr Format kFormats[] = {
     {.network = "infiniband",
+     .title = "InfiniBand",
      .base_bytes = kInfiniBandBytes,
      .gap = 0,
      .min_frame_bytes = 0,
      .has_mac_addresses = false,
      .has_priorities = false,
      .has_entropy = false,
-     .has_queue_pair = true},
+     .has_queue_pair = true,
+     .has_link_retry = false,
+     .has_subnet_manager = true},
     {.network = "ethernet", .base_bytes = kRoceBytes, .has_queue_pair = true},
     {.network = "ethernet", .base_bytes = kTcpBytes},
-    {.network = "ethernet", .base_bytes = kUetBytes},
-    {.network = "ethernet", .base_bytes = kUetBytes - kIpBytes},
+    {.network = "ethernet", .base_bytes = kUetBytes, .has_trim_nack = true},
+    {.network = "ethernet",
+     .base_bytes = kUetBytes - kIpBytes,
+     .address_bits = 16,
+     .has_trim_nack = true},
     {.network = "cells", .gap = 0, .is_cells = true}};
 
 constexpr const Format& format(Protocol protocol) {

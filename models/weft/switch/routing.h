@@ -63,7 +63,6 @@ Registry<Routing, RoutingContext>& routing_policies();
 
 /// Of the policy that the configuration names.
 RoutingTraits routing_traits(const SwitchConfig& config);
-inline bool keeps_order(const SwitchConfig& config) { return routing_traits(config).keeps_order; }
 
 /// The policy for packets that must stay in order, where the chosen one would not keep them so.
 constexpr std::string_view ordered_routing(Protocol protocol) {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "weft/packet/wire.h"
+#include "weft/packet/packet.h"
 #include "weft/transport/sequence.h"
 
 namespace weft {
@@ -21,12 +21,10 @@ class ArrivalReport {
     return std::max(last, sequence) - std::min(base_, sequence) < kSpan;
   }
 
-  void add(std::uint64_t sequence, const Packet& packet) {
+  void add(std::uint64_t sequence) {
     if (bitmap_ == 0) base_ = sequence;
     if (sequence < base_) bitmap_ <<= std::exchange(base_, sequence) - sequence;
     bitmap_ |= std::uint64_t{1} << (sequence - base_);
-    if (packet.stream_offset != run_.end) run_.start = packet.stream_offset;
-    run_.end = packet.stream_offset + wire::stream_bytes(packet);
   }
 
   /// Drops what a cumulative ACK for `sequence` will say anyway.
@@ -38,23 +36,14 @@ class ArrivalReport {
     bitmap_ >>= base_ - sequence;
   }
 
-  /// For TCP's numbering.
-  void on_placed(const Packet& packet) {
-    stream_placed_ = packet.stream_offset + wire::stream_bytes(packet);
-  }
-
   void move_into(Packet& acknowledgement) {
     acknowledgement.selective_psn = wire_psn(base_) & (kPsnModulus - 1);
     acknowledgement.selective = std::exchange(bitmap_, 0);
-    acknowledgement.stream_offset = stream_placed_;
-    acknowledgement.selective_bytes = run_;
   }
 
  private:
   std::uint64_t base_ = 0;
   std::uint64_t bitmap_ = 0;
-  StreamRange run_{};
-  std::uint32_t stream_placed_ = 0;
 };
 
 }  // namespace weft

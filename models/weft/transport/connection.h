@@ -17,6 +17,11 @@ struct Connection {
   Protocol protocol = Protocol::InfiniBand;
   Ecn ecn = Ecn::NotCapable;
   std::uint16_t entropy = 0;
+  Time round_trip{0};           ///< unloaded
+  bool is_selective = false;    ///< its receiver reports early packets, in place of a NAK
+  bool has_scoreboard = false;  ///< its sender knows the fate of each packet
+  bool echoes_marks = false;
+  bool accepts_trims = false;
 
   /// Completes a packet whose opcode and message fields are set.
   void address(Packet& packet, std::uint8_t on_lane, unsigned plane = 0) const {

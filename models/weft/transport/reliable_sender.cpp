@@ -22,7 +22,7 @@ RetryContext::RetryContext(Calendar& calendar, const RetryConfig& settings, Seed
     : config(settings),
       seed(chip_seed / "retry jitter"),
       deadlines(calendar, Phase::Timeout, [](ReliableSender* sender) { sender->on_deadline(); }) {
-  if (config.window == 0 || config.window > kPsnModulus / 4 || config.ack_interval == 0) {
+  if (config.window == 0 || config.window > RetryConfig::kMaxWindow || config.ack_interval == 0) {
     throw ConfigError("a window is 1 to 4,194,304 packets, and an ACK interval at least 1");
   }
 }
@@ -216,12 +216,6 @@ void ReliableSender::fail(Failure failure) {
   stopped_ = true;
   set_deadline(kNever);
   changed_({});
-}
-
-RtoSchedule ReliableSender::schedule() const {
-  using enum RtoSchedule::Kind;
-  if (context_.config.backs_off) return {limits_.timeout, Exponential};
-  return {limits_.timeout, limits_.is_adaptive ? Adaptive : Fixed};
 }
 
 // Jitter keeps senders that lost together from retrying together. InfiniBand lets a fixed timeout

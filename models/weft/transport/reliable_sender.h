@@ -126,6 +126,9 @@ class ReliableSender {
   void on_acknowledgement(const Packet& packet);
   void fail(Failure failure);
 
+  /// Has its owner look again at whether it may send.
+  void wake() { changed_({}); }
+
  private:
   friend struct RetryContext;
 
@@ -134,7 +137,9 @@ class ReliableSender {
   void on_trimmed(const Packet& nack);
   void take_selective(const Packet& packet, AckEvent& event);
   void tell(AckEvent event);
-  RtoSchedule schedule() const;
+  RtoSchedule schedule() const {
+    return RtoSchedule::of(limits_.timeout, context_.config.backs_off, limits_.is_adaptive);
+  }
   Time timeout() const;
   void restart_slowly();
   void judge_restart(std::uint64_t acknowledged);

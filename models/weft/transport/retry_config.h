@@ -7,6 +7,9 @@ namespace weft {
 enum class Recovery : std::uint8_t { GoBackN, Selective };
 
 struct RetryConfig {
+  static constexpr std::uint32_t kMaxWindow = 1U << 22;  // a quarter of the PSNs
+  static constexpr Time kMaxTimeout = 100'000_ms;
+
   std::uint32_t window = 1024;  ///< packets sent and not yet acknowledged
   std::uint32_t ack_interval = 16;
   Time timeout = 1_ms;

@@ -20,6 +20,10 @@ struct RtoSchedule {
   Time first{0};
   Kind kind = Kind::Fixed;
 
+  static constexpr RtoSchedule of(Time first, bool backs_off, bool is_adaptive) {
+    return {first, backs_off ? Kind::Exponential : is_adaptive ? Kind::Adaptive : Kind::Fixed};
+  }
+
   /// After this many timeouts in a row.
   constexpr Time after(std::uint32_t timeouts) const {
     if (kind == Kind::Fixed) return first;

@@ -1,5 +1,5 @@
 title: InfiniBand EDR, 100 Gb/s
-transport: {value: infiniband, published: "the reliable connection"}
+nic.transport: {value: infiniband, published: "the reliable connection"}
 switch.chip: {value: switch-ib-2, assumed: "the switch of this generation"}
 nic.chip: {value: connectx-5, assumed: "the NIC of this generation"}
 switch.routing: {value: static, assumed: "as most clusters of this generation ran"}

@@ -1,5 +1,5 @@
 title: InfiniBand HDR, 200 Gb/s
-transport: {value: infiniband, published: "the reliable connection"}
+nic.transport: {value: infiniband, published: "the reliable connection"}
 switch.chip: {value: quantum, assumed: "the switch of this generation"}
 nic.chip: {value: connectx-6, assumed: "the NIC of this generation"}
 switch.routing: {value: adaptive, assumed: "as AI clusters run it"}

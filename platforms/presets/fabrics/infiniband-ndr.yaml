@@ -1,5 +1,5 @@
 title: InfiniBand NDR, 400 Gb/s
-transport: {value: infiniband, published: "the reliable connection"}
+nic.transport: {value: infiniband, published: "the reliable connection"}
 switch.chip: {value: quantum-2, assumed: "the switch of this generation"}
 nic.chip: {value: connectx-7, assumed: "the NIC of this generation"}
 switch.routing: {value: adaptive, assumed: "as AI clusters run it"}

@@ -1,5 +1,5 @@
 title: RoCEv2 as Meta runs it, with PFC and clear-to-send but no DCQCN
-transport: {value: roce, published: "Gangidi et al., SIGCOMM 2024"}
+nic.transport: {value: roce, published: "Gangidi et al., SIGCOMM 2024"}
 switch.chip: {value: spectrum-4, assumed: "one chip for all Ethernet fabrics, so that they differ only in policy"}
 nic.chip: {value: connectx-8, assumed: "the 800G NIC; a real one has two Ethernet ports of 400G"}
 link.latency: {value: 120ns, assumed: "FEC and a short cable, as for InfiniBand"}

@@ -1,6 +1,7 @@
 title: A scheduled fabric of Jericho3-AI leaves and Ramon3 spines, with plain RoCE NICs
-transport: {value: roce, assumed: "the fabric asks nothing more of a NIC"}
-scheduling: {value: egress credits, published: "SAI's description of virtual output queues"}
+nic.transport: {value: roce, assumed: "the fabric asks nothing more of a NIC"}
+leaves: {value: scheduled, published: "egress credits, in SAI's description of virtual output queues"}
+spines: {value: cells, published: "the same"}
 switch.chip: {value: jericho3-ai, assumed: "the leaf of this generation"}
 spine.chip: {value: ramon3, assumed: "the cell switch of this generation"}
 nic.chip: {value: connectx-8, assumed: "as for the other RoCE fabrics"}

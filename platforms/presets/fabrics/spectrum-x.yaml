@@ -1,5 +1,5 @@
 title: Spectrum-X, with adaptive routing, direct placement and telemetry
-transport: {value: roce, published: "RoCEv2 with PFC, in NVIDIA's nic-configuration-operator"}
+nic.transport: {value: roce, published: "RoCEv2 with PFC, in NVIDIA's nic-configuration-operator"}
 switch.chip: {value: spectrum-4, assumed: "one chip for all Ethernet fabrics, so that they differ only in policy"}
 nic.chip: {value: connectx-8, assumed: "the 800G NIC; a real one has two Ethernet ports of 400G"}
 link.latency: {value: 120ns, assumed: "FEC and a short cable, as for InfiniBand"}

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace weft::analysis {
 
 std::vector<results::Bottleneck> list_bottlenecks(const runtime::RunState& run,
@@ -36,11 +38,17 @@ std::vector<results::Bottleneck> list_bottlenecks(const runtime::RunState& run,
 
 std::vector<results::CounterValue> list_counters(const plan::Scenario& scenario,
                                                  const runtime::ChipStates& chips) {
+  static std::set<std::string> names;  // of policies' own counters, which the rows refer to
   std::vector<results::CounterValue> rows;
   const auto add = [&](const std::string& chip, const auto& counters,
                        std::optional<std::uint16_t> port = std::nullopt) {
-    for (const auto& row : runtime::table_of(counters, scenario.protocol()))
-      rows.push_back({chip, port, &row.info, counters.*row.field});
+    if constexpr (std::is_same_v<decltype(counters), const OwnCounters&>) {
+      for (const auto& [name, value] : counters)
+        rows.push_back({chip, port, *names.insert(name).first, value});
+    } else {
+      for (const auto& row : runtime::table_of(counters, scenario.protocol()))
+        rows.push_back({chip, port, row.info.name, counters.*row.field});
+    }
   };
   for (std::size_t index = 0; index < chips.hosts.size(); ++index) {
     const topology::Node& node = scenario.graph.hosts[index];
@@ -50,21 +58,26 @@ std::vector<results::CounterValue> list_counters(const plan::Scenario& scenario,
           host.cards.size() == 1 ? node.name : fmt::format("{}/nic{}", node.name, nic);
       const runtime::CardState& card = host.cards[nic];
       add(name, card.nic);
+      add(name, card.own);
       if (card.adapter) add(name, *card.adapter);
       if (card.pcie) add(name, *card.pcie);
     }
-    for (std::size_t port = 0; port < node.ports.size(); ++port)
+    for (std::size_t port = 0; port < node.ports.size(); ++port) {
       add(node.name, host.ports[port].counters, node.ports[port].label);
+      add(node.name, host.ports[port].own, node.ports[port].label);
+    }
   }
   for (std::size_t index = 0; index < chips.switches.size(); ++index) {
     const topology::Node& node = scenario.graph.switches[index];
     const runtime::SwitchState& chip = chips.switches[index];
     add(node.name, chip.counters);
+    add(node.name, chip.own);
     if (chip.cells) add(node.name, *chip.cells);
     if (chip.aggregation) add(node.name, *chip.aggregation);
     for (std::size_t port = 0; port < node.ports.size(); ++port) {
       const std::uint16_t label = node.ports[port].label;
       add(node.name, chip.ports[port].counters, label);
+      add(node.name, chip.ports[port].own, label);
       add(node.name, runtime::QueueCounters{chip.ports[port].queue_watermark}, label);
     }
   }

@@ -89,7 +89,7 @@ class HostBottlenecks {
     add_work("pipeline",
              Clock(scenario_.settings.nic.clock).time_of(static_cast<std::int64_t>(packets)),
              "a pipeline: the NIC's takes one packet a clock (nic.clock)");
-    add_work("pipeline", card.on_descriptors,
+    add_work("pipeline", card.on_wqes,
              "a pipeline: the NIC is taking up messages (nic.message_rate)");
   }
 

@@ -75,9 +75,8 @@ void weigh_flow_control(const runtime::Outcome& outcome, const runtime::ChipStat
     const PortTimes& times = chips.port(end).times;
     if (times.stalled == 0_ps) return;
     const End& peer = graph.peer(end);
-    const bool pauses = is_ethernet(scenario.protocol()) &&
-                        scenario.settings.ethernet.credited == 0 &&
-                        !scenario.carries_cells(graph.cable_at(end));
+    const bool pauses =
+        scenario.traits.flow_control.sends_pauses && !scenario.carries_cells(graph.cable_at(end));
     const char* const resource = pauses ? "pauses" : "credits";
     const auto words = [&](std::string_view cause) {
       const std::string name = link_name(graph, end);

@@ -5,6 +5,7 @@
 #include "weft/report/text/table.h"
 #include "weft/runtime/counter_tables.h"
 #include "weft/scenario/presets.h"
+#include "weft/scenario/registries.h"
 
 namespace weft::cli {
 namespace {
@@ -104,14 +105,21 @@ class Catalogue {
 
   std::string counters() {
     Table table;
-    const auto add = [&](const auto& counters) {
-      for (const auto& [field, info, total] : counters.rows) {
-        if (!wants_all("counters") && !is_named(info.name)) continue;
-        table.add({std::string(info.name), std::string(counters.place), std::string(info.unit),
-                   std::string(info.meaning)});
-      }
+    const auto add = [&](std::string_view place, const CounterInfo& info) {
+      if (!wants_all("counters") && !is_named(info.name)) return;
+      table.add({std::string(info.name), std::string(place), std::string(info.unit),
+                 std::string(info.meaning)});
     };
-    std::apply([&](const auto&... each) { (add(each), ...); }, runtime::kCounterTables);
+    const auto add_rows = [&](const auto& counters) {
+      for (const auto& row : counters.rows) add(counters.place, row.info);
+    };
+    std::apply([&](const auto&... each) { (add_rows(each), ...); }, runtime::kCounterTables);
+    scenario::Settings settings;
+    scenario::for_each_policy_kind(settings, [&](const auto& kind) {
+      for (const auto& entry : kind.registry.entries()) {
+        for (const CounterInfo& info : entry.counters) add(entry.name, info);
+      }
+    });
     return section("Counters", table);
   }
 

@@ -83,7 +83,7 @@ void Platform::build_switches() {
                     .address = run.address_of({NodeKind::Switch, index}),
                     .seed = runtime::seed_of_switch(scenario, index),
                     .locator = index + 1,
-                    .is_scheduled = scenario.settings.ethernet.is_scheduled};
+                    .is_scheduled = scenario.traits.has_voqs};
     for (std::uint16_t port = 0; port < chip.ports.size(); ++port) {
       site.ports.push_back(scenario.port_config({NodeKind::Switch, index, port}));
     }

@@ -1,8 +1,7 @@
 #include "weft/loose/network.h"
 
 #include "weft/host/connection_number.h"
-#include "weft/nic/placement.h"
-#include "weft/nic/source_port.h"
+#include "weft/nic/context/source_port.h"
 
 namespace weft::loose {
 namespace {
@@ -10,26 +9,20 @@ namespace {
 using topology::End;
 using topology::NodeKind;
 
-void make_full_packet(Packet& packet, const NicConfig& nic) {
-  const auto placement = placement_policies().make(nic.placement, nic, nic.own);
-  const bool is_ultra = is_uet(nic.protocol);
-  packet.may_reorder =
-      is_ultra ? nic.uet.delivery != DeliveryMode::Rod : placement->tolerates_reordering();
-  packet.framing = is_ultra ? Framing::SelfLocating : placement->framing();
-  packet.payload_bytes = packet.offset = nic.mtu;
-  packet.wire_bytes = wire::bytes(nic.protocol, packet);
+void make_full_packet(Packet& packet, const plan::Scenario& scenario) {
+  packet.may_reorder = scenario.traits.nic.tolerates_reordering;
+  packet.framing = scenario.traits.nic.framing;
+  packet.payload_bytes = packet.offset = scenario.settings.nic.mtu;
+  packet.wire_bytes = wire::bytes(scenario.protocol(), packet);
 }
 
 /// The switches' policy that pins a connection to one path, or nothing if its packets spread.
-std::string pinning_policy(const scenario::Settings& settings, bool may_reorder) {
-  const std::string& routing = settings.switches.routing;
-  if (settings.ethernet.is_scheduled) return {};
-  if (const RoutingTraits traits = routing_traits(settings.switches); traits.is_stateless) {
-    const bool nic_sprays = is_uet(settings.nic.protocol) && settings.nic.uet.spraying != "none";
-    return traits.reads_hash && nic_sprays && may_reorder ? "" : routing;
-  }
-  if (may_reorder) return {};
-  return std::string(ordered_routing(settings.link.protocol));
+std::string pinning_policy(const plan::Scenario& scenario) {
+  const plan::Traits& traits = scenario.traits;
+  if (traits.has_voqs) return {};
+  if (traits.routing.is_stateless)
+    return traits.routing.reads_hash && traits.nic.sprays ? "" : scenario.settings.switches.routing;
+  return traits.nic.tolerates_reordering ? "" : std::string(ordered_routing(scenario.protocol()));
 }
 
 }  // namespace
@@ -43,8 +36,8 @@ Network::Network(const runtime::RunState& run)
       links_(2 * graph_.cables.size()),
       cards_(graph_.hosts.size() * scenario_.settings.host.nics),
       gpus_(graph_.scale_up.server_of_host.size()) {
-  make_full_packet(packet_, scenario_.settings.nic);
-  policy_ = pinning_policy(scenario_.settings, packet_.may_reorder);
+  make_full_packet(packet_, scenario_);
+  policy_ = pinning_policy(scenario_);
   if (policy_.empty()) classes_.resize(spray_.emplace(scenario_).size());
 }
 
@@ -107,7 +100,7 @@ void Network::add_rail(Route& route, const End& from, const End& to, std::uint32
 
   if (!spray_ || target.leaf == topology::kNoLeaf) return;
   const CellConfig& cells = settings.switches.cells;
-  const double inside = settings.ethernet.is_scheduled
+  const double inside = scenario_.traits.has_voqs
                             ? share * packet_.wire_bytes / packet_.payload_bytes *
                                   (cells.payload + cells.header) / cells.payload
                             : wire_share;
@@ -124,7 +117,7 @@ void Network::add_card(Route& route, const End& port, bool sends, double share) 
     route.add(sends ? card.from_memory : card.to_memory,
               share * picos_a_byte(settings.host.time_for(mtu), mtu), sends);
   }
-  if (scenario_.protocol() != Protocol::Tcp) return;
+  if (!scenario_.transport().runs_on_cores) return;
   card.cores.resize(settings.nic.stack.cores);
   route.add(card.cores[card.connections++ % card.cores.size()],
             share * picos_a_byte(settings.nic.stack.cost(mtu), mtu), sends);

@@ -4,7 +4,6 @@
 
 #include "weft/core/error.h"
 #include "weft/core/text.h"
-#include "weft/plan/resolver.h"
 
 namespace weft::plan {
 
@@ -36,7 +35,7 @@ std::set<std::string_view> RecordList::read(const YamlNode& record,
     }
     if (!given.insert(field.key).second) fail(where(field), quote(field.key) + " is given twice");
     try {
-      read_value(*parameter, field);
+      scenario::read_value(*parameter, field);
     } catch (const ConfigError& error) {
       fail(where(field), fmt::format("{}: {}", field.key, error.what()));
     }

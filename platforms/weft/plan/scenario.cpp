@@ -1,9 +1,5 @@
 #include "weft/plan/scenario.h"
 
-#include "weft/plan/bill/bill.h"
-#include "weft/plan/checks/resolve_detail.h"
-#include "weft/plan/resolver.h"
-
 namespace weft::plan {
 
 LaneMask Scenario::data_lanes() const {
@@ -12,6 +8,12 @@ LaneMask Scenario::data_lanes() const {
   for (const Tree& tree : trees)
     lanes |= static_cast<LaneMask>(lane_bit(tree.lane()) | lane_bit(0));
   return lanes;
+}
+
+bool Scenario::sends_control() const {
+  const CongestionSignals& signals = traits.nic.signals;
+  return transport().acks_on_control_lane || settings.driver.clear_to_send || signals.probes ||
+         signals.marks == CongestionSignals::Marks::Notified;
 }
 
 Time Scenario::tree_lost_at(const workload::Collective& job) const {
@@ -62,38 +64,6 @@ std::vector<std::pair<std::uint16_t, std::uint16_t>> Scenario::rails(std::uint32
     }
   }
   return pairs;
-}
-
-Scenario resolve(const scenario::Document& document, bool runs_programs) {
-  Resolver resolver(document);
-  resolver.scenario.runs_programs = runs_programs;
-  resolve_network(resolver);
-  resolve_topology(resolver);
-  resolve_links(resolver);
-  resolve_spines(resolver);
-  resolve_bill(resolver);
-  resolve_servers(resolver);
-  resolve_faults(resolver);
-  resolve_workload(resolver);
-  resolve_host(resolver);
-  check_amount_of_work(resolver);  // again at the end; but routes can take seconds
-  resolve_lossless(resolver);
-  resolve_transport(resolver);
-  resolve_policies(resolver);
-  is_ethernet(resolver.scenario.protocol()) ? resolve_buffers(resolver) : resolve_credits(resolver);
-  const Scale scale = scale_of(resolver.scenario);
-  resolve_queues(resolver, scale);
-  plan_recovery(resolver, scale);
-  size_workload(resolver, scale);
-  resolve_sizes(resolver, scale);
-  resolve_congestion(resolver, scale);
-  exclude_other_policies_keys(resolver);
-  warn_of_missing_features(resolver);
-  check_feasible(resolver);
-  warn_of_misconfiguration(resolver);
-  engineer_traffic(resolver);
-  resolve_detail(resolver);
-  return resolver.finish();
 }
 
 }  // namespace weft::plan

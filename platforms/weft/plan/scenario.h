@@ -1,26 +1,17 @@
 #pragma once
 
-#include "weft/core/parameters.h"
 #include "weft/plan/faults/fault_plan.h"
-#include "weft/scenario/document.h"
-#include "weft/scenario/settings.h"
+#include "weft/plan/traits.h"
+#include "weft/scenario/keys.h"
 #include "weft/topology/aggregation_tree.h"
 #include "weft/topology/routing/route_costs.h"
 #include "weft/topology/routing/routes.h"
 
 namespace weft::plan {
 
+using scenario::Origin;
+using scenario::ResolvedKey;
 using topology::Medium;
-
-enum class Origin : std::uint8_t { Default, Published, Assumed, Derived, Given };
-
-/// A key that takes effect in this run.
-struct ResolvedKey {
-  std::string key;
-  Parameter::Value value;
-  Origin origin = Origin::Default;
-  std::string basis;  ///< the place, preset or rule that the value comes from
-};
 
 /// Streams use their own lane, so that holding them back never holds back an ACK.
 inline constexpr std::uint8_t kStreamingLane = 1;
@@ -52,8 +43,10 @@ struct Scenario {
   std::string name;
   bool runs_programs = false;  ///< in place of a workload
   scenario::Settings settings;
+  Traits traits;
   topology::Graph graph;
   topology::Routes routes;
+  std::vector<topology::End> buffer_cycle;  ///< the ports of one, if the routes can deadlock
   workload::Workload workload;
   std::vector<Tree> trees;
   FaultPlan faults;
@@ -109,13 +102,15 @@ struct Scenario {
   bool has_adapters() const { return runs_programs || settings.host.has_pcie(); }
 
   Protocol protocol() const { return settings.link.protocol; }
+  const wire::Format& format() const { return wire::format(protocol()); }
+  const TransportTraits& transport() const { return traits.nic.transport; }
   std::uint32_t largest_packet() const {
     return wire::largest_packet(protocol(), settings.nic.mtu);
   }
 
   /// The lane of all data for which the workload names none.
   std::uint8_t data_lane() const {
-    return is_ethernet(protocol()) ? static_cast<std::uint8_t>(settings.ethernet.priority) : 0;
+    return format().has_priorities ? static_cast<std::uint8_t>(settings.ethernet.priority) : 0;
   }
 
   /// The lanes that the workload's data uses.
@@ -123,13 +118,27 @@ struct Scenario {
 
   /// Whether it is inside a scheduled fabric.
   bool carries_cells(const topology::Cable& cable) const {
-    return settings.ethernet.is_scheduled && cable.a.kind == topology::NodeKind::Switch &&
+    return traits.has_voqs && cable.a.kind == topology::NodeKind::Switch &&
            cable.b.kind == topology::NodeKind::Switch;
   }
 
-  /// The priorities on which switches drop nothing.
+  /// Whether NICs send anything on nic.control_priority.
+  bool sends_control() const;
+
+  /// Whether flow control covers every lane, so that no buffer is shared and none can overflow.
+  bool is_lossless() const { return traits.flow_control.covers_every_lane; }
+
+  /// Otherwise, the priorities on which switches drop nothing.
   LaneMask lossless_lanes() const {
     return settings.ethernet.at_switch.lossless | settings.ethernet.credited;
+  }
+  bool has_lossy_data() const { return !is_lossless() && (data_lanes() & ~lossless_lanes()) != 0; }
+
+  const scenario::Preset& switch_preset() const {
+    return scenario::preset(scenario::PresetKind::Switch, settings.switch_chip);
+  }
+  const scenario::Preset& nic_preset() const {
+    return scenario::preset(scenario::PresetKind::Nic, settings.nic_chip);
   }
 
   PortConfig port_config(const topology::End& end) const;

@@ -34,7 +34,7 @@ Bytes in_erf(const Bytes& frame, bool outgoing, Time time) {
 }
 
 void check_encodable(const plan::Scenario& scenario) {
-  if (is_ethernet(scenario.protocol())) return;
+  if (scenario.format().has_mac_addresses) return;
   if (scenario.routes.attachments.size() + scenario.graph.switches.size() > kLastLidAddress + 1) {
     throw ConfigError("the fabric has more ports than InfiniBand has LIDs (49,151)");
   }
@@ -70,8 +70,9 @@ Capture::Capture(const std::string& path, const plan::Scenario& scenario, const 
   if (scenario.carries_cells(scenario.graph.cable_at(port)))
     throw ConfigError("that cable carries cells, whose format is not public");
   const std::unique_ptr<pcap_t, void (*)(pcap_t*)> format(
-      pcap_open_dead_with_tstamp_precision(is_ethernet(protocol_) ? DLT_EN10MB : DLT_ERF,
-                                           kLongestFrame, PCAP_TSTAMP_PRECISION_NANO),
+      pcap_open_dead_with_tstamp_precision(
+          wire::format(protocol_).has_mac_addresses ? DLT_EN10MB : DLT_ERF, kLongestFrame,
+          PCAP_TSTAMP_PRECISION_NANO),
       pcap_close);
   // To libpcap, "-" would be the standard output, which has the results.
   if (format) file_.reset(pcap_dump_open(format.get(), path == "-" ? "./-" : path.c_str()));
@@ -87,8 +88,9 @@ void Capture::add(bool outgoing, const Frame& frame, LinkPhase phase, Time first
   const Time time = outgoing ? first_byte - latency_ : first_byte;
   const MacAddresses& hop = hops_[outgoing ? 1 : 0];
   Bytes bytes = frame.packet ? encode(protocol_, *frame.packet, hop) : encode(frame.pause, hop);
-  unwritten_.emplace(std::pair(time, outgoing),
-                     is_ethernet(protocol_) ? std::move(bytes) : in_erf(bytes, outgoing, time));
+  unwritten_.emplace(std::pair(time, outgoing), wire::format(protocol_).has_mac_addresses
+                                                    ? std::move(bytes)
+                                                    : in_erf(bytes, outgoing, time));
 }
 
 void Capture::write_before(Time time) {

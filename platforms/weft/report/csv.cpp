@@ -35,7 +35,7 @@ std::string counters_csv(const results::Results& results) {
   std::string text = "chip,port,counter,value\n";
   for (const results::CounterValue& row : results.counters) {
     text += fmt::format("{},{},{},{}\n", csv_text(row.chip),
-                        row.port ? std::to_string(*row.port) : "", row.counter->name, row.value);
+                        row.port ? std::to_string(*row.port) : "", row.name, row.value);
   }
   return text;
 }

@@ -131,7 +131,7 @@ struct Program {
 struct CounterValue {
   std::string chip;
   std::optional<std::uint16_t> port;
-  const CounterInfo* counter = nullptr;
+  std::string_view name;  ///< which lasts as long as the program
   std::uint64_t value = 0;
 };
 

@@ -6,7 +6,7 @@
 
 #include "weft/link/flow_control/flow_control.h"
 #include "weft/link/port_times.h"
-#include "weft/nic/hold.h"
+#include "weft/nic/scheduler/hold.h"
 #include "weft/results/results.h"
 #include "weft/runtime/counter_tables.h"
 #include "weft/switch/switch_records.h"
@@ -21,6 +21,7 @@ struct PortState {
   PortTimes times;
   std::uint64_t queue_watermark = 0;  ///< at a switch
   bool takes_whole_packets = false;
+  OwnCounters own;
   std::vector<FlowControl::LaneAudit> lanes;  ///< unused lanes at the end are left out
 
   FlowControl::LaneAudit lane(std::size_t index) const {
@@ -33,7 +34,8 @@ struct CardState {
   std::optional<AdapterCounters> adapter;
   std::optional<PcieCounters> pcie;
   Time posting{0};
-  Time on_descriptors{0};
+  Time on_wqes{0};
+  OwnCounters own;
 };
 
 /// The CSIG tags of one connection that named one place.
@@ -64,6 +66,7 @@ struct SwitchState {
   SwitchCounters counters;
   std::optional<CellCounters> cells;
   std::optional<AggregationCounters> aggregation;
+  OwnCounters own;
   Time busiest_pipe{0};
   std::uint64_t rtl_cycles = 0;
   std::vector<PortState> ports;

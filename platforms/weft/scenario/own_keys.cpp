@@ -1,6 +1,6 @@
-#include "weft/scenario/own_keys.h"
-
 #include <fmt/format.h>
+
+#include "weft/scenario/registries.h"
 
 /// The keys that a program's own policies and RTL engines add. Each has a section under its name.
 namespace weft::scenario {
@@ -25,12 +25,11 @@ void declare_section(Parameters& parameters, const std::string& name, Declare de
 }  // namespace
 
 void declare_own_keys(Parameters& parameters, Settings& settings) {
-  for_each_registry(settings, [&](const auto& registry, OwnSettings& own, const char* /*key*/,
-                                  const std::string& /*choice*/) {
-    for (const auto& entry : registry.entries()) {
-      if (entry.declare)
-        declare_section(parameters, entry.name,
-                        [&] { entry.declare(own[entry.name], parameters); });
+  for_each_policy_kind(settings, [&](const auto& kind) {
+    for (const auto& entry : kind.registry.entries()) {
+      if (!entry.declare) continue;
+      declare_section(parameters, entry.name,
+                      [&] { entry.declare(kind.own[entry.name], parameters); });
     }
   });
   for (const RtlDesign& design : rtl_designs()) {

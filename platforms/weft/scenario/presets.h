@@ -15,7 +15,7 @@ inline constexpr std::string_view kPresetKeys[] = {"fabric", "switch.chip", "nic
 
 /// A value and how far to trust it.
 struct Figure {
-  std::string key;  ///< a scenario key, or a fact such as `ports`, `rate` or `transport`
+  std::string key;  ///< a scenario key, or a fact such as `ports`, `rate` or `network`
   std::string value;
   bool is_published = false;
   std::string basis;  ///< the source, or the reason for assuming it

@@ -6,8 +6,8 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/input/option.h"
-#include "weft/plan/resolver.h"
 #include "weft/results/sweep_figures.h"
+#include "weft/scenario/keys.h"
 #include "weft/sweep/value_list.h"
 
 namespace weft::sweep {
@@ -27,7 +27,7 @@ std::string text_of(const YamlNode& node) {
 std::string meaning_of(const Parameter& parameter, const YamlNode& value) {
   try {
     if (!parameter.read) return text_of(value);
-    plan::read_value(parameter, value);
+    scenario::read_value(parameter, value);
     return to_text(parameter.value());
   } catch (const ConfigError&) {
     return text_of(value);  // its points will be invalid
@@ -75,8 +75,10 @@ Grid::Grid(const std::string& file, const GridOptions& options, bool is_comparis
 
   Document fixed = base_;
   for (const auto& [key, axis] : axis_of_key_) fixed.erase(key);
-  const plan::Resolver reads_every_key(fixed);
-  seeds_ = {reads_every_key.settings.sim.seed};
+  scenario::Settings settings;
+  std::vector<std::string> warnings;
+  const scenario::Keys reads_every_key(fixed, settings, warnings);
+  seeds_ = {settings.sim.seed};
   if (!options.seeds.empty()) seeds_ = read_seeds(options.seeds, seeds_.front(), kMaxPoints);
   size_ *= seeds_.size();
   if (size_ > kMaxPoints)
@@ -101,7 +103,7 @@ void Grid::add_axis(const std::string& key, std::vector<std::string> values,
     for (const auto& [inner, entry] : alone.entries()) {
       const Parameter* const parameter = known.find(inner);
       if (parameter == nullptr && is_empty_section(inner, entry.value, known)) continue;
-      if (parameter == nullptr) throw InputError(where, plan::unknown_key(inner, known));
+      if (parameter == nullptr) throw InputError(where, scenario::unknown_key(inner, known));
       if (axis_of_key_.try_emplace(inner, axes_.size()).first->second != axes_.size())
         throw InputError(where, inner + " is varied twice");
       if (const Document::Entry* const set = base_.find(inner); set != nullptr && set->from_option)

@@ -94,9 +94,9 @@ bool FaultMeter::follow_connections(const Reading& reading, bool starts) {
     for (const Card& card : host->cards()) {
       if (nic == connections_.size()) connections_.emplace_back();
       std::vector<Connection>& known = connections_[nic++];
-      known.resize(card.nic->queue_pairs().size());
+      known.resize(card.nic->contexts().pairs().size());
       for (std::size_t index = 0; index < known.size(); ++index) {
-        const ReliableSender& sender = card.nic->queue_pairs()[index]->sender;
+        const ReliableSender& sender = card.nic->contexts().pairs()[index]->sender;
         Connection& connection = known[index];
         if (starts) connection = {.resent = sender.resent()};
         const bool has_resent =

@@ -12,13 +12,13 @@ void count_in_hosts(Platform& platform, results::Accounting& sums) {
       Nic* const nic = card.nic.get();
       const NicCounters counters = nic->counters();
       sums.packets_made += counters.packets_made();
-      sums.packets_held += nic->packets_held();
+      sums.packets_held += nic->reorder().packets_held();
       std::uint64_t arrived = 0;
       for (std::size_t port = 0; port < nic->port_count(); ++port) {
         const PortCounters at_port = nic->port(port).counters();
         arrived += at_port.receive_packets - at_port.overruns;
       }
-      sums.packets_received += arrived - counters.damaged_drops - nic->packets_held();
+      sums.packets_received += arrived - counters.damaged_drops - nic->reorder().packets_held();
     }
   }
 }

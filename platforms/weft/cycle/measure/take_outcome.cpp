@@ -10,6 +10,7 @@ namespace {
 
 runtime::PortState port_state(LinkPort& port, Time finish) {
   runtime::PortState state{port.counters(), port.times(finish), 0, port.takes_whole_packets()};
+  port.add_policy_counters(state.own);
   const std::vector<LinkPort::LaneAudit> lanes = port.audit();
   const auto last = std::find_if(lanes.rbegin(), lanes.rend(), [](const auto& lane) {
     return lane.queued_packets + lane.available + lane.grantable + lane.buffered > 0;
@@ -20,8 +21,9 @@ runtime::PortState port_state(LinkPort& port, Time finish) {
 
 void add_card(runtime::HostState& host, const Card& card, Time finish) {
   Nic& nic = *card.nic;
-  runtime::CardState& state = host.cards.emplace_back(runtime::CardState{
-      .nic = nic.counters(), .on_descriptors = nic.send_engine().time_on_descriptors()});
+  runtime::CardState& state = host.cards.emplace_back(
+      runtime::CardState{.nic = nic.counters(), .on_wqes = nic.wqe_fetch().busy()});
+  nic.add_policy_counters(state.own);
   if (card.adapter) state.adapter = card.adapter->counters();
   if (card.pcie) state.pcie = card.pcie->counters();
   if (const auto* const rings = dynamic_cast<const RingQueues*>(card.queues.get()))
@@ -30,11 +32,11 @@ void add_card(runtime::HostState& host, const Card& card, Time finish) {
     host.ports.push_back(port_state(nic.port(port), finish));
     auto& times = host.holds.emplace_back().times;
     for (std::size_t hold = 0; hold < times.size(); ++hold)
-      times[hold] = nic.send_engine().time_held(port, static_cast<Hold>(hold));
+      times[hold] = nic.scheduler().time_held(port, static_cast<Hold>(hold));
   }
-  for (const auto& pair : nic.queue_pairs()) {
-    for (const auto& [locator, tally] : pair->tags)
-      host.tags.push_back({pair->config.peer, locator, tally.tags, tally.sum});
+  for (const auto& pair : nic.contexts().pairs()) {
+    for (const TagTally& tally : pair->endpoint->tags())
+      host.tags.push_back({pair->config.peer, tally.locator, tally.tags, tally.sum});
   }
 }
 
@@ -48,6 +50,7 @@ runtime::HostState host_state(Host& host, Time finish) {
 
 runtime::SwitchState switch_state(Switch& chip, Time finish) {
   runtime::SwitchState state{chip.counters()};
+  chip.add_policy_counters(state.own);
   if (chip.cell_fabric() != nullptr) state.cells = chip.cell_fabric()->counters();
   for (const IngressPipe& pipe : chip.pipes())
     state.busiest_pipe = std::max(state.busiest_pipe, pipe.busy());
@@ -77,7 +80,8 @@ runtime::HostMeasurements measure_host(Host& host, Time finish) {
   for (const Card& card : host.cards()) {
     const PcieCounters pcie = card.pcie ? card.pcie->counters() : PcieCounters{};
     measured.fabric_bytes += card.nic->counters().delivered_bytes;
-    measured.nics.push_back({pcie.up_ns * 1_ns, pcie.down_ns * 1_ns, card.nic->busiest_core()});
+    measured.nics.push_back(
+        {pcie.up_ns * 1_ns, pcie.down_ns * 1_ns, card.nic->transport().busiest_core()});
     for (std::size_t port = 0; port < card.nic->port_count(); ++port)
       measured.sending.push_back(card.nic->port(port).times(finish).busy);
   }
@@ -112,9 +116,9 @@ Time last_finish(Platform& platform) {
   for (Host* const host : platform.own_hosts) {
     finish = std::max(finish, host->runner().last_finish());
     for (const Card& card : host->cards()) {
-      finish =
-          std::max(finish, platform.run.scenario.runs_programs ? card.adapter->last_completion()
-                                                               : card.nic->last_datagram());
+      finish = std::max(finish, platform.run.scenario.runs_programs
+                                    ? card.adapter->last_completion()
+                                    : card.nic->placement().last_datagram());
     }
   }
   return mpi::max(platform.team, finish);

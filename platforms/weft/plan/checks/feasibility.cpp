@@ -4,7 +4,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/plan/resolver.h"
+#include "weft/plan/checks/checks.h"
 #include "weft/workload/collectives/methods.h"
 #include "weft/workload/programs.h"
 

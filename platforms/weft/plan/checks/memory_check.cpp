@@ -7,8 +7,8 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/plan/checks/checks.h"
 #include "weft/plan/checks/machine.h"
-#include "weft/plan/resolver.h"
 #include "weft/workload/collectives/methods.h"
 
 namespace weft::plan {
@@ -47,8 +47,7 @@ Processes& processes() {
   return spread;
 }
 
-void check_memory(const Resolver& resolver, bool with_linear_tables) {
-  const Scenario& scenario = resolver.scenario;
+void check_memory(const scenario::Keys& keys, const Scenario& scenario, bool with_linear_tables) {
   const topology::Graph& graph = scenario.graph;
   const Footprint& each = scenario.is_loose() ? kLoose : kCycle;
   std::uint64_t addresses = 0;
@@ -64,16 +63,16 @@ void check_memory(const Resolver& resolver, bool with_linear_tables) {
     split += bytes;
     const Uint128 needed = (whole + split / spread.all) * spread.here;
     if (needed <= available) return;
-    resolver.fail(key, fmt::format("{} needs about {} of memory, and this machine has {}", what,
-                                   readable_size(static_cast<std::uint64_t>(
-                                       std::min<Uint128>(needed, ~std::uint64_t{0}))),
-                                   readable_size(available)));
+    keys.fail(key, fmt::format("{} needs about {} of memory, and this machine has {}", what,
+                               readable_size(static_cast<std::uint64_t>(
+                                   std::min<Uint128>(needed, ~std::uint64_t{0}))),
+                               readable_size(available)));
   };
   add(2 * graph.cables.size() * each.port + graph.hosts.size() * each.host + tables,
       "topology.hosts", "the platform");
   std::uint64_t widest = 0;
   Uint128 buffers = 0;
-  const bool has_payload = resolver.settings.nic.carries_payload && !scenario.is_loose();
+  const bool has_payload = scenario.settings.nic.carries_payload && !scenario.is_loose();
   for (const workload::Collective& job : scenario.workload.collectives) {
     if (job.kind->output == workload::Data::PartFromEach)
       widest = std::max<std::uint64_t>(widest, job.ranks());

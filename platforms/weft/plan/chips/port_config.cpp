@@ -15,8 +15,7 @@ const scenario::PauseSettings& pauses_at(const Scenario& scenario, const End& en
 std::uint64_t lane_buffer_at(const Scenario& scenario, const End& end) {
   const scenario::Settings& settings = scenario.settings;
   if (end.kind == NodeKind::Host) return settings.nic_lane_buffer;
-  return is_ethernet(scenario.protocol()) ? settings.ethernet.reserved
-                                          : settings.switch_lane_buffer;
+  return scenario.is_lossless() ? settings.switch_lane_buffer : settings.ethernet.reserved;
 }
 
 Time reaction_on(const Scenario& scenario, const topology::Cable& cable) {
@@ -29,7 +28,7 @@ Time reaction_on(const Scenario& scenario, const topology::Cable& cable) {
 double worst_waste(std::uint32_t cell) {
   const auto waste = [cell](std::uint64_t frame) {
     return static_cast<double>(ceil_div(frame, cell) * cell) /
-           static_cast<double>(frame + wire::gap(Protocol::Roce));
+           static_cast<double>(frame + wire::kEthernetGap);
   };
   const std::uint64_t spills = ceil_div(wire::kMinFrameBytes, cell) * cell + 1;
   return std::max({waste(wire::kMinFrameBytes), waste(spills), 1.0});
@@ -65,7 +64,7 @@ PortConfig Scenario::port_config(const End& end) const {
   config.link.loss = loss_of(cable);
   const auto schedule = faults.schedules.find(graph.node(end).ports[end.port].cable);
   if (schedule != faults.schedules.end()) config.faults = schedule->second;
-  if (!is_ethernet(protocol())) return config;
+  if (is_lossless()) return config;
   config.link.pause.reaction = reaction_on(*this, cable);
   const auto credit_buffer = [&](const End& receiver) {
     return receiver.kind == NodeKind::Host ? settings.nic_lane_buffer : settings.switch_lane_buffer;
@@ -75,6 +74,7 @@ PortConfig Scenario::port_config(const End& end) const {
   config.peer_credit_buffer = credit_buffer(peer);
   if (carries_cells(cable)) {
     config.link.protocol = Protocol::Cells;
+    config.link.flow_control = config.link.scheduler = {};
     config.link.ets = {.strict = lane_bit(kCellControlLane)};
     config.lane_buffer = config.peer_lane_buffer = 0;
     config.credited = lane_bit(kCellLane) | lane_bit(kCellControlLane);

@@ -3,8 +3,7 @@
 #include <boost/icl/interval_set.hpp>
 
 #include "weft/core/quantity.h"
-#include "weft/plan/resolver.h"
-#include "weft/switch/routing.h"
+#include "weft/plan/faults/faults.h"
 
 /// When switches, their manager and the hosts learn of each fault, and how long traffic may be
 /// stopped until they have.
@@ -114,9 +113,8 @@ class Planner {
 
   // Where leaving out dead ports does not do, the manager works out new routes.
   void plan_reroutes() {
-    const bool is_lossless = !is_ethernet(scenario_.protocol()) ||
-                             scenario_.lossless_lanes() != 0 ||
-                             scenario_.settings.ethernet.is_scheduled;
+    const bool is_lossless =
+        scenario_.is_lossless() || scenario_.lossless_lanes() != 0 || scenario_.traits.has_voqs;
     const auto rule = is_lossless ? topology::RouteRule::UpDown : topology::RouteRule::Shortest;
     std::shared_ptr<const topology::Routes> healthy;
     std::shared_ptr<const topology::Routes> current;  // null while they are the healthy ones
@@ -262,12 +260,11 @@ void plan_recovery(Resolver& resolver, const Scale& scale) {
   Scenario& scenario = resolver.scenario;
   if (scenario.faults.listed.empty()) return;
   scenario::FaultSettings& settings = resolver.settings.faults;
-  const SwitchConfig& switches = scenario.settings.switches;
+  const Traits& traits = scenario.traits;
   resolver.derive("recovery.reroute_time", settings.reroute_time,
-                  is_ethernet(scenario.protocol()) ? 1000_ms : 5000_ms);
+                  scenario.format().has_subnet_manager ? 5000_ms : 1000_ms);
   resolver.derive("recovery.weighted", settings.weighted,
-                  !keeps_order(switches) || routing_traits(switches).reads_quality ||
-                      scenario.settings.nic.uet.spraying != "none");
+                  !traits.routing.keeps_order || traits.routing.reads_quality || traits.nic.sprays);
   if (settings.kind == scenario::RecoveryKind::Reroute)
     resolver.exclude({"recovery.detection_time"}, "recovery.kind", "without self-healing");
   if (scenario.graph.switches.empty())

@@ -3,8 +3,8 @@
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/plan/faults/fault_entry.h"
+#include "weft/plan/faults/faults.h"
 #include "weft/plan/record_list.h"
-#include "weft/plan/resolver.h"
 
 /// From the list of faults to a schedule for each cable.
 namespace weft::plan {

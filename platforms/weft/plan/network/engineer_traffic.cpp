@@ -1,5 +1,4 @@
-#include "weft/plan/resolver.h"
-#include "weft/switch/routing.h"
+#include "weft/plan/network/network.h"
 #include "weft/topology/routing/traffic_engineering.h"
 #include "weft/workload/programs.h"
 
@@ -21,7 +20,7 @@ std::map<std::pair<std::uint32_t, std::uint32_t>, double> traffic_matrix(const S
 void engineer_traffic(Resolver& resolver) {
   using topology::NodeKind;
   Scenario& scenario = resolver.scenario;
-  if (!routing_traits(scenario.settings.switches).reads_exact_matches) return;
+  if (!scenario.traits.routing.reads_exact_matches) return;
   const std::uint32_t stripes = scenario.settings.driver.queue_pairs;
   std::vector<topology::Demand> demands;
   for (const auto& [hosts, bytes] : traffic_matrix(scenario)) {

@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "weft/core/quantity.h"
+#include "weft/plan/network/network.h"
 
 namespace weft::plan {
 namespace {
 
 /// An Ethernet chip has fewer ports the faster they are.
 std::uint32_t usable_ports(const Resolver& resolver) {
-  const scenario::Preset& chip = resolver.switch_preset();
+  const scenario::Preset& chip = resolver.scenario.switch_preset();
   const scenario::Figure* const capacity = chip.find("capacity");
   if (capacity == nullptr) return ports_of(chip);
   const scenario::Settings& settings = resolver.settings;

@@ -2,8 +2,8 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/plan/network/network.h"
 #include "weft/plan/record_list.h"
-#include "weft/plan/resolver.h"
 #include "weft/topology/clos.h"
 
 namespace weft::plan {

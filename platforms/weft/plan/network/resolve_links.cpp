@@ -5,7 +5,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/plan/network/media.h"
-#include "weft/plan/resolver.h"
+#include "weft/plan/network/network.h"
 
 namespace weft::plan {
 namespace {
@@ -70,8 +70,8 @@ void announce_fast_links(Resolver& resolver) {
     }
   }
   std::string beyond;
-  for (const auto& [chip, used] :
-       {std::pair{&resolver.switch_preset(), at_switch}, {&resolver.nic_preset(), at_nic}}) {
+  for (const auto& [chip, used] : {std::pair{&resolver.scenario.switch_preset(), at_switch},
+                                   {&resolver.scenario.nic_preset(), at_nic}}) {
     const Rate real = parse_rate(chip->figure("rate").value);
     if (used <= real) continue;
     beyond += fmt::format("{}{} runs at {}, above its real {}", beyond.empty() ? "" : ", and ",
@@ -82,7 +82,7 @@ void announce_fast_links(Resolver& resolver) {
 
 void announce_large_switches(Resolver& resolver) {
   const Scenario& scenario = resolver.scenario;
-  const scenario::Figure* const capacity = resolver.switch_preset().find("capacity");
+  const scenario::Figure* const capacity = resolver.scenario.switch_preset().find("capacity");
   if (capacity == nullptr || resolver.given("spine.chip")) return;
   for (const topology::Switch& chip : scenario.graph.switches) {
     Rate total;
@@ -99,10 +99,11 @@ void announce_large_switches(Resolver& resolver) {
 }  // namespace
 
 Rate default_link_rate(const Resolver& resolver, std::uint32_t ports_per_nic, bool has_switches) {
-  const Rate rate{parse_rate(resolver.nic_preset().figure("rate").value).bits_per_second /
+  const Rate rate{parse_rate(resolver.scenario.nic_preset().figure("rate").value).bits_per_second /
                   ports_per_nic};
-  return has_switches ? std::min(rate, parse_rate(resolver.switch_preset().figure("rate").value))
-                      : rate;
+  return has_switches
+             ? std::min(rate, parse_rate(resolver.scenario.switch_preset().figure("rate").value))
+             : rate;
 }
 
 void resolve_links(Resolver& resolver) {

@@ -5,7 +5,7 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/plan/network/generated_topology.h"
-#include "weft/plan/resolver.h"
+#include "weft/plan/network/network.h"
 #include "weft/topology/readers/readers.h"
 
 namespace weft::plan {
@@ -128,8 +128,8 @@ void check_ports(Resolver& resolver) {
                               "is a larger chip of the same design",
                               used, chip.name, ports_of(chip)));
   };
-  announce(resolver.switch_preset(), switch_ports);
-  announce(resolver.nic_preset(), host_ports / resolver.settings.host.nics);
+  announce(resolver.scenario.switch_preset(), switch_ports);
+  announce(resolver.scenario.nic_preset(), host_ports / resolver.settings.host.nics);
 }
 
 }  // namespace

@@ -69,8 +69,8 @@ std::string AggregationManager::offload(Collective& coll) {
 std::string AggregationManager::obstacle(const Collective& coll) const {
   if (coll.ranks() < 2) return "a group needs two hosts";
   if (scenario_.graph.switches.empty()) return "the topology has no switch";
-  if (is_ethernet(scenario_.protocol()) && !is_uet(scenario_.protocol()))
-    return "these Ethernet switches have no SHARP";
+  if (!scenario_.transport().carries_collectives)
+    return fmt::format("these {} switches have no SHARP", scenario_.format().title);
   if (coll.reduction.op == ReduceOp::Prod) return "switches do not multiply";
   const DataType type = coll.reduction.type;
   if (!coll.kind->reduces || settings_.generation >= generation_needed(type)) return {};

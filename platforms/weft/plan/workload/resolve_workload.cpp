@@ -8,6 +8,7 @@
 #include "weft/plan/workload/algorithms.h"
 #include "weft/plan/workload/job_builder.h"
 #include "weft/plan/workload/resolve_collectives.h"
+#include "weft/plan/workload/workload.h"
 
 namespace weft::plan {
 namespace {
@@ -66,7 +67,7 @@ void read_flow_list(Resolver& resolver) {
     const std::string problem =
         workload::flow_problem(fields.source, fields.destination, resolver.scenario.hosts());
     if (!problem.empty()) list.fail(place, problem);
-    if (is_ethernet(resolver.scenario.protocol()) && fields.lane >= kPriorities) {
+    if (resolver.scenario.format().has_priorities && fields.lane >= kPriorities) {
       list.fail(list.where(record, "lane"), "lane: Ethernet has priorities 0 to 7");
     }
     resolver.scenario.workload.flows.push_back(
@@ -97,8 +98,9 @@ std::string summarise(const workload::Workload& work) {
 }
 
 void make_room_for_programs(Resolver& resolver) {
-  if (resolver.scenario.protocol() == Protocol::Tcp)
-    resolver.fail("fabric", "verbs programs need RDMA, which tcp does not have");
+  if (resolver.scenario.transport().runs_on_cores)
+    resolver.fail("fabric", fmt::format("verbs programs need RDMA, which {} does not have",
+                                        resolver.settings.nic.transport));
   for (const char* prefix :
        {"workload.", "reduction.", "sim.measure_", "sim.control_latency", "sim.payload"})
     resolver.set_aside(prefix, "programs run in place of a workload");

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "weft/plan/workload/algorithms.h"
+#include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/methods.h"
 #include "weft/workload/collectives/slicing.h"
 #include "weft/workload/programs.h"

@@ -32,17 +32,15 @@ std::string readable_rate(Rate rate) {
   return text.insert(text.find_first_not_of("0123456789."), " ");
 }
 
-std::string transport_of(const scenario::Settings& settings) {
-  const bool is_tcp = settings.nic.protocol == Protocol::Tcp;
-  constexpr std::string_view kModes[] = {"RUD", "ROD", "RUDI", "UUD"};
-  std::string text = is_tcp ? "TCP" : settings.nic.placement + " placement";
-  if (is_uet(settings.nic.protocol)) {
-    text = kModes[static_cast<std::size_t>(settings.nic.uet.delivery)];
-    if (settings.nic.uet.spraying != "none") text += ", " + settings.nic.uet.spraying + " spraying";
-  }
-  if (settings.nic.congestion.scheme != "none") text += ", " + settings.nic.congestion.scheme;
+std::string transport_of(const Scenario& scenario) {
+  const scenario::Settings& settings = scenario.settings;
+  const NicTraits& nic = scenario.traits.nic;
+  std::string text(nic.transport.title);
+  if (text.empty()) text = settings.nic.placement + " placement";
+  if (nic.sprays) text += ", " + settings.nic.uet.spraying + " spraying";
+  if (nic.has_congestion_control) text += ", " + settings.nic.congestion.scheme;
   if (settings.driver.queue_pairs > 1)
-    text += ", " + count_of(settings.driver.queue_pairs, is_tcp ? "socket" : "queue pair");
+    text += ", " + count_of(settings.driver.queue_pairs, nic.transport.connection_name);
   if (settings.driver.clear_to_send) text += ", clear-to-send";
   if (settings.nic.multiplane) text += ", multiplane";
   return text;
@@ -64,7 +62,7 @@ Table heading(const Scenario& scenario) {
           : fmt::format("{} ({} routing), ", settings.switch_chip, settings.switches.routing);
   Table table;
   table.add({"Fabric", fmt::format("{}: {}{} ({})", settings.fabric, switches, settings.nic_chip,
-                                   transport_of(settings))});
+                                   transport_of(scenario))});
   table.add({"Topology", scenario.topology_summary});
   table.add({"Links",
              fmt::format(

@@ -18,7 +18,7 @@ void EthernetSettings::declare(Parameters& parameters) {
   parameters
       .add(priorities_parameter("switch.pfc", at_switch.lossless,
                                 "The priorities on which switches send and obey pauses"))
-      .derived("those that carry data; none on Ultra Ethernet");
+      .derived("those that carry data");
   parameters
       .add(priorities_parameter("nic.pfc", at_nic.lossless,
                                 "The priorities on which NICs send and obey pauses"))
@@ -39,8 +39,6 @@ void EthernetSettings::declare(Parameters& parameters) {
       .flag("link.cbfc", has_credits,
             "Credit-based flow control, in place of PFC, on the priorities that carry data")
       .derived("true for in-network collectives, unless switch.pfc is given");
-  parameters.flag("uet.unified_header", is_unified,
-                  "The Unified Forwarding Header takes the place of IP, which saves 20 bytes");
   parameters.number("cells.speedup", fabric_speedup, {0.1, 10},
                     "The rate of a scheduled fabric's own cables over link.rate");
 }

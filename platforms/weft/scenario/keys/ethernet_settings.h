@@ -21,8 +21,6 @@ struct EthernetSettings {
   bool reaction_is_given = false;  ///< otherwise each cable has that of its rate
   bool has_credits = false;
   LaneMask credited = 0;
-  bool is_unified = false;
-  bool is_scheduled = false;
   double fabric_speedup = 160.0 / 144;
 
   void declare(Parameters& parameters);

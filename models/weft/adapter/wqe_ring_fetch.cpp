@@ -1,0 +1,81 @@
+#include "weft/adapter/queue_context.h"
+
+/// From a doorbell to the WQEs that it announces, which are read from their ring in host memory.
+namespace weft {
+namespace {
+
+constexpr std::uint32_t kFetchBytes = 4096;
+
+}  // namespace
+
+bool QueueContext::note_posted(Ring& ring, std::uint32_t count) {
+  ++parts_.counters.doorbells;
+  if (is_closed_ || ring.is_broken || static_cast<std::int32_t>(count - ring.posted) <= 0)
+    return false;
+  if (count - ring.ended > ring.entries) {
+    fail(WEFT_EVENT_QP_FATAL);
+    return false;
+  }
+  if (&ring == &sends_) parts_.note_sends(count - ring.posted);
+  ring.posted = count;
+  return true;
+}
+
+void QueueContext::ring_sends(std::uint32_t count, std::span<const std::uint8_t> pushed) {
+  if (!note_posted(sends_, count)) return;
+  const bool is_next = sends_.ended + sends_.fetched.size() + 1 == count;
+  if (is_next && state_ == WEFT_STATE_STARTED && pushed.size() >= sizeof(weft_send) &&
+      sends_.fetched.size() < parts_.nic.config().queue_depth &&
+      parts_.transfers.is_filled(parts_.transfers.need_context(handle_))) {
+    ++parts_.counters.pushed;
+    ++sends_.asked;
+    take(sends_, pushed);
+  }
+  advance();
+}
+
+void QueueContext::ring_receives(std::uint32_t count) {
+  if (note_posted(receives_, count)) advance();
+}
+
+void QueueContext::fetch(Ring& ring) {
+  const bool is_send = &ring == &sends_;
+  if (ring.is_broken || (is_send && state_ < WEFT_STATE_STARTED)) return;
+  const std::uint32_t depth = is_send ? parts_.nic.config().queue_depth : ring.entries;
+  while (ring.asked != ring.posted && ring.asked - ring.ended < depth) {
+    const std::uint32_t first = ring.asked % ring.entries;
+    const std::uint32_t count =
+        std::min({ring.posted - ring.asked, ring.entries - first, depth - (ring.asked - ring.ended),
+                  kFetchBytes / ring.stride});
+    ring.asked += count;
+    parts_.transfers.fetch({ring.base + std::uint64_t{first} * ring.stride, count * ring.stride},
+                           parts_.transfers.need_context(handle_),
+                           [this, self = shared_from_this(), &ring](const Transfer& read) {
+                             if (is_closed_ || ring.is_broken) return;
+                             ring.is_broken = !read.succeeded;
+                             if (ring.is_broken) return fail(WEFT_EVENT_QP_FATAL);
+                             for (auto rest = read.own_data.bytes(); !rest.empty();
+                                  rest = rest.subspan(ring.stride))
+                               take(ring, rest.first(ring.stride));
+                             advance();
+                           });
+  }
+}
+
+void QueueContext::take(Ring& ring, std::span<const std::uint8_t> entry) {
+  Wqe::Rules rules{parts_.keys, setup_.domain};
+  if (&ring == &receives_) return ring.fetched.push(Wqe::read_receive(entry, rules));
+  if (!is_live() || state_ == WEFT_STATE_SEND_FAILED || sends_to_flush_ > 0) {
+    if (sends_to_flush_ > 0) --sends_to_flush_;
+    return ring.fetched.push(
+        {.head = load<weft_send>(entry), .status = WEFT_STATUS_FLUSHED, .has_ended = true});
+  }
+  rules.datagrams = is(WEFT_KIND_DATAGRAMS);
+  rules.aggregates = requests_->config.segment_bytes != 0;
+  rules.sends_only = rules.aggregates || rules.datagrams;
+  rules.writes_only = requests_->is_stateless();
+  rules.longest = rules.datagrams ? requests_->config.mtu : kLargestMessage;
+  ring.fetched.push(Wqe::read_send(entry, rules));
+}
+
+}  // namespace weft

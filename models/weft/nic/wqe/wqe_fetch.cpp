@@ -1,0 +1,35 @@
+#include "weft/nic/wqe/wqe_fetch.h"
+
+#include "weft/nic/context/queue_pair.h"
+
+namespace weft {
+
+WqeFetch::WqeFetch(const sc_core::sc_module_name& name, const NicParts& parts,
+                   std::function<void(QueuePair&)> on_fetched)
+    : sc_module(name),
+      parts_(parts),
+      clock_(parts.config.clock),
+      timer_(parts.domain.calendar(), Phase::Memory, [this] { fetch(); }),
+      on_fetched_(std::move(on_fetched)) {}
+
+void WqeFetch::ring_doorbell(QueuePair& pair, const SendRequest& request) {
+  const std::uint64_t end = pair.sends.post(request);
+  if (pair.sender.failure() != Failure::None) {
+    pair.sends.retire_before(end);
+    return pair.complete({.id = request.id, .failure = Failure::Flushed});
+  }
+  const Time taken_up = std::max(clock_.round_up(parts_.now()), free_at_);
+  free_at_ = taken_up + parts_.config.message_rate.period();
+  ++wqes_;
+  doorbells_.push({clock_.round_up(taken_up) + clock_.round_up(parts_.config.latency), &pair, end});
+  timer_.no_later_than(doorbells_.front().fetched_at);
+}
+
+void WqeFetch::fetch() {
+  const Doorbell doorbell = doorbells_.pop();
+  if (!doorbells_.empty()) timer_.at(doorbells_.front().fetched_at);
+  doorbell.pair->sends.on_fetched(doorbell.end);
+  on_fetched_(*doorbell.pair);
+}
+
+}  // namespace weft

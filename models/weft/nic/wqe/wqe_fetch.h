@@ -1,0 +1,35 @@
+#pragma once
+
+#include "weft/nic/nic_parts.h"
+
+namespace weft {
+
+/// Takes up one send WQE after another at the NIC's message rate, from its doorbell until the
+/// scheduler may cut it into packets. With an adapter, reading it from its ring comes first.
+class WqeFetch final : public sc_core::sc_module {
+ public:
+  WqeFetch(const sc_core::sc_module_name& name, const NicParts& parts,
+           std::function<void(QueuePair&)> on_fetched);
+
+  void ring_doorbell(QueuePair& pair, const SendRequest& request);
+  Time busy() const { return wqes_ * parts_.config.message_rate.period(); }
+
+ private:
+  struct Doorbell {
+    Time fetched_at;
+    QueuePair* pair;
+    std::uint64_t end;
+  };
+
+  void fetch();
+
+  const NicParts& parts_;
+  Clock clock_;
+  Time free_at_{0};
+  std::int64_t wqes_ = 0;
+  Fifo<Doorbell> doorbells_;
+  Timer timer_;
+  std::function<void(QueuePair&)> on_fetched_;
+};
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "weft/transport/uet/rccc.h"
+
+namespace weft {
+
+/// Ultra Ethernet's transport, in each of its four delivery modes.
+class UetTransport final : public Transport {
+ public:
+  static constexpr std::string_view kKeys[] = {"uet.", "rccc."};
+  static void derive(TransportConfig& config, const FabricFacts& facts, Defaults& defaults);
+
+  explicit UetTransport(const TransportContext& context);
+
+  TransportTraits traits() const override;
+  void check_keys(Defaults& keys) const override;
+  void connect(Connection& connection) const override;
+  std::unique_ptr<Endpoint> open(EndpointHost& host) override;
+
+ private:
+  bool is(DeliveryMode mode) const { return context_.config.uet.delivery == mode; }
+  bool is_stateless() const { return is(DeliveryMode::Rudi) || is(DeliveryMode::Uud); }
+
+  TransportContext context_;
+  std::unique_ptr<Rccc> rccc_;  // if the congestion scheme needs it
+};
+
+}  // namespace weft

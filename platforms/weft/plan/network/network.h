@@ -1,0 +1,26 @@
+#pragma once
+
+#include "weft/plan/resolver.h"
+
+namespace weft::plan {
+
+/// The graph with its cables, chips, servers, prices and faults.
+void plan_network(Resolver& resolver);
+
+// Its steps.
+void resolve_topology(Resolver& resolver);
+void resolve_links(Resolver& resolver);
+void resolve_servers(Resolver& resolver);
+
+/// Builds the graph that topology.switches and topology.cables list.
+void read_listed_graph(Resolver& resolver);
+
+/// Gives cables the values that topology.cables and link.overrides have for them.
+void override_cables(Resolver& resolver);
+
+Rate default_link_rate(const Resolver& resolver, std::uint32_t ports_per_nic, bool has_switches);
+
+/// The ports that traffic engineering picks, if the routing policy reads them.
+void engineer_traffic(Resolver& resolver);
+
+}  // namespace weft::plan

@@ -1,0 +1,39 @@
+#include "weft/plan/checks/checks.h"
+#include "weft/plan/chips/chips.h"
+#include "weft/plan/facts.h"
+#include "weft/plan/faults/faults.h"
+#include "weft/plan/network/network.h"
+#include "weft/plan/policies/policies.h"
+#include "weft/plan/workload/workload.h"
+
+namespace weft::plan {
+
+Scenario resolve(const scenario::Document& document, bool runs_programs) {
+  Scenario scenario{.name = document.name(), .runs_programs = runs_programs};
+  Resolver keys(document, scenario);
+  scenario.traits = choose_policies(keys, scenario.settings);
+
+  // What there is, and what it is to do.
+  plan_network(keys);
+  resolve_workload(keys);
+  check_amount_of_work(keys);  // now, because routes can take seconds
+  plan_datapath(keys, scenario);
+  check_transport(keys, scenario);
+  exclude_other_policies_keys(keys, scenario.settings);
+
+  // What follows from how long a packet takes.
+  const Scale scale = scale_of(scenario);
+  size_queues(keys, scenario, scale);
+  plan_recovery(keys, scale);
+  size_workload(keys, scale);
+  size_chips(keys, scenario, facts_of(scenario, scale));
+
+  check_feasible(keys);
+  warn_of_misconfiguration(keys, scenario);
+  engineer_traffic(keys);
+  check_loose_timing(keys, scenario);
+  scenario.keys = keys.in_effect();
+  return scenario;
+}
+
+}  // namespace weft::plan

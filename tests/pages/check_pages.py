@@ -149,7 +149,7 @@ class Pages(unittest.TestCase):
                 "workload": {"jobs": [{"name": f"job{MARKUP}", "kind": "allreduce", "size": 4096}]}}
         name = self.scenario(keys, MARKUP + "\u2028" + os.fsdecode(b"\xff\xc3.yaml"))
         self.look("run", name)
-        self.assertIn("<img/src=x/onerror=alert(1)></script>? port ", self.text)
+        self.assertIn("<img/src=x/onerror=alert(1)></script>\ufffd port ", self.text)
         self.assertIn(f"job{MARKUP}", self.text)
         self.assertIn(MARKUP, self.browser.evaluate("document.title"))
         self.page.read_bytes().decode("utf-8")

@@ -23,24 +23,24 @@ function roundTicks(kind, min, max) {
 // Options: log, the places of its ticks, and the ends of its range.
 function axis(label, kind, values, {log = false, places = null, min, max} = {}) {
   const finite = values.filter(value => value != null && (!log || value > 0));
-  const max = largest(finite.map(Math.abs));
-  const min = finite.reduce((a, b) => Math.min(a, b), max);
-  log &&= max > min;
-  const unit = unitFor(kind, log ? Math.sqrt(min * max) : max / 2);
+  const maxValue = largest(finite.map(Math.abs));
+  const minValue = finite.reduce((a, b) => Math.min(a, b), maxValue);
+  log &&= maxValue > minValue;
+  const unit = unitFor(kind, log ? Math.sqrt(minValue * maxValue) : maxValue / 2);
   const ticksHaveUnits = kind === "size" && (log || places !== null);
   const name = ticksHaveUnits ? "bytes" : unit.name || "number";
   const result = baseAxis(`${label} (${name}${log ? ", log scale" : ""})`);
   result.ticks.callback = value => (ticksHaveUnits ? show(kind, value) : digits(value / unit.size, 6));
   Object.assign(result, {type: log ? "logarithmic" : "linear", words: value => show(kind, value)});
   if (log) {
-    const margin = (max / min) ** 0.04;
-    Object.assign(result, {min: min / margin, max: max * margin});
+    const margin = (maxValue / minValue) ** 0.04;
+    Object.assign(result, {min: minValue / margin, max: maxValue * margin});
     const round = roundTicks(kind, result.min, result.max);
-    places ??= round.length > 1 ? round : [min, max];
+    places ??= round.length > 1 ? round : [minValue, maxValue];
   } else {
     Object.assign(result, {beginAtZero: min === undefined, min, max});
     result.ticks.maxTicksLimit = 9;
-    if (kind === "size" && max > 0) result.ticks.stepSize = 2 ** Math.ceil(Math.log2(Math.max(max / 6, 1)));
+    if (kind === "size" && maxValue > 0) result.ticks.stepSize = 2 ** Math.ceil(Math.log2(Math.max(maxValue / 6, 1)));
     if (kind === "number" && finite.every(Number.isInteger)) result.ticks.precision = 0;
     if (max !== undefined) result.ticks.includeBounds = false;
   }

@@ -125,7 +125,7 @@ TEST(LinkPolicies, MustSuitThePort) {
 struct SchedulerDefaults : testing::Test, Defaults {
   bool given(std::string_view key) const override { return users.contains(key); }
   bool mark_derived(std::string_view key) override { return !given(key); }
-  void exclude(Keys /*keys*/, std::string_view /*decider*/, std::string_view /*why*/) override {}
+  void exclude(List /*keys*/, std::string_view /*decider*/, std::string_view /*why*/) override {}
   void set_aside(std::string_view prefix, std::string_view /*why*/) override {
     idle.push_back(prefix);
   }

@@ -33,7 +33,7 @@ TEST(Scenario, EveryPresetResolvesWithoutAWarning) {
   for (const scenario::Preset& chosen : scenario::presets()) {
     const std::string key(scenario::kPresetKeys[static_cast<int>(chosen.kind)]);
     const scenario::Figure* const network =
-        chosen.find(chosen.kind == scenario::PresetKind::Fabric ? "transport" : "network");
+        chosen.find(chosen.kind == scenario::PresetKind::Fabric ? "nic.transport" : "network");
     const std::map<std::string, std::string> others{
         {"infiniband", "workload={kind: reduce, algorithm: sharp}"},
         {"scheduled", "fabric=scheduled"}};

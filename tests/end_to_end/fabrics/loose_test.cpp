@@ -132,7 +132,8 @@ TEST(Loose, RefusesWhatItDoesNotFollow) {
                                         "workload: {kind: permutation, size: 64MiB}\n");
   const std::pair<std::string, std::string> cases[] = {
       {"link.loss=1e-4", "link.loss"},
-      {"link.overrides=[{between: [leaf0, spine0], loss: 1%}]", "the loss that some cables have"},
+      {"link.overrides=[{between: [leaf0, spine0], loss: 1%}]",
+       "the loss that some cables have; take it out of link.overrides"},
       {"sim.payload=true", "sim.payload"},
       {"nic.window=16", "nic.window"},
       {"nic.congestion=dcqcn", "nic.congestion"},

@@ -36,7 +36,7 @@ void choose_credits_or_pauses(scenario::Keys& keys, Scenario& scenario) {
   constexpr std::string_view kPolicy = "link.flow_control";
   bool& has_credits = scenario.settings.ethernet.has_credits;
   std::string& policy = scenario.settings.link.flow_control;
-  if (keys.prevails(kPolicy, "link.cbfc") && keys.is_in_effect(kPolicy)) {
+  if (keys.is_in_effect(kPolicy) && keys.prevails(kPolicy, "link.cbfc")) {
     has_credits = scenario.traits.flow_control.has_credits;
     return keys.omit("link.cbfc");
   }
@@ -74,6 +74,10 @@ void plan_flow_control(scenario::Keys& keys, Scenario& scenario) {
   if ((settings.at_switch.lossless | settings.at_nic.lossless) == 0)
     keys.exclude({"pfc."}, "switch.pfc", "without PFC");
   check_collectives(keys, scenario);
+  if (!scenario.has_lossy_data() && keys.is_in_effect("switch.admission")) {
+    keys.warn("switch.admission",
+              "switch.admission judges no data, because all of it is on lossless priorities");
+  }
 }
 
 }  // namespace weft::plan

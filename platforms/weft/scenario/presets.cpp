@@ -44,10 +44,8 @@ Preset read_preset(const PresetFile& source) {
 }  // namespace
 
 const Figure* Preset::find(std::string_view key) const {
-  for (const Figure& candidate : figures) {
-    if (candidate.key == key) return &candidate;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(figures, key, &Figure::key);
+  return found != figures.end() ? &*found : nullptr;
 }
 
 const Figure& Preset::figure(std::string_view key) const {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "weft/core/quantity.h"
 
 namespace weft::scenario {
 
@@ -31,6 +34,16 @@ struct Preset {
 
   /// Null if the preset has no such figure.
   const Figure* find(std::string_view key) const;
+
+  std::uint32_t ports() const {
+    return static_cast<std::uint32_t>(parse_count(figure("ports").value));
+  }
+  Rate rate() const { return parse_rate(figure("rate").value); }
+
+  /// Of a switch that has fewer ports the faster they are.
+  std::optional<Rate> capacity() const {
+    return find("capacity") ? std::optional(parse_rate(figure("capacity").value)) : std::nullopt;
+  }
 };
 
 const std::vector<Preset>& presets();

@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "weft/core/quantity.h"
-#include "weft/plan/network/generated_topology.h"
 #include "weft/plan/network/media.h"
 
 namespace weft::plan {
@@ -15,27 +14,12 @@ namespace {
 
 using Kind = Part::Kind;
 
-/// Counts parts, and lists them by kind, name and rate.
-class Tally {
- public:
-  void add(Build build, Kind kind, std::string_view name, Rate rate, std::uint64_t count = 1) {
-    counts_[{kind, name, rate}][static_cast<std::size_t>(build)] += count;
-  }
+/// The count of each part in each build, by kind, name and rate.
+using Tally = std::map<std::tuple<Kind, std::string_view, Rate>, decltype(Part::counts)>;
 
-  std::vector<Part> parts() const {
-    std::vector<Part> parts;
-    for (const auto& [line, counts] : counts_) {
-      const auto& [kind, name, rate] = line;
-      Part part{.kind = kind, .name = std::string(name), .counts = counts};
-      if (!part.is_chip()) part.rate = rate;
-      parts.push_back(std::move(part));
-    }
-    return parts;
-  }
-
- private:
-  std::map<std::tuple<Kind, std::string_view, Rate>, decltype(Part::counts)> counts_;
-};
+void add(Tally& tally, Build build, const Tally::key_type& part, std::uint64_t count = 1) {
+  tally[part][static_cast<std::size_t>(build)] += count;
+}
 
 const std::string& chip_of(const Scenario& scenario, std::size_t index) {
   return scenario.is_spine[index] ? scenario.settings.spine_chip : scenario.settings.switch_chip;
@@ -45,22 +29,19 @@ const std::string& chip_of(const Scenario& scenario, std::size_t index) {
 bool is_underused(const Scenario& scenario, std::size_t index) {
   const scenario::Preset& chip =
       scenario::preset(scenario::PresetKind::Switch, chip_of(scenario, index));
-  const std::vector<topology::Port>& ports = scenario.graph.switches[index].ports;
-  if (2 * ports.size() >= ports_of(chip)) return false;
-  std::uint64_t used = 0;
-  for (const topology::Port& port : ports)
-    used += scenario.rate_of(scenario.graph.cables[port.cable]).bits_per_second;
-  const scenario::Figure* const capacity = chip.find("capacity");
-  return capacity == nullptr || 2 * used < parse_rate(capacity->value).bits_per_second;
+  const topology::Switch& node = scenario.graph.switches[index];
+  const std::optional<Rate> capacity = chip.capacity();
+  return 2 * node.ports.size() < chip.ports() &&
+         (!capacity || 2 * scenario.rate_of(node).bits_per_second < capacity->bits_per_second);
 }
 
 void count_chips(Tally& tally, const Scenario& scenario, Build build) {
   const scenario::Settings& settings = scenario.settings;
   for (std::size_t index = 0; index < scenario.graph.switches.size(); ++index)
-    tally.add(build, Kind::Switch, chip_of(scenario, index), {});
+    add(tally, build, {Kind::Switch, chip_of(scenario, index), {}});
   for (const topology::Node& host : scenario.graph.hosts) {
-    tally.add(build, Kind::Nic, settings.nic_chip, {},
-              ceil_div(host.ports.size(), std::max(scenario.ports_per_nic(host), 1U)));
+    add(tally, build, {Kind::Nic, settings.nic_chip, {}},
+        ceil_div(host.ports.size(), std::max(scenario.ports_per_nic(host), 1U)));
   }
 }
 
@@ -78,12 +59,12 @@ void count_cables(Tally& tally, const Scenario& scenario, Build build) {
   for (const topology::Cable& cable : scenario.graph.cables) {
     const Rate rate = scenario.rate_of(cable);
     if (cable.medium == Medium::Copper) {
-      tally.add(build, Kind::Cable, name_of(Medium::Copper), rate);
+      add(tally, build, {Kind::Cable, name_of(Medium::Copper), rate});
       continue;
     }
-    tally.add(build, Kind::Cable, scenario::kFibre, rate);
+    add(tally, build, {Kind::Cable, scenario::kFibre, rate});
     for (const topology::End& end : {cable.a, cable.b})
-      tally.add(build, Kind::Optics, name_of(optics_at(scenario, cable, end, build)), rate);
+      add(tally, build, {Kind::Optics, name_of(optics_at(scenario, cable, end, build)), rate});
   }
 }
 
@@ -144,8 +125,14 @@ Bill bill_of(const Scenario& scenario) {
     count_chips(tally, scenario, build);
     count_cables(tally, scenario, build);
   }
-  Bill bill{.parts = tally.parts()};
-  for (Part& part : bill.parts) add_figures(part, scenario.settings);
+  Bill bill;
+  for (const auto& [line, counts] : tally) {
+    const auto& [kind, name, rate] = line;
+    Part& part =
+        bill.parts.emplace_back(Part{.kind = kind, .name = std::string(name), .counts = counts});
+    if (!part.is_chip()) part.rate = rate;
+    add_figures(part, scenario.settings);
+  }
   for (const topology::Cable& cable : scenario.graph.cables) {
     if (!cable.medium) ++bill.unstated_cables;
   }

@@ -34,12 +34,9 @@ void share_pipes(scenario::Keys& keys, Scenario& scenario, std::string_view key,
   }
   if (ports == 0) return;
   const scenario::Preset& silicon = scenario::preset(scenario::PresetKind::Switch, chip);
-  const auto max_ports = static_cast<double>(parse_count(silicon.figure("ports").value));
-  const auto rate_in = [&](std::string_view figure) {
-    return static_cast<double>(parse_rate(silicon.figure(figure).value).bits_per_second);
-  };
-  const double capacity =
-      silicon.find("capacity") != nullptr ? rate_in("capacity") : max_ports * rate_in("rate");
+  const double max_ports = silicon.ports();
+  const Rate all_ports{silicon.ports() * silicon.rate().bits_per_second};
+  const auto capacity = static_cast<double>(silicon.capacity().value_or(all_ports).bits_per_second);
   const double at_this_rate = std::min(capacity / (rates / ports), max_ports);
   const auto pipes = static_cast<double>(parse_count(silicon.figure("pipes").value));
   SwitchConfig& config = of_spines ? scenario.settings.spines : scenario.settings.switches;

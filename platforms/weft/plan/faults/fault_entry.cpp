@@ -12,7 +12,6 @@
 namespace weft::plan {
 namespace {
 
-using topology::End;
 using topology::Graph;
 using FaultPart = FaultEntry::Part;
 
@@ -21,33 +20,22 @@ constexpr std::uint64_t kMinBitsPerSecond = 1'000'000;
 
 std::vector<FaultPart> matching_cables(const FaultEntry& entry, const Graph& graph,
                                        bool picks_one) {
-  const auto joins = [&](const End& a, const End& b) {
-    return matches_wildcards(entry.link[0], graph.node(a).name) &&
-           matches_wildcards(entry.link[1], graph.node(b).name);
-  };
   std::vector<FaultPart> parts;
   std::map<std::pair<const topology::Node*, const topology::Node*>, std::uint32_t> parallel;
   std::uint32_t max = 0;
   for (std::uint32_t index = 0; index < graph.cables.size(); ++index) {
     const topology::Cable& cable = graph.cables[index];
-    if (!joins(cable.a, cable.b) && !joins(cable.b, cable.a)) continue;
+    if (!entry.link.match(graph, cable)) continue;
     const std::uint32_t place =
         parallel[std::minmax({&graph.node(cable.a), &graph.node(cable.b)}, std::less<>())]++;
     max = std::max(max, place + 1);
     if (!picks_one || place == entry.cable) parts.push_back({FaultPart::Kind::Cable, index});
   }
   if (!parts.empty()) return parts;
-  if (max > 0) {
-    throw ConfigError(fmt::format("cable counts from 0, and {} and {} are joined by {}",
-                                  quote(entry.link[0]), quote(entry.link[1]),
-                                  count_of(max, "cable")));
-  }
-  const auto example = [](const Graph& all) {
-    return fmt::format("; the last joins {} and {}", all.node(all.cables.back().a).name,
-                       all.node(all.cables.back().b).name);
-  };
-  throw ConfigError(fmt::format("no cable joins {} and {}{}", quote(entry.link[0]),
-                                quote(entry.link[1]), graph.cables.empty() ? "" : example(graph)));
+  if (max == 0) throw ConfigError(entry.link.no_match(graph));
+  throw ConfigError(fmt::format("cable counts from 0, and {} and {} are joined by {}",
+                                quote(entry.link.one), quote(entry.link.other),
+                                count_of(max, "cable")));
 }
 
 std::vector<FaultPart> matching_switches(const FaultEntry& entry, const Graph& graph) {
@@ -66,11 +54,6 @@ std::vector<FaultPart> matching_switches(const FaultEntry& entry, const Graph& g
 }  // namespace
 
 void FaultEntry::declare(Parameters& parameters) {
-  const auto read_ends = [this](std::string_view text) {
-    const std::vector<std::string_view> names = split(text, ',');
-    if (names.size() != 2) throw ConfigError("expected two names, such as [leaf0, spine1]");
-    link = {std::string(names[0]), std::string(names[1])};
-  };
   const auto read_rate = [this](std::string_view text) {
     if (!trim(text).ends_with('%')) {
       rate = parse_rate(text);
@@ -81,10 +64,7 @@ void FaultEntry::declare(Parameters& parameters) {
     if (!(rate_share > 0 && rate_share < 1)) throw ConfigError("must be between 0% and 100%");
   };
   parameters.time("at", at, {0_ps, kLatest}, {});
-  parameters.add(
-      {.key = "link", .unit = "list", .range = "two names", .read = read_ends, .value = [this] {
-         return Parameter::Value(link[0] + "," + link[1]);
-       }});
+  link.declare(parameters, "link");
   parameters.add({.key = "switch",
                   .unit = "name",
                   .range = "a name",
@@ -174,8 +154,8 @@ std::string FaultEntry::describe(const Graph& graph, const std::vector<FaultPart
                                            printable(chip));
   }
   if (parts.size() > 1) {
-    return fmt::format("{} between {} and {}", count_of(parts.size(), "link"), printable(link[0]),
-                       printable(link[1]));
+    return fmt::format("{} between {} and {}", count_of(parts.size(), "link"), printable(link.one),
+                       printable(link.other));
   }
   const topology::Cable& only = graph.cables[first.index];
   return fmt::format("the link from {} to {}", graph.port_name(only.a), graph.port_name(only.b));

@@ -4,6 +4,7 @@
 
 #include "weft/core/random.h"
 #include "weft/plan/faults/fault_plan.h"
+#include "weft/scenario/keys/cable_settings.h"
 
 namespace weft::plan {
 
@@ -22,7 +23,7 @@ struct FaultEntry {
   };
 
   Time at{0};
-  std::array<std::string, 2> link;
+  scenario::CableEnds link;
   std::string chip;
   std::uint32_t plane = 0;
   std::uint32_t cable = 0;

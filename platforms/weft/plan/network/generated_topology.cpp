@@ -1,5 +1,3 @@
-#include "weft/plan/network/generated_topology.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,17 +8,16 @@
 namespace weft::plan {
 namespace {
 
-/// An Ethernet chip has fewer ports the faster they are.
 std::uint32_t usable_ports(const Resolver& resolver) {
   const scenario::Preset& chip = resolver.scenario.switch_preset();
-  const scenario::Figure* const capacity = chip.find("capacity");
-  if (capacity == nullptr) return ports_of(chip);
+  const std::optional<Rate> capacity = chip.capacity();
+  if (!capacity) return chip.ports();
   const scenario::Settings& settings = resolver.settings;
   const std::uint32_t nic_ports = std::max(settings.topology.shape.planes / settings.host.nics, 1U);
   const Rate rate = resolver.given("link.rate") ? settings.link.rate
                                                 : default_link_rate(resolver, nic_ports, true);
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
-      parse_rate(capacity->value).bits_per_second / rate.bits_per_second, 16, ports_of(chip)));
+      capacity->bits_per_second / rate.bits_per_second, 16, chip.ports()));
 }
 
 void resolve_rails(Resolver& resolver) {
@@ -86,10 +83,6 @@ std::string generate_two_sites(Resolver& resolver) {
 }
 
 }  // namespace
-
-std::uint32_t ports_of(const scenario::Preset& chip) {
-  return static_cast<std::uint32_t>(parse_count(chip.figure("ports").value));
-}
 
 std::string generate_topology(Resolver& resolver) {
   scenario::TopologySettings& settings = resolver.settings.topology;

@@ -123,8 +123,8 @@ void read_listed_cables(Resolver& resolver, const SwitchNames& names) {
             list.fail(list.where(record, "between"), quote(name) + " is not in topology.switches");
           return End{NodeKind::Switch, found->second};
         };
-        const End a = end_named(settings.between[0]);
-        const End b = end_named(settings.between[1]);
+        const End a = end_named(settings.between.one);
+        const End b = end_named(settings.between.other);
         if (a == b)
           list.fail(list.where(record, "between"), "a cable cannot join a switch to itself");
         for (std::uint32_t left = std::exchange(count, 1); left > 0; --left) {
@@ -184,26 +184,18 @@ void override_cables(Resolver& resolver) {
               [&](const YamlNode& record, const topology::Cable& properties, const auto& given) {
                 if (!properties.rate && !properties.latency && !properties.loss)
                   list.fail(list.where(record), "an entry changes nothing");
-                const auto joins = [&](const End& a, const End& b) {
-                  return matches_wildcards(settings.between[0], graph.node(a).name) &&
-                         matches_wildcards(settings.between[1], graph.node(b).name);
-                };
                 const bool is_timed = given.contains("latency") || given.contains("length");
                 bool matched = false;
                 for (topology::Cable& cable : graph.cables) {
-                  if (!joins(cable.a, cable.b) && !joins(cable.b, cable.a)) continue;
+                  if (!settings.between.match(graph, cable)) continue;
                   topology::Cable change = properties;
                   if (change.medium && !is_timed)
                     change.latency = latency_in(*change.medium, cable, resolver.scenario);
                   overlay(cable, change);
                   matched = true;
                 }
-                if (matched) return;
-                list.fail(list.where(record, "between"),
-                          fmt::format("no cable joins {} and {}; the last joins {} and {}",
-                                      quote(settings.between[0]), quote(settings.between[1]),
-                                      graph.node(graph.cables.back().a).name,
-                                      graph.node(graph.cables.back().b).name));
+                if (!matched)
+                  list.fail(list.where(record, "between"), settings.between.no_match(graph));
               });
 }
 

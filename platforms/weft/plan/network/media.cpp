@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "weft/core/quantity.h"
-#include "weft/plan/resolver.h"
+#include "weft/plan/network/network.h"
 
 namespace weft::plan {
 namespace {

@@ -24,9 +24,4 @@ inline std::string_view name_of(Medium medium) {
 /// The power at one end of a cable.
 double end_watts(const scenario::Settings& settings, Medium medium, Rate rate);
 
-class Resolver;
-
-/// Once every cable has its medium: sets the figures of those in use, and reports on them.
-void resolve_media(Resolver& resolver);
-
 }  // namespace weft::plan

@@ -12,6 +12,12 @@ void resolve_topology(Resolver& resolver);
 void resolve_links(Resolver& resolver);
 void resolve_servers(Resolver& resolver);
 
+/// Builds the graph of a generated kind, and returns its description. Throws ShapeError.
+std::string generate_topology(Resolver& resolver);
+
+/// Once every cable has its medium: sets the figures of those in use, and reports on them.
+void resolve_media(Resolver& resolver);
+
 /// Builds the graph that topology.switches and topology.cables list.
 void read_listed_graph(Resolver& resolver);
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "weft/core/quantity.h"
-#include "weft/plan/network/media.h"
 #include "weft/plan/network/network.h"
 
 namespace weft::plan {
@@ -72,7 +71,7 @@ void announce_fast_links(Resolver& resolver) {
   std::string beyond;
   for (const auto& [chip, used] : {std::pair{&resolver.scenario.switch_preset(), at_switch},
                                    {&resolver.scenario.nic_preset(), at_nic}}) {
-    const Rate real = parse_rate(chip->figure("rate").value);
+    const Rate real = chip->rate();
     if (used <= real) continue;
     beyond += fmt::format("{}{} runs at {}, above its real {}", beyond.empty() ? "" : ", and ",
                           chip->name, format_rate(used), format_rate(real));
@@ -85,9 +84,7 @@ void announce_large_switches(Resolver& resolver) {
   const scenario::Figure* const capacity = resolver.scenario.switch_preset().find("capacity");
   if (capacity == nullptr || resolver.given("spine.chip")) return;
   for (const topology::Switch& chip : scenario.graph.switches) {
-    Rate total;
-    for (const topology::Port& port : chip.ports)
-      total.bits_per_second += scenario.rate_of(scenario.graph.cables[port.cable]).bits_per_second;
+    const Rate total = scenario.rate_of(chip);
     if (total <= parse_rate(capacity->value)) continue;
     return resolver.warn(
         "topology.kind",
@@ -99,11 +96,8 @@ void announce_large_switches(Resolver& resolver) {
 }  // namespace
 
 Rate default_link_rate(const Resolver& resolver, std::uint32_t ports_per_nic, bool has_switches) {
-  const Rate rate{parse_rate(resolver.scenario.nic_preset().figure("rate").value).bits_per_second /
-                  ports_per_nic};
-  return has_switches
-             ? std::min(rate, parse_rate(resolver.scenario.switch_preset().figure("rate").value))
-             : rate;
+  const Rate rate{resolver.scenario.nic_preset().rate().bits_per_second / ports_per_nic};
+  return has_switches ? std::min(rate, resolver.scenario.switch_preset().rate()) : rate;
 }
 
 void resolve_links(Resolver& resolver) {

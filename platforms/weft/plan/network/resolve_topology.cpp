@@ -4,7 +4,6 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/plan/network/generated_topology.h"
 #include "weft/plan/network/network.h"
 #include "weft/topology/readers/readers.h"
 
@@ -122,11 +121,11 @@ void check_ports(Resolver& resolver) {
     switch_ports = std::max(switch_ports, chip.ports.size());
   }
   const auto announce = [&](const scenario::Preset& chip, std::size_t used) {
-    if (used <= ports_of(chip)) return;
+    if (used <= chip.ports()) return;
     resolver.warn(kTopologyKind,
                   fmt::format("the topology needs {} ports where a real {} has {}; the model "
                               "is a larger chip of the same design",
-                              used, chip.name, ports_of(chip)));
+                              used, chip.name, chip.ports()));
   };
   announce(resolver.scenario.switch_preset(), switch_ports);
   announce(resolver.scenario.nic_preset(), host_ports / resolver.settings.host.nics);

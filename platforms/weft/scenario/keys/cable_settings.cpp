@@ -44,18 +44,35 @@ void MediaSettings::declare(Parameters& parameters) {
       .derived("the medium's published or assumed figure");
 }
 
-void CableSettings::declare(Parameters& parameters) {
-  const auto read_ends = [this](std::string_view text) {
+void CableEnds::declare(Parameters& parameters, std::string key) {
+  const auto read = [this](std::string_view text) {
     const std::vector<std::string_view> names = split(text, ',');
     if (names.size() != 2) throw ConfigError("expected two names, such as [leaf0, spine1]");
-    between = {std::string(names[0]), std::string(names[1])};
+    *this = {std::string(names[0]), std::string(names[1])};
   };
-  parameters.add({.key = "between",
-                  .unit = "list",
-                  .range = "two names",
-                  .meaning = "The chips at its ends",
-                  .read = read_ends,
-                  .value = [this] { return Parameter::Value(between[0] + "," + between[1]); }});
+  parameters.add(
+      {.key = std::move(key), .unit = "list", .range = "two names", .read = read, .value = [this] {
+         return Parameter::Value(one + "," + other);
+       }});
+}
+
+bool CableEnds::match(const topology::Graph& graph, const topology::Cable& cable) const {
+  const auto joins = [&](const topology::End& a, const topology::End& b) {
+    return matches_wildcards(one, graph.node(a).name) &&
+           matches_wildcards(other, graph.node(b).name);
+  };
+  return joins(cable.a, cable.b) || joins(cable.b, cable.a);
+}
+
+std::string CableEnds::no_match(const topology::Graph& graph) const {
+  std::string cause = "no cable joins " + quote(one) + " and " + quote(other);
+  if (graph.cables.empty()) return cause;
+  const topology::Cable& last = graph.cables.back();
+  return cause + "; the last joins " + graph.node(last.a).name + " and " + graph.node(last.b).name;
+}
+
+void CableSettings::declare(Parameters& parameters) {
+  between.declare(parameters, "between");
   parameters.rate("rate", rate, "In place of link.rate");
   parameters.time("latency", latency, {1_ps, 1000_ms}, "In place of link.latency");
   length.declare(parameters, "");

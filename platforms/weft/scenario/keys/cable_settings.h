@@ -36,9 +36,21 @@ struct CableLength {
   Time latency() const;
 };
 
+/// The names of the chips at a cable's ends, in either order. They may have wildcards.
+struct CableEnds {
+  std::string one;
+  std::string other;
+
+  void declare(Parameters& parameters, std::string key);
+  bool match(const topology::Graph& graph, const topology::Cable& cable) const;
+
+  /// The cause to report if no cable matches.
+  std::string no_match(const topology::Graph& graph) const;
+};
+
 /// The fields of one entry of topology.cables or link.overrides.
 struct CableSettings {
-  std::array<std::string, 2> between;
+  CableEnds between;
   Rate rate;
   Time latency{0};
   CableLength length;

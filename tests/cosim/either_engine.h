@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "cosim/rtl_limits.h"
 #include "reduce/engine_bench.h"
 #include "weft/cosim/rtl_engine.h"
 #include "weft/reduce/model_engine.h"

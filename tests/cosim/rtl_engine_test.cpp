@@ -1,4 +1,5 @@
 #include "weft/cosim/rtl_engine.h"
+#include "cosim/rtl_limits.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "cosim/either_engine.h"
+#include "cosim/rtl_limits.h"
 
 namespace weft::test {
 namespace {

@@ -14,7 +14,7 @@ set(platforms ${root}/platforms/weft)
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${platforms}/input/*.cpp ${platforms}/topology/*.cpp
   ${platforms}/workload/*.cpp)
 set(core ${root}/models/weft/core)
-set(others ${core}/parameters.cpp ${core}/quantity.cpp ${core}/text.cpp ${core}/vector_unit.cpp
+set(others ${core}/parameters.cpp ${core}/quantity.cpp ${core}/text.cpp
   ${platforms}/scenario/document.cpp)
 
 add_executable(fuzz targets.cpp ${readers} ${others})

@@ -70,6 +70,7 @@ struct Aggregation : SwitchBench {
   }
 
   const AggregationNode& node() const { return *chip->aggregation(); }
+  const GroupNode& tree() const { return *node().groups().front(); }
 
   AggregationGroup group;
   std::array<std::vector<float>, 4> results;
@@ -101,14 +102,14 @@ TEST_F(Aggregation, ASlowChildHoldsAFastOneBackThroughCredits) {
     sums.push_back(static_cast<float>(psn + 100));
   }
   run_for(10_us);
-  EXPECT_EQ(node().slots_held(), 4U);
-  EXPECT_EQ(node().packets_held(), 8U);
+  EXPECT_EQ(tree().slots_held(), 4U);
+  EXPECT_EQ(tree().packets_held(), 8U);
   EXPECT_EQ(ends[0].port.counters().transmit_packets, 12U);
-  EXPECT_THAT(node().waits(), ElementsAre(Pair(1, "the operand of segment 0")));
+  EXPECT_THAT(tree().waits(), ElementsAre(Pair(1, "the operand of segment 0")));
   finish();
   EXPECT_EQ(results[0], sums);
   EXPECT_EQ(results[1], sums);
-  EXPECT_EQ(node().slots_held(), 0U);
+  EXPECT_EQ(tree().slots_held(), 0U);
   EXPECT_EQ(node().counters().retransmissions, 0U);
 }
 
@@ -147,7 +148,7 @@ TEST_F(Aggregation, ASilentChildFillsTheWindowAndIsNamed) {
   sc_core::sc_start();
   EXPECT_EQ(node().counters().results, 2U);
   EXPECT_EQ(node().counters().timeouts, 8U);
-  EXPECT_THAT(node().waits(), ElementsAre(Pair(0, HasSubstr("an ACK of segment 0"))));
+  EXPECT_THAT(tree().waits(), ElementsAre(Pair(0, HasSubstr("an ACK of segment 0"))));
 }
 
 TEST_F(Aggregation, AnInnerNodeSendsSumsUpAndItsParentsResultsDown) {
@@ -159,7 +160,7 @@ TEST_F(Aggregation, AnInnerNodeSendsSumsUpAndItsParentsResultsDown) {
   finish();
   EXPECT_THAT(results,
               ElementsAre(ElementsAre(42), ElementsAre(42), ElementsAre(), ElementsAre(3)));
-  EXPECT_EQ(node().slots_held(), 0U);
+  EXPECT_EQ(tree().slots_held(), 0U);
 }
 
 TEST_F(Aggregation, APortOutsideTheTreeHasNoRouteToTheNode) {

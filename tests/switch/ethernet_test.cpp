@@ -64,7 +64,7 @@ TEST_F(EthernetSwitch, ALossyQueueDropsAtItsThresholdAndSendersShareTheLoss) {
   build();
   for (const int port : {1, 2}) send(port, 0, 20'000, 0);
   drain();
-  EXPECT_NEAR(static_cast<double>(chip->queue_watermark(0)), 800'000, 2000);
+  EXPECT_NEAR(static_cast<double>(chip->queues().watermark(0)), 800'000, 2000);
   EXPECT_EQ(ends[0].received.size() + chip->counters().queue_drops, 40'000U);
   const auto from_1 = std::count_if(ends[0].received.begin(), ends[0].received.end(),
                                     [](const Packet& packet) { return packet.source == 1; });
@@ -100,7 +100,8 @@ TEST_F(EthernetSwitch, WredDropsOnlyLossyPacketsThatCannotBeMarked) {
   send(3, 0, 100, 3);
   drain();
   EXPECT_NEAR(static_cast<double>(chip->counters().early_drops), 100 - 11, 1);
-  EXPECT_EQ(chip->counters().drops(), chip->counters().early_drops);
+  EXPECT_EQ(add_to_totals({}, chip->counters(), kSwitchCounters).drops,
+            chip->counters().early_drops);
 }
 
 TEST_F(EthernetSwitch, AProbeReportsTheQueueThatItLeaves) {

@@ -31,7 +31,8 @@ Adapter::Adapter(const sc_core::sc_module_name& name, Domain& domain, Nic& nic,
     : sc_module(name), parts_(domain, nic, config, interrupt), commands_(parts_) {
   if (config.queue_pair_cache == 0 || config.translation_cache == 0 || config.cache_misses == 0 ||
       config.page_size < 4_KiB)
-    throw ConfigError("an adapter needs a line in each cache, a miss, and pages of at least 4KiB");
+    throw ConfigError(
+        "an adapter needs a channel in each cache, a miss, and pages of at least 4KiB");
   parts_.round_trips = std::move(round_trips);
   registers.bind(*this);
   nic.attach(*this);
@@ -43,7 +44,7 @@ void Adapter::end_of_elaboration() {
 }
 
 const QueuePair* Adapter::connection_of(std::uint32_t handle) const {
-  const auto pair = commands_.queue_pair(handle);
+  const auto pair = commands_.qp(handle);
   return pair ? pair->connection() : nullptr;
 }
 
@@ -130,18 +131,18 @@ std::uint32_t Adapter::word_at(weft_register_offset first, std::uint32_t index, 
   }
 }
 
-// A doorbell names its object now, so that it cannot reach a later one with the same handle.
+// The handle is looked up at once, so that a delayed doorbell cannot reach a queue that reuses it.
 void Adapter::ring(weft_register_offset doorbell, std::span<const std::uint8_t> bytes, Time time) {
   const auto bell = load<weft_doorbell>(bytes);
   const std::uint32_t count = bell.count;
   if (doorbell == WEFT_REGISTER_ARM_DOORBELL || doorbell == WEFT_REGISTER_SOLICIT_DOORBELL) {
-    if (auto ring = commands_.completion_ring(bell.handle))
+    if (auto ring = commands_.cq(bell.handle))
       parts_.later.add(time, [ring, count, doorbell] {
         ring->arm(count, doorbell == WEFT_REGISTER_SOLICIT_DOORBELL);
       });
     return;
   }
-  const auto pair = commands_.queue_pair(bell.handle);
+  const auto pair = commands_.qp(bell.handle);
   if (!pair) return;
   if (doorbell == WEFT_REGISTER_RECEIVE_DOORBELL)
     return parts_.later.add(time, [pair, count] { pair->ring_receives(count); });
@@ -152,27 +153,26 @@ void Adapter::ring(weft_register_offset doorbell, std::span<const std::uint8_t> 
                    });
 }
 
-void Adapter::move(const QueuePair& pair, Locator place, Transfers::Line line, std::uint32_t bytes,
-                   Transfer transfer) {
+void Adapter::move(const QueuePair& pair, Locator place, Transfers::Channel channel,
+                   std::uint32_t bytes, Transfer transfer) {
   if (QueueContext* const context = context_of(pair)) {
-    context->locate(place, line == Transfers::kWrite, bytes, transfer);
+    context->locate(place, channel == Transfers::kWrite, bytes, transfer);
   } else {
     transfer.succeeded = false;
   }
-  parts_.transfers.add(line, std::move(transfer));
+  parts_.transfers.add(channel, std::move(transfer));
 }
 
 void Adapter::read(const QueuePair& pair, Locator place, std::uint8_t* data, std::uint32_t bytes) {
-  move(pair, place, Transfers::kRead, bytes, {.data = data, .done = [this](const Transfer& done) {
-                                                parts_.nic.finish_read(done.succeeded);
-                                              }});
+  const auto finish = [this](const Transfer& done) { parts_.nic.finish_read(done.succeeded); };
+  move(pair, place, Transfers::kRead, bytes, {.data = data, .done = finish});
 }
 
 void Adapter::write(const QueuePair& pair, Locator place, const std::uint8_t* data,
                     std::uint32_t bytes) {
+  const auto finish = [this](const Transfer& done) { parts_.nic.finish_write(done.succeeded); };
   move(pair, place, Transfers::kWrite, bytes,
-       {.data = const_cast<std::uint8_t*>(data),
-        .done = [this](const Transfer& done) { parts_.nic.finish_write(done.succeeded); }});
+       {.data = const_cast<std::uint8_t*>(data), .done = finish});
 }
 
 }  // namespace weft

@@ -31,7 +31,7 @@ class Adapter final : public sc_core::sc_module, public ImmediateTarget, private
   std::uint32_t word_at(weft_register_offset first, std::uint32_t index, Time time) const;
   void ring(weft_register_offset doorbell, std::span<const std::uint8_t> bytes, Time time);
 
-  void move(const QueuePair& pair, Locator place, Transfers::Line line, std::uint32_t bytes,
+  void move(const QueuePair& pair, Locator place, Transfers::Channel channel, std::uint32_t bytes,
             Transfer transfer);
   QueueContext* context_of(const QueuePair& pair) const {
     return parts_.by_context.at(pair.config.context);

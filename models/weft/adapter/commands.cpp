@@ -48,13 +48,13 @@ weft_outcome Commands::dispatch(std::uint32_t code, std::span<const std::uint8_t
     case WEFT_COMMAND_CREATE_QP:
       return create_qp(load<weft_qp_command>(arguments));
     default:
-      return pairs_.has(handle) ? on_queue_pair(code, arguments) : WEFT_OUTCOME_BAD_HANDLE;
+      return qps_.has(handle) ? run_on_qp(code, arguments) : WEFT_OUTCOME_BAD_HANDLE;
   }
 }
 
-weft_outcome Commands::on_queue_pair(std::uint32_t code, std::span<const std::uint8_t> arguments) {
+weft_outcome Commands::run_on_qp(std::uint32_t code, std::span<const std::uint8_t> arguments) {
   const auto [handle, value] = load<weft_handle_command>(arguments);
-  QueueContext& pair = *pairs_[handle];
+  QueueContext& pair = *qps_[handle];
   switch (code) {
     case WEFT_COMMAND_SET_ACCESS:
       if ((value & ~kEveryAccess) != 0) return WEFT_OUTCOME_BAD_ARGUMENT;
@@ -78,11 +78,11 @@ weft_outcome Commands::on_queue_pair(std::uint32_t code, std::span<const std::ui
       return WEFT_OUTCOME_DONE;
     case WEFT_COMMAND_RESET_QP:
       pair.close();
-      pairs_[handle] = pair.renewed();
+      qps_[handle] = pair.renewed();
       return flush();
     default:
       pair.close();
-      pairs_.remove(handle);
+      qps_.remove(handle);
       return flush();
   }
 }
@@ -95,14 +95,14 @@ weft_outcome Commands::flush() {
 
 weft_outcome Commands::reset() {
   if (!parts_.transfers.has_context_memory()) return WEFT_OUTCOME_DONE;
-  for (const auto& pair : pairs_.places()) {
+  for (const auto& pair : qps_.places()) {
     if (pair) pair->close();
   }
-  for (const auto& ring : rings_.places()) {
+  for (const auto& ring : cqs_.places()) {
     if (ring) ring->close();
   }
-  pairs_ = {};
-  rings_ = {};
+  qps_ = {};
+  cqs_ = {};
   parts_.keys.clear();
   parts_.interrupts.reset(0);
   flush();
@@ -131,47 +131,46 @@ weft_outcome Commands::create_cq(const weft_cq_command& command) {
   if (!std::has_single_bit(command.entries) || command.entries > WEFT_MOST_COMPLETIONS ||
       wraps(command.ring, command.entries * sizeof(weft_completion)))
     return WEFT_OUTCOME_BAD_ARGUMENT;
-  const auto handle = rings_.claim();
+  const auto handle = cqs_.claim();
   if (!handle) return WEFT_OUTCOME_NO_ROOM;
   result_ = *handle;
-  rings_[*handle] = std::make_shared<CqeRing>(parts_, *handle, command, [this, own = *handle] {
-    for (const auto& pair : pairs_.places()) {
-      if (pair && pair->completes_into(*rings_[own])) pair->fail(WEFT_EVENT_QP_FATAL);
+  cqs_[*handle] = std::make_shared<CqeRing>(parts_, *handle, command, [this, own = *handle] {
+    for (const auto& pair : qps_.places()) {
+      if (pair && pair->completes_into(*cqs_[own])) pair->fail(WEFT_EVENT_QP_FATAL);
     }
   });
   return WEFT_OUTCOME_DONE;
 }
 
 weft_outcome Commands::moderate(const weft_moderation& moderation) {
-  if (!rings_.has(moderation.handle)) return WEFT_OUTCOME_BAD_HANDLE;
+  if (!cqs_.has(moderation.handle)) return WEFT_OUTCOME_BAD_HANDLE;
   if (moderation.count > 1 && moderation.period_ns == 0) return WEFT_OUTCOME_BAD_ARGUMENT;
-  rings_[moderation.handle]->moderate(moderation);
+  cqs_[moderation.handle]->moderate(moderation);
   return WEFT_OUTCOME_DONE;
 }
 
 weft_outcome Commands::destroy_cq(std::uint32_t handle) {
-  if (!rings_.has(handle)) return WEFT_OUTCOME_BAD_HANDLE;
-  if (rings_[handle]->users > 0) return WEFT_OUTCOME_IN_USE;
-  rings_[handle]->close();
-  rings_.remove(handle);
+  if (!cqs_.has(handle)) return WEFT_OUTCOME_BAD_HANDLE;
+  if (cqs_[handle]->users > 0) return WEFT_OUTCOME_IN_USE;
+  cqs_[handle]->close();
+  cqs_.remove(handle);
   return flush();
 }
 
 weft_outcome Commands::create_qp(const weft_qp_command& command) {
-  if (!rings_.has(command.send_cq) || !rings_.has(command.receive_cq))
-    return WEFT_OUTCOME_BAD_HANDLE;
-  if (!rings_[command.send_cq]->is_open() || !rings_[command.receive_cq]->is_open())
+  if (!cqs_.has(command.send_cq) || !cqs_.has(command.receive_cq)) return WEFT_OUTCOME_BAD_HANDLE;
+  if (!cqs_[command.send_cq]->is_open() || !cqs_[command.receive_cq]->is_open())
     return WEFT_OUTCOME_BAD_STATE;
   if (!is_ring(command.send_ring, command.send_entries, command.send_stride, 64) ||
       !is_ring(command.receive_ring, command.receive_entries, command.receive_stride, 32) ||
       command.flags > WEFT_KIND_BARE_NOTICES ||
       (command.flags == WEFT_KIND_BARE_NOTICES && command.receive_entries > 0))
     return WEFT_OUTCOME_BAD_ARGUMENT;
-  const auto handle = pairs_.claim();
+  const auto handle = qps_.claim();
   if (!handle) return WEFT_OUTCOME_NO_ROOM;
   result_ = *handle;
-  pairs_[*handle] = std::make_shared<QueueContext>(
-      parts_, *handle, command, rings_[command.send_cq], rings_[command.receive_cq]);
+  qps_[*handle] = std::make_shared<QueueContext>(parts_, *handle, command, cqs_[command.send_cq],
+                                                 cqs_[command.receive_cq]);
   return WEFT_OUTCOME_DONE;
 }
 

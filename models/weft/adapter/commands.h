@@ -14,16 +14,12 @@ class Commands {
   std::uint32_t result() const { return result_; }
 
   /// Null if there is none.
-  std::shared_ptr<QueueContext> queue_pair(std::uint32_t handle) const {
-    return pairs_.has(handle) ? pairs_[handle] : nullptr;
-  }
-  std::shared_ptr<CqeRing> completion_ring(std::uint32_t handle) const {
-    return rings_.has(handle) ? rings_[handle] : nullptr;
-  }
+  std::shared_ptr<QueueContext> qp(std::uint32_t handle) const { return qps_.find(handle); }
+  std::shared_ptr<CqeRing> cq(std::uint32_t handle) const { return cqs_.find(handle); }
 
  private:
   weft_outcome dispatch(std::uint32_t code, std::span<const std::uint8_t> arguments);
-  weft_outcome on_queue_pair(std::uint32_t code, std::span<const std::uint8_t> arguments);
+  weft_outcome run_on_qp(std::uint32_t code, std::span<const std::uint8_t> arguments);
   weft_outcome reset();
   weft_outcome open(const weft_open_command& command);
   weft_outcome add_region(const weft_region& region);
@@ -34,8 +30,8 @@ class Commands {
   weft_outcome flush();
 
   AdapterParts& parts_;
-  HandleTable<std::shared_ptr<QueueContext>> pairs_;
-  HandleTable<std::shared_ptr<CqeRing>> rings_;
+  HandleTable<std::shared_ptr<QueueContext>> qps_;
+  HandleTable<std::shared_ptr<CqeRing>> cqs_;
   weft_outcome outcome_ = WEFT_OUTCOME_DONE;
   std::uint32_t result_ = 0;
   std::uint32_t flushes_ = 0;

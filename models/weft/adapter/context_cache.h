@@ -13,18 +13,12 @@ class ContextCache {
 
   /// Returns the number of the read that fills the line, which is `fill` after a miss.
   std::uint64_t touch(std::uint64_t tag, std::uint64_t fill) {
-    const auto found = lines_.find(tag);
-    if (found != lines_.end()) {
-      by_age_.splice(by_age_.begin(), by_age_, found->second);
-    } else {
-      if (lines_.size() < capacity_) {
-        by_age_.emplace_front();
-      } else {
-        lines_.erase(by_age_.back().tag);
-        by_age_.splice(by_age_.begin(), by_age_, std::prev(by_age_.end()));
-      }
-      by_age_.front() = {tag, fill};
-      lines_[tag] = by_age_.begin();
+    const auto [entry, is_miss] = lines_.try_emplace(tag);
+    if (is_miss) entry->second = by_age_.insert(by_age_.end(), {tag, fill});
+    by_age_.splice(by_age_.begin(), by_age_, entry->second);
+    if (by_age_.size() > capacity_) {
+      lines_.erase(by_age_.back().tag);
+      by_age_.pop_back();
     }
     return by_age_.front().fill;
   }

@@ -1,65 +1,54 @@
 #include "weft/adapter/cqe_ring.h"
 
 namespace weft {
-namespace {
 
-bool is_after(std::uint32_t count, std::uint32_t other) {
-  return static_cast<std::int32_t>(count - other) > 0;
-}
-
-}  // namespace
-
-void CqeRing::add(const weft_completion& entry) {
+void CqeRing::add(const weft_completion& cqe) {
   if (!is_open_) return;
-  held_.push(entry);
+  held_.push(cqe);
   write_held();
-  if (!held_.empty() || made_ - taken_ > setup_.entries / 2) read_record(!held_.empty());
+  if (!held_.empty() || producer_ - consumer_ > setup_.entries / 2)
+    read_consumer_index(!held_.empty());
 }
 
 void CqeRing::write_held() {
   while (!held_.empty() && !is_full()) {
-    weft_completion entry = held_.pop();
-    entry.time = parts_.now() / 1_ns;
-    entry.phase = 1 - made_ / setup_.entries % 2;
-    const bool solicits =
-        (entry.flags & WEFT_FLAG_SOLICITED) != 0 || entry.status != WEFT_STATUS_OK;
+    weft_completion cqe = held_.pop();
+    cqe.time = parts_.now() / 1_ns;
+    cqe.phase = 1 - producer_ / setup_.entries % 2;
+    const bool solicits = (cqe.flags & WEFT_FLAG_SOLICITED) != 0 || cqe.status != WEFT_STATUS_OK;
     ++parts_.counters.completions;
-    parts_.transfers.store(setup_.ring + made_++ % setup_.entries * sizeof entry, &entry,
-                           sizeof entry,
-                           [this, self = shared_from_this(), solicits](const Transfer& write) {
-                             if (!write.succeeded) return break_down();
-                             ++written_;
-                             if (solicits) last_solicited_ = written_;
-                             parts_.last_completion = parts_.now();
-                             consider_event();
-                           });
+    const auto on_written = [this, self = shared_from_this(), solicits](const Transfer& write) {
+      if (!write.succeeded) return overrun();
+      ++written_;
+      if (solicits) last_solicited_ = written_;
+      parts_.last_completion = parts_.now();
+      consider_event();
+    };
+    parts_.transfers.store(setup_.ring + producer_++ % setup_.entries * sizeof cqe, &cqe,
+                           sizeof cqe, on_written);
   }
 }
 
-// Only a read that follows the ring's last write can show an overrun.
-void CqeRing::read_record(bool decides) {
+// Reads software's consumer index. Only a read that follows all CQE writes can prove an overrun.
+void CqeRing::read_consumer_index(bool checks_overrun) {
   if (std::exchange(is_reading_, true)) return;
-  const auto read = [this, self = shared_from_this(), decides] {
+  const auto on_read = [this, self = shared_from_this(), checks_overrun](const Transfer& record) {
+    is_reading_ = false;
     if (!is_open_) return;
-    parts_.transfers.fetch({setup_.record, sizeof taken_}, 0,
-                           [this, self, decides](const Transfer& record) {
-                             is_reading_ = false;
-                             if (!is_open_) return;
-                             if (record.succeeded)
-                               note_taken(load<std::uint32_t>(record.own_data.bytes()));
-                             if (decides && is_full()) return break_down();
-                             write_held();
-                             if (!held_.empty()) read_record(true);
-                           });
+    const auto consumer =
+        record.succeeded ? load<std::uint32_t>(record.own_data.bytes()) : consumer_;
+    if (producer_ - consumer <= producer_ - consumer_) consumer_ = consumer;
+    if (checks_overrun && is_full()) return overrun();
+    write_held();
+    if (!held_.empty()) read_consumer_index(true);
   };
-  decides ? parts_.transfers.after_all(read) : read();
+  const auto read = [this, on_read] {
+    if (is_open_) parts_.transfers.fetch({setup_.record, sizeof consumer_}, 0, on_read);
+  };
+  checks_overrun ? parts_.transfers.after_all(read) : read();
 }
 
-void CqeRing::note_taken(std::uint32_t taken) {
-  if (made_ - taken <= made_ - taken_) taken_ = taken;
-}
-
-void CqeRing::break_down() {
+void CqeRing::overrun() {
   if (!std::exchange(is_open_, false)) return;
   held_ = {};
   ++parts_.counters.overruns;
@@ -67,15 +56,15 @@ void CqeRing::break_down() {
   on_broken_();
 }
 
-void CqeRing::arm(std::uint32_t taken, bool solicited_only) {
+void CqeRing::arm(std::uint32_t consumer, bool solicited_only) {
   armed_ = std::max(armed_, solicited_only ? Armed::Solicited : Armed::Any);
-  armed_at_ = taken;
+  armed_at_ = consumer;
   consider_event();
 }
 
 void CqeRing::consider_event() {
-  if (!is_open_ || armed_ == Armed::No ||
-      !is_after(armed_ == Armed::Any ? written_ : last_solicited_, armed_at_))
+  const std::uint32_t newest = armed_ == Armed::Any ? written_ : last_solicited_;
+  if (!is_open_ || armed_ == Armed::No || static_cast<std::int32_t>(newest - armed_at_) <= 0)
     return;
   const bool has_enough = moderation_.count > 0 && written_ - armed_at_ >= moderation_.count;
   if (has_enough || moderation_.period_ns == 0 || parts_.now() >= event_due_) {

@@ -12,8 +12,8 @@ class CqeRing : public std::enable_shared_from_this<CqeRing> {
           std::function<void()> on_broken)
       : parts_(parts), handle_(handle), setup_(setup), on_broken_(std::move(on_broken)) {}
 
-  void add(const weft_completion& entry);
-  void arm(std::uint32_t taken, bool solicited_only);
+  void add(const weft_completion& cqe);
+  void arm(std::uint32_t consumer, bool solicited_only);
   void moderate(const weft_moderation& moderation) { moderation_ = moderation; }
   void close() { is_open_ = false; }
   bool is_open() const { return is_open_; }
@@ -23,11 +23,10 @@ class CqeRing : public std::enable_shared_from_this<CqeRing> {
  private:
   enum class Armed : std::uint8_t { No, Solicited, Any };
 
-  bool is_full() const { return made_ - taken_ >= setup_.entries; }
+  bool is_full() const { return producer_ - consumer_ >= setup_.entries; }
   void write_held();
-  void read_record(bool decides);
-  void note_taken(std::uint32_t taken);
-  void break_down();
+  void read_consumer_index(bool checks_overrun);
+  void overrun();
   void consider_event();
 
   AdapterParts& parts_;
@@ -36,9 +35,9 @@ class CqeRing : public std::enable_shared_from_this<CqeRing> {
   std::function<void()> on_broken_;
   bool is_open_ = true;
   Fifo<weft_completion> held_;  // while the ring seems full
-  std::uint32_t made_ = 0;
+  std::uint32_t producer_ = 0;
   std::uint32_t written_ = 0;
-  std::uint32_t taken_ = 0;  // as far as the NIC knows
+  std::uint32_t consumer_ = 0;  // as far as the NIC knows
   bool is_reading_ = false;
 
   weft_moderation moderation_{.count = 1};

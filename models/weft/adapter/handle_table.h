@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// Objects by small numbers. Item is false when empty, like a pointer.
+/// Objects by handle. An empty Item converts to false, as a null pointer does.
 template <class Item>
 class HandleTable {
  public:
@@ -28,6 +28,7 @@ class HandleTable {
   bool has(std::uint32_t handle) const { return handle < items_.size() && items_[handle]; }
   Item& operator[](std::uint32_t handle) { return items_[handle]; }
   const Item& operator[](std::uint32_t handle) const { return items_[handle]; }
+  Item find(std::uint32_t handle) const { return has(handle) ? items_[handle] : Item{}; }
   const std::vector<Item>& places() const { return items_; }
 
  private:

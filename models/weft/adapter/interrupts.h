@@ -8,7 +8,7 @@ namespace weft {
 using InterruptPort =
     sc_core::sc_port<sc_core::sc_signal_inout_if<bool>, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
 
-/// Tells software of events: by a write that follows earlier DMA, or by a queue and a line.
+/// Reports events to software: by MSI, which follows earlier DMA, or by a queue and a line.
 class Interrupts {
  public:
   Interrupts(Calendar& calendar, Transfers& transfers, InterruptPort& line,

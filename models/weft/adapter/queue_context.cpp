@@ -180,13 +180,12 @@ void QueueContext::advance() {
   fetch(receives_);
 }
 
-void QueueContext::end_oldest(Ring& ring, weft_completion entry, bool is_reported) {
-  entry.id = ring.fetched.pop().head.id;
-  entry.count = ++ring.ended;
-  entry.context = setup_.context;
-  if (entry.status != WEFT_STATUS_OK && entry.status != WEFT_STATUS_FLUSHED)
-    ++parts_.counters.errors;
-  if (is_reported) ring.cq->add(entry);
+void QueueContext::end_oldest(Ring& ring, weft_completion cqe, bool is_reported) {
+  cqe.id = ring.fetched.pop().head.id;
+  cqe.count = ++ring.ended;
+  cqe.context = setup_.context;
+  if (cqe.status != WEFT_STATUS_OK && cqe.status != WEFT_STATUS_FLUSHED) ++parts_.counters.errors;
+  if (is_reported) ring.cq->add(cqe);
 }
 
 void QueueContext::add_piece(const weft_segment& segment, std::uint32_t access,
@@ -217,11 +216,11 @@ void QueueContext::locate(Locator place, bool writes, std::uint32_t bytes, Trans
   const Ring& ring = place.space == Locator::Space::SendList ? sends_ : receives_;
   transfer.succeeded = ring.has(place.key) && place.address + bytes <= ring.at(place.key).bytes;
   if (!transfer.succeeded) return;
-  const Wqe& request = ring.at(place.key);
-  if (request.inline_bytes && transfer.data != nullptr)
-    std::memcpy(transfer.data, request.inline_bytes.bytes().data() + place.address, bytes);
+  const Wqe& wqe = ring.at(place.key);
+  if (wqe.inline_bytes && transfer.data != nullptr)
+    std::memcpy(transfer.data, wqe.inline_bytes.bytes().data() + place.address, bytes);
   std::uint64_t skip = place.address;
-  for (const weft_segment& segment : request.segments) {
+  for (const weft_segment& segment : wqe.segments) {
     const std::uint64_t skipped = std::min<std::uint64_t>(skip, segment.bytes);
     const auto part =
         static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, segment.bytes - skipped));

@@ -19,7 +19,7 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   QueueContext(AdapterParts& parts, std::uint32_t handle, const weft_qp_command& setup,
                Completions send_cq, Completions receive_cq);
 
-  /// One like this was when it was created.
+  /// A new queue pair with the same handle, rings and completion queues.
   std::shared_ptr<QueueContext> renewed() const;
 
   weft_state state() const { return state_; }
@@ -63,8 +63,8 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
     Completions cq;
     bool is_broken = false;
     std::uint32_t posted = 0;
-    std::uint32_t asked = 0;  // of memory
-    std::uint32_t begun = 0;  // in the transport
+    std::uint32_t asked = 0;  // fetches issued
+    std::uint32_t begun = 0;  // handed to the transport
     std::uint32_t ended = 0;
     Fifo<Wqe> fetched;  // from `ended` on
 
@@ -82,7 +82,7 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   void release(QueuePair*& pair);
   void disconnect();
   void advance();
-  void end_oldest(Ring& ring, weft_completion entry, bool is_reported);
+  void end_oldest(Ring& ring, weft_completion cqe, bool is_reported);
   void add_piece(const weft_segment& segment, std::uint32_t access, Transfer& transfer);
 
   // In wqe_ring_fetch.cpp.
@@ -93,10 +93,10 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   // In requester.cpp.
   void begin_sends();
   void end_sends();
-  QueuePair* connection_for(const Wqe& request);
+  QueuePair* connection_for(const Wqe& wqe);
   void fail_sends();
   Syndrome check_response(const Packet& packet);
-  SendRequest for_transport(const Wqe& request, std::uint32_t index) const;
+  SendRequest for_transport(const Wqe& wqe, std::uint32_t index) const;
   void on_send_done(const Completion& done);
   void on_response(std::uint32_t index);
   void watch_responses();
@@ -138,7 +138,7 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   bool reports_established_ = false;
   std::uint32_t responder_reads_ = ~0U;
   Fifo<Notice> to_serve_;
-  Fifo<std::uint64_t> response_ends_;  // the sequence numbers after those not yet all sent
+  Fifo<std::uint64_t> response_ends_;  // the PSN after each response that is not fully sent
   std::uint64_t responses_end_ = 0;
   bool is_in_atomic_ = false;
   std::uint32_t responses_out_ = 0;

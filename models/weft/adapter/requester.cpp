@@ -23,21 +23,21 @@ weft_status status_of(Failure failure) {
 void QueueContext::begin_sends() {
   for (; sends_.has(sends_.begun); ++sends_.begun) {
     if (state_ == WEFT_STATE_DRAINING && sends_.begun == drain_end_) return;
-    const Wqe& request = sends_.at(sends_.begun);
-    if (request.has_ended || (request.has(WEFT_FLAG_FENCE) && reads_ > 0)) return;
-    if (request.wants_response()) {
+    const Wqe& wqe = sends_.at(sends_.begun);
+    if (wqe.has_ended || (wqe.has(WEFT_FLAG_FENCE) && reads_ > 0)) return;
+    if (wqe.wants_response()) {
       if (reads_ == max_reads_ || responses() == nullptr) return;
       ++reads_;
     }
-    QueuePair* const pair = connection_for(request);
+    QueuePair* const pair = connection_for(wqe);
     if (pair == nullptr) return fail(WEFT_EVENT_QP_FATAL);
-    (void)parts_.nic.post_send(*pair, for_transport(request, sends_.begun));
+    (void)parts_.nic.post_send(*pair, for_transport(wqe, sends_.begun));
   }
 }
 
-QueuePair* QueueContext::connection_for(const Wqe& request) {
+QueuePair* QueueContext::connection_for(const Wqe& wqe) {
   if (!is(WEFT_KIND_DATAGRAMS)) return requests_;
-  const auto level = static_cast<std::uint32_t>(request.service_level());
+  const auto level = static_cast<std::uint32_t>(wqe.service_level());
   by_service_level_.resize(WEFT_SERVICE_LEVELS);
   QueuePair*& pair = by_service_level_[level];
   if (pair != nullptr) return pair;
@@ -50,55 +50,54 @@ QueuePair* QueueContext::connection_for(const Wqe& request) {
   return pair = open(config);
 }
 
-SendRequest QueueContext::for_transport(const Wqe& request, std::uint32_t index) const {
+SendRequest QueueContext::for_transport(const Wqe& wqe, std::uint32_t index) const {
   constexpr Opcode kOpcodes[] = {Opcode::Send, Opcode::Write, Opcode::Read, Opcode::FetchAdd,
                                  Opcode::CompareSwap};
-  const weft_send& head = request.head;
+  const weft_send& head = wqe.head;
   SendRequest send{.id = index,
                    .opcode = kOpcodes[head.opcode - WEFT_OPCODE_SEND],
                    .remote_address = head.remote_address,
-                   .bytes = request.bytes,
+                   .bytes = wqe.bytes,
                    .immediate = head.immediate,
                    .local_key = index,
                    .remote_key = head.remote_key,
                    .destination = head.peer,
                    .space = Locator::Space::SendList,
-                   .solicits = request.has(WEFT_FLAG_SOLICITED),
+                   .solicits = wqe.has(WEFT_FLAG_SOLICITED),
                    .operands = {head.operand, head.compare}};
-  if (request.wants_response()) send.immediate = std::exchange(send.bytes, 0);
+  if (wqe.wants_response()) send.immediate = std::exchange(send.bytes, 0);
   if (requests_->config.segment_bytes != 0)
-    send.aggregation = {request.reduction(), head.peer, request.has(WEFT_FLAG_WITHHOLD)};
-  if (request.has(WEFT_FLAG_IMMEDIATE)) {
+    send.aggregation = {wqe.reduction(), head.peer, wqe.has(WEFT_FLAG_WITHHOLD)};
+  if (wqe.has(WEFT_FLAG_IMMEDIATE)) {
     send.sends_immediate = send.opcode == Opcode::Send;
     if (send.opcode == Opcode::Write) send.opcode = Opcode::WriteWithImmediate;
   }
   if (send.opcode != Opcode::Send && send.opcode != Opcode::WriteWithImmediate)
-    send.solicits = false;  // it has no receive to speak of
+    send.solicits = false;  // it consumes no receive WQE
   return send;
 }
 
 void QueueContext::on_send_done(const Completion& done) {
   const auto index = static_cast<std::uint32_t>(done.id);
   if (!sends_.has(index) || sends_.at(index).has_ended) return;  // its response overtook its ACK
-  Wqe& request = sends_.at(index);
-  request.is_acknowledged = true;
-  request.status = status_of(done.failure);
-  request.has_ended = done.failure != Failure::None || !request.wants_response();
-  if (!request.has_ended) watch_responses();
+  Wqe& wqe = sends_.at(index);
+  wqe.is_acknowledged = true;
+  wqe.status = status_of(done.failure);
+  wqe.has_ended = done.failure != Failure::None || !wqe.wants_response();
+  if (!wqe.has_ended) watch_responses();
 }
 
-// A response that was cut to another MTU fails its request. The responder never hears of that.
+// A response that was segmented for another MTU fails its WQE. The responder is not told.
 Syndrome QueueContext::check_response(const Packet& packet) {
   const std::uint32_t index = packet.remote_key;
   if (!sends_.has(index) || index - sends_.ended >= sends_.begun - sends_.ended)
     return Syndrome::InvalidRequest;
-  Wqe& request = sends_.at(index);
-  if (!request.wants_response() || request.bytes != packet.message_bytes)
-    return Syndrome::InvalidRequest;
+  Wqe& wqe = sends_.at(index);
+  if (!wqe.wants_response() || wqe.bytes != packet.message_bytes) return Syndrome::InvalidRequest;
   if (fits_mtu(packet)) return Syndrome::Ack;
   const bool is_only = packet.starts_message() && packet.ends_message();
-  request.end(is_only || request.bytes <= requests_->config.mtu ? WEFT_STATUS_BAD_RESPONSE
-                                                                : WEFT_STATUS_BAD_LENGTH);
+  wqe.end(is_only || wqe.bytes <= requests_->config.mtu ? WEFT_STATUS_BAD_RESPONSE
+                                                        : WEFT_STATUS_BAD_LENGTH);
   soon(&QueueContext::advance);
   return Syndrome::SequenceError;
 }
@@ -109,22 +108,22 @@ void QueueContext::on_response(std::uint32_t index) {
   soon(&QueueContext::advance);
 }
 
-// A request that has been acknowledged is not sent again, so its responder's silence needs a timer.
+// An acknowledged request is never resent, so a response that does not come needs its own timer.
 void QueueContext::watch_responses() {
   if (std::exchange(watches_responses_, true)) return;
   const RetryLimits limits = requests_->sender.limits();
   const Time wait = limits.timeout * (limits.retries + 1) * 4;
-  parts_.later.add(parts_.now() + wait, [this, self = shared_from_this(),
-                                         heard = responses_->responder.placed,
-                                         oldest = sends_.ended] {
-    watches_responses_ = false;
-    if (!is_live() || reads_ == 0) return;
-    Wqe& request = sends_.fetched.front();
-    if (responses_->responder.placed != heard || sends_.ended != oldest || !request.is_acknowledged)
-      return watch_responses();
-    request.end(WEFT_STATUS_RETRIES);
-    advance();
-  });
+  parts_.later.add(
+      parts_.now() + wait, [this, self = shared_from_this(), heard = responses_->responder.placed,
+                            oldest = sends_.ended] {
+        watches_responses_ = false;
+        if (!is_live() || reads_ == 0) return;
+        Wqe& wqe = sends_.fetched.front();
+        if (responses_->responder.placed != heard || sends_.ended != oldest || !wqe.is_acknowledged)
+          return watch_responses();
+        wqe.end(WEFT_STATUS_RETRIES);
+        advance();
+      });
 }
 
 void QueueContext::end_sends() {
@@ -137,19 +136,18 @@ void QueueContext::end_sends() {
         (is_live() && !sends_.fetched.front().has_ended))
       return;
     if (sends_.begun == sends_.ended) ++sends_.begun;  // it ends without having begun
-    const Wqe& request = sends_.fetched.front();
-    const weft_status status = is_live() ? request.status : WEFT_STATUS_FLUSHED;
+    const Wqe& wqe = sends_.fetched.front();
+    const weft_status status = is_live() ? wqe.status : WEFT_STATUS_FLUSHED;
     if (status == WEFT_STATUS_OK) {
       ++parts_.counters.requests;
-      parts_.counters.request_bytes += request.bytes;
+      parts_.counters.request_bytes += wqe.bytes;
     }
     parts_.note_sends(-1);
     // A malformed opcode must not pass for a receive's.
-    const auto opcode = static_cast<std::uint8_t>(request.head.opcode % WEFT_OPCODE_RECEIVED);
-    end_oldest(
-        sends_,
-        {.bytes = request.bytes, .opcode = opcode, .status = static_cast<std::uint8_t>(status)},
-        status != WEFT_STATUS_OK || request.has(WEFT_FLAG_SIGNALLED));
+    const auto opcode = static_cast<std::uint8_t>(wqe.head.opcode % WEFT_OPCODE_RECEIVED);
+    end_oldest(sends_,
+               {.bytes = wqe.bytes, .opcode = opcode, .status = static_cast<std::uint8_t>(status)},
+               status != WEFT_STATUS_OK || wqe.has(WEFT_FLAG_SIGNALLED));
     if (status == WEFT_STATUS_OK) continue;
     if (!is(WEFT_KIND_DATAGRAMS)) {
       fail();

@@ -17,7 +17,7 @@ void QueueContext::begin_receives() {
 
 void QueueContext::on_receive_done(const Completion& done) {
   if (done.failure == Failure::Flushed) return;  // failing flushes the whole ring
-  weft_completion entry{
+  weft_completion cqe{
       .bytes = done.bytes + (is(WEFT_KIND_DATAGRAMS) ? WEFT_DATAGRAM_GAP : 0),
       .immediate = done.immediate.value_or(0),
       .source = done.source,
@@ -27,22 +27,22 @@ void QueueContext::on_receive_done(const Completion& done) {
       .flags = static_cast<std::uint8_t>((done.immediate ? WEFT_FLAG_IMMEDIATE : 0) |
                                          (done.solicited ? WEFT_FLAG_SOLICITED : 0))};
   if (done.source_number >= ip::kQueuePairs)  // see connection_for()
-    entry.service_level = static_cast<std::uint8_t>(done.source_number / ip::kQueuePairs - 1);
+    cqe.service_level = static_cast<std::uint8_t>(done.source_number / ip::kQueuePairs - 1);
   if (is(WEFT_KIND_BARE_NOTICES)) {
     if (done.failure != Failure::None) return on_fault(Syndrome::InvalidRequest);
-    entry.context = setup_.context;
-    receives_.cq->add(entry);
+    cqe.context = setup_.context;
+    receives_.cq->add(cqe);
     return (void)parts_.nic.post_receive(*requests_, {});
   }
   if (done.failure != Failure::None) {
     const weft_status own = receives_.fetched.front().status;
-    entry.status =
+    cqe.status =
         static_cast<std::uint8_t>(done.failure == Failure::InvalidRequest ? WEFT_STATUS_BAD_LENGTH
                                   : own != WEFT_STATUS_OK                 ? own
                                                           : WEFT_STATUS_LOCAL_PROTECTION);
     is_failing_ = true;
   }
-  end_oldest(receives_, entry, true);
+  end_oldest(receives_, cqe, true);
   if (done.failure != Failure::None) fail_once_served();
 }
 

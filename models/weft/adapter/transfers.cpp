@@ -1,13 +1,6 @@
 #include "weft/adapter/transfers.h"
 
 namespace weft {
-namespace {
-
-constexpr std::uint32_t kContextBytes = 256;
-constexpr std::uint32_t kPagesPerLine = 8;
-constexpr std::uint32_t kLineBytes = 8 * kPagesPerLine;
-
-}  // namespace
 
 Transfers::Transfers(Calendar& calendar, DmaEngine& dma, const AdapterConfig& config,
                      AdapterCounters& counters)
@@ -17,11 +10,6 @@ Transfers::Transfers(Calendar& calendar, DmaEngine& dma, const AdapterConfig& co
       turn_(calendar, Phase::Memory, [this] { turn(); }),
       contexts_(config.queue_pair_cache),
       translations_(config.translation_cache) {}
-
-void Transfers::set_context_memory(std::uint64_t bus_address, std::uint64_t bytes) {
-  context_base_ = bus_address;
-  context_bytes_ = bytes;
-}
 
 std::uint64_t Transfers::need(ContextCache& cache, std::uint64_t tag, std::uint32_t bytes,
                               std::uint64_t& misses) {
@@ -36,10 +24,13 @@ std::uint64_t Transfers::need(ContextCache& cache, std::uint64_t tag, std::uint3
 }
 
 std::uint64_t Transfers::need_context(std::uint32_t handle) {
+  constexpr std::uint32_t kContextBytes = 256;
   return need(contexts_, handle, kContextBytes, counters_.context_misses);
 }
 
 std::uint64_t Transfers::need_pages(std::uint32_t key, std::uint64_t address, std::uint32_t bytes) {
+  constexpr std::uint32_t kPagesPerLine = 8;
+  constexpr std::uint32_t kLineBytes = 8 * kPagesPerLine;
   const auto line_of = [&](std::uint64_t byte) {
     return need(translations_, mix(key) + byte / (kPagesPerLine * config_.page_size), kLineBytes,
                 counters_.translation_misses);
@@ -48,8 +39,8 @@ std::uint64_t Transfers::need_pages(std::uint32_t key, std::uint64_t address, st
   return std::max(first, line_of(address + bytes - 1));
 }
 
-void Transfers::add(Line line, Transfer transfer) {
-  queues_[line].waiting.push(std::move(transfer));
+void Transfers::add(Channel channel, Transfer transfer) {
+  queues_[channel].waiting.push(std::move(transfer));
   turn_.no_later_than(turn_.now());
 }
 
@@ -74,8 +65,8 @@ void Transfers::after_all(std::function<void()> done) {
   const auto count_down = [left, done = std::move(done)](const Transfer& /*marker*/) {
     if (--*left == 0) done();
   };
-  for (const Line line : {kFetch, kRead, kWrite})
-    add(line, {.after_fill = fills_issued_ + fills_waiting_.size(), .done = count_down});
+  for (const Channel channel : {kFetch, kRead, kWrite})
+    add(channel, {.after_fill = fills_issued_ + fills_waiting_.size(), .done = count_down});
 }
 
 void Transfers::flush(std::function<void()> done) {
@@ -94,19 +85,19 @@ void Transfers::turn() {
   }
   missing_.set(fills_issued_ - fills_done_ == config_.cache_misses, turn_.now());
   counters_.missing_ns = missing_.nanoseconds();
-  for (const Line line : {kFetch, kRead, kWrite}) {
-    issue(line);
-    finish(queues_[line]);
+  for (const Channel channel : {kFetch, kRead, kWrite}) {
+    issue(channel);
+    finish(queues_[channel]);
   }
 }
 
-void Transfers::issue(Line line) {
-  Queue& queue = queues_[line];
+void Transfers::issue(Channel channel) {
+  Queue& queue = queues_[channel];
   while (!queue.waiting.empty() && is_filled(queue.waiting.front().after_fill)) {
     Transfer transfer = queue.waiting.pop();
     std::uint8_t* data = transfer.own_data ? transfer.own_data.fill().data() : transfer.data;
     for (const Transfer::Piece& piece : transfer.pieces) {
-      if (line == kWrite) {
+      if (channel == kWrite) {
         dma_.write(piece.bus_address, data, piece.bytes);
       } else {
         readers_.push(&queue);

@@ -26,36 +26,40 @@ struct Transfer {
     std::uint32_t bytes = 0;
   };
 
-  boost::container::small_vector<Piece, 1> pieces;  ///< with none, it only keeps its place in line
-  std::uint8_t* data = nullptr;                     ///< null with payload off
-  Payload own_data;                                 ///< or this
+  boost::container::small_vector<Piece, 1>
+      pieces;                    ///< with none, it only marks a place in the order
+  std::uint8_t* data = nullptr;  ///< null with payload off
+  Payload own_data;              ///< used in place of `data`, if set
   std::uint64_t after_fill = 0;
   bool succeeded = true;
   std::function<void(const Transfer&)> done;
 };
 
-/// All of an adapter's DMA, and the caches whose misses hold it up. Each line finishes its
+/// All of an adapter's DMA, and the caches whose misses hold it up. Each channel finishes its
 /// transfers in order, and never within the call that adds one.
 class Transfers {
  public:
-  enum Line : std::uint8_t { kFetch, kRead, kWrite };
+  enum Channel : std::uint8_t { kFetch, kRead, kWrite };
 
   Transfers(Calendar& calendar, DmaEngine& dma, const AdapterConfig& config,
             AdapterCounters& counters);
 
-  /// Where misses read. With no bytes, the adapter is not open.
-  void set_context_memory(std::uint64_t bus_address, std::uint64_t bytes);
+  /// The host memory that cache misses read. With no bytes, the adapter is not open.
+  void set_context_memory(std::uint64_t bus_address, std::uint64_t bytes) {
+    context_base_ = bus_address;
+    context_bytes_ = bytes;
+  }
   bool has_context_memory() const { return context_bytes_ > 0; }
 
   /// A command has just written this queue pair's context.
   void warm(std::uint32_t handle) { contexts_.touch(handle, 0); }
 
-  /// These look a cache up, and return what a transfer must come after.
+  /// These look up a cache, and return the number of the fill that a transfer must wait for.
   std::uint64_t need_context(std::uint32_t handle);
   std::uint64_t need_pages(std::uint32_t key, std::uint64_t address, std::uint32_t bytes);
   bool is_filled(std::uint64_t fill) const { return fill <= fills_done_; }
 
-  void add(Line line, Transfer transfer);
+  void add(Channel channel, Transfer transfer);
 
   /// Of the adapter's own data, such as descriptors.
   void fetch(Transfer::Piece piece, std::uint64_t after_fill,
@@ -66,7 +70,7 @@ class Transfers {
   /// Calls `done` once all that has been added has left the NIC.
   void after_all(std::function<void()> done);
 
-  /// The same, and has also reached memory: a read follows it there.
+  /// Calls `done` once all of it has also reached memory, which a final read proves.
   void flush(std::function<void()> done);
 
   void on_dma_done(bool was_write, bool succeeded);
@@ -81,7 +85,7 @@ class Transfers {
   std::uint64_t need(ContextCache& cache, std::uint64_t tag, std::uint32_t bytes,
                      std::uint64_t& misses);
   void turn();
-  void issue(Line line);
+  void issue(Channel channel);
   void finish(Queue& queue);
 
   DmaEngine& dma_;

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// An entry of a send or receive ring, as the NIC has read it.
+/// A work queue element of a send or receive ring, as the NIC has read it.
 // NOLINTNEXTLINE(bugprone-exception-escape): to move a small_vector allocates nothing
 struct Wqe {
   /// What a queue pair accepts.
@@ -17,7 +17,7 @@ struct Wqe {
     bool writes_only = false;
     bool aggregates = false;
     bool datagrams = false;
-    std::uint32_t longest = 0;
+    std::uint32_t max_bytes = 0;
   };
 
   /// Any bytes are safe to read. What is wrong with them becomes the status.

@@ -2,11 +2,6 @@
 
 /// From a doorbell to the WQEs that it announces, which are read from their ring in host memory.
 namespace weft {
-namespace {
-
-constexpr std::uint32_t kFetchBytes = 4096;
-
-}  // namespace
 
 bool QueueContext::note_posted(Ring& ring, std::uint32_t count) {
   ++parts_.counters.doorbells;
@@ -39,6 +34,7 @@ void QueueContext::ring_receives(std::uint32_t count) {
 }
 
 void QueueContext::fetch(Ring& ring) {
+  constexpr std::uint32_t kFetchBytes = 4096;
   const bool is_send = &ring == &sends_;
   if (ring.is_broken || (is_send && state_ < WEFT_STATE_STARTED)) return;
   const std::uint32_t depth = is_send ? parts_.nic.config().queue_depth : ring.entries;
@@ -48,17 +44,16 @@ void QueueContext::fetch(Ring& ring) {
         std::min({ring.posted - ring.asked, ring.entries - first, depth - (ring.asked - ring.ended),
                   kFetchBytes / ring.stride});
     ring.asked += count;
+    const auto on_fetched = [this, self = shared_from_this(), &ring](const Transfer& read) {
+      if (is_closed_ || ring.is_broken) return;
+      ring.is_broken = !read.succeeded;
+      if (ring.is_broken) return fail(WEFT_EVENT_QP_FATAL);
+      for (auto rest = read.own_data.bytes(); !rest.empty(); rest = rest.subspan(ring.stride))
+        take(ring, rest.first(ring.stride));
+      advance();
+    };
     parts_.transfers.fetch({ring.base + std::uint64_t{first} * ring.stride, count * ring.stride},
-                           parts_.transfers.need_context(handle_),
-                           [this, self = shared_from_this(), &ring](const Transfer& read) {
-                             if (is_closed_ || ring.is_broken) return;
-                             ring.is_broken = !read.succeeded;
-                             if (ring.is_broken) return fail(WEFT_EVENT_QP_FATAL);
-                             for (auto rest = read.own_data.bytes(); !rest.empty();
-                                  rest = rest.subspan(ring.stride))
-                               take(ring, rest.first(ring.stride));
-                             advance();
-                           });
+                           parts_.transfers.need_context(handle_), on_fetched);
   }
 }
 
@@ -74,7 +69,7 @@ void QueueContext::take(Ring& ring, std::span<const std::uint8_t> entry) {
   rules.aggregates = requests_->config.segment_bytes != 0;
   rules.sends_only = rules.aggregates || rules.datagrams;
   rules.writes_only = requests_->is_stateless();
-  rules.longest = rules.datagrams ? requests_->config.mtu : kLargestMessage;
+  rules.max_bytes = rules.datagrams ? requests_->config.mtu : kLargestMessage;
   ring.fetched.push(Wqe::read_send(entry, rules));
 }
 

@@ -5,8 +5,6 @@
 
 namespace weft {
 
-Calendar::Calendar(std::function<void(Time)> wake) : wake_(std::move(wake)) {}
-
 std::uint32_t Calendar::add(Timer& timer) {
   if (timers_.size() == leaves_) {
     std::vector<Key> grown(std::size_t{4} * leaves_, kIdle);

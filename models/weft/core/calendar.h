@@ -22,7 +22,7 @@ class Timer;
 class Calendar {
  public:
   /// `wake` is told when, outside run_before(), an event becomes the earliest.
-  explicit Calendar(std::function<void(Time)> wake = [](Time) {});
+  explicit Calendar(std::function<void(Time)> wake = [](Time) {}) : wake_(std::move(wake)) {}
   Calendar(const Calendar&) = delete;
   Calendar& operator=(const Calendar&) = delete;
 
@@ -30,7 +30,6 @@ class Calendar {
   Time next_event() const { return time_of(tree_[1]); }
   std::uint64_t events_run() const { return events_run_; }
 
-  /// Asks the cache for the tree.
   void prefetch() const;
 
   /// Runs every event strictly before `horizon`, and returns the time of the next.
@@ -62,8 +61,7 @@ class Calendar {
   std::function<void(Time)> wake_;
 };
 
-/// A turn that a block asks of its calendar. It holds one time, and lives as long as the calendar
-/// runs.
+/// A callback with at most one pending time. It must live for as long as its calendar runs.
 class Timer {
  public:
   Timer(Calendar& calendar, Phase phase, std::function<void()> action)
@@ -84,6 +82,11 @@ class Timer {
   }
   void no_later_than(Time time) {
     if (time < due_) at(time);
+  }
+
+  /// Fires at the next multiple of `interval`, unless it is already pending.
+  void at_next_tick(Time interval) {
+    if (due_ == kNever) at((now() / interval + 1) * interval);
   }
 
  private:

@@ -33,7 +33,7 @@ void Domain::observe(std::function<Time()> observer) {
 }
 
 void Domain::drain() {
-  // A wake-up of few events would use little of what it fetched.
+  // Prefetching pays only if the wake-up runs enough events to use what was fetched.
   constexpr std::uint64_t kLinesForEachEvent = 4;
   if (last_events_ * kLinesForEachEvent >= working_set_.lines()) {
     calendar_.prefetch();

@@ -41,7 +41,7 @@ class RunAheadSafe {
 
 /// The unit of run-ahead: one switch, or one host with its NICs. One method drains its calendar.
 ///
-/// Nothing sent from now on can reach a domain sooner than its least input latency L. So a domain
+/// Nothing sent from now on can reach a domain sooner than its minimum input latency L. So a domain
 /// woken at T runs every event before T + L at once, and annotates what it sends.
 class Domain : public sc_core::sc_module {
  public:
@@ -67,8 +67,8 @@ class Domain : public sc_core::sc_module {
   /// kernel has stopped there. The fence must then be moved before the kernel goes on.
   void set_fence(Time time) { fence_ = time; }
 
-  /// Stays in step, and calls `observer` after the events of each instant. That returns a later
-  /// time at which to be called in any case, or kNever. It must change nothing.
+  /// Stays in step, and calls `observer` after the events of each instant. The observer returns
+  /// the time by which it must be called again, or kNever. It must change nothing.
   void observe(std::function<Time()> observer);
   void call_observers_by(Time time) { wake_at(time); }
 
@@ -77,13 +77,13 @@ class Domain : public sc_core::sc_module {
 
  private:
   // Bounds a domain that has no input, so that sc_start(duration) still returns promptly.
-  static constexpr Time kLongestLookahead = 100_us;
+  static constexpr Time kMaxLookahead = 100_us;
 
   void drain();
   void wake_at(Time time);
 
   KernelClock kernel_;
-  Time lookahead_ = kLongestLookahead;
+  Time lookahead_ = kMaxLookahead;
   Time fence_ = kNever;
   Calendar calendar_;
   WorkingSet working_set_;

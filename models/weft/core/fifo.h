@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "weft/core/units.h"
+
 namespace weft {
 
 /// A growing ring. Unlike std::deque it owns no memory until used and allocates nothing in steady
@@ -32,7 +34,7 @@ class Fifo {
     return item;
   }
 
-  /// Asks the cache for the oldest items, and for the room after the newest.
+  /// Prefetches the oldest items, and the room after the newest.
   void prefetch() const {
     constexpr std::uint32_t kEachLine = (63 + sizeof(T)) / sizeof(T);
     if (capacity_ == 0) return;
@@ -56,6 +58,19 @@ class Fifo {
   std::uint32_t capacity_ = 0;
   std::uint32_t head_ = 0;
   std::uint32_t size_ = 0;
+};
+
+template <class T>
+struct Timed {
+  Time time;
+  T item;
+};
+
+/// Items that take effect at known times, and are pushed in that order. They cost no event.
+template <class T>
+struct TimedFifo : Fifo<Timed<T>> {
+  Time next_time() const { return this->empty() ? kNever : this->front().time; }
+  bool is_due(Time now) const { return !this->empty() && this->front().time <= now; }
 };
 
 }  // namespace weft

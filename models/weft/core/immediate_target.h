@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tlm>
-
 #include "weft/core/domain.h"
+#include "weft/core/socket.h"
 
 namespace weft {
 
@@ -23,13 +22,13 @@ class ImmediateTarget : public tlm::tlm_fw_transport_if<>, public RunAheadSafe {
 };
 
 /// The backward side of an initiator whose target is immediate.
-class ImmediateInitiator : public tlm::tlm_bw_transport_if<>, public RunAheadSafe {
+class ImmediateInitiator : public NonBlockingInitiator<tlm::tlm_base_protocol_types>,
+                           public RunAheadSafe {
  public:
   tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& /*payload*/,
                                      tlm::tlm_phase& /*phase*/, sc_core::sc_time& /*delay*/) final {
     return tlm::TLM_ACCEPTED;
   }
-  void invalidate_direct_mem_ptr(sc_dt::uint64 /*start*/, sc_dt::uint64 /*end*/) final {}
 };
 
 /// Sets the error response for byte enables and streaming, which no target of Weft's has.

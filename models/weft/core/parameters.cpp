@@ -111,10 +111,8 @@ Parameter& Parameters::indexed(Key key, std::vector<std::string> names, std::str
 }
 
 const Parameter* Parameters::find(Key key) const {
-  for (const Parameter& parameter : all_) {
-    if (parameter.key == key) return &parameter;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(all_, key, &Parameter::key);
+  return found != all_.end() ? &*found : nullptr;
 }
 
 }  // namespace weft

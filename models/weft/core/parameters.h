@@ -67,6 +67,10 @@ class Parameters {
   template <class Unsigned>
   Parameter& count(Key key, Unsigned& field, Range<std::uint64_t> range, std::string_view meaning);
 
+  /// For one of `names`. `set` is given its index.
+  Parameter& indexed(Key key, std::vector<std::string> names, std::string_view meaning,
+                     std::function<void(std::size_t)> set, std::function<std::string()> get);
+
   /// `names` are in the order of the enumeration's values.
   template <class Enum>
   Parameter& choice(Key key, Enum& field, std::span<const std::string_view> names,
@@ -84,9 +88,6 @@ class Parameters {
   Parameter& at(Key key) { return const_cast<Parameter&>(*find(key)); }
 
  private:
-  Parameter& indexed(Key key, std::vector<std::string> names, std::string_view meaning,
-                     std::function<void(std::size_t)> set, std::function<std::string()> get);
-
   std::deque<Parameter> all_;
 };
 

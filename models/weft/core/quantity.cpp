@@ -60,10 +60,10 @@ std::string_view read_exponent(std::string_view rest, Number& number) {
 }
 
 Number split(std::string_view text, std::string_view expected) {
-  constexpr std::size_t kLongest = 64;
+  constexpr std::size_t kMaxLength = 64;
   std::string_view rest = trim(text);
   if (rest.starts_with('-')) refuse(text, "is negative");
-  if (rest.size() > kLongest) refuse(text, "is too long");
+  if (rest.size() > kMaxLength) refuse(text, "is too long");
   if (rest.starts_with('+')) rest.remove_prefix(1);
   Number number;
   bool has_digit = false;
@@ -96,13 +96,13 @@ std::optional<std::uint64_t> scale_of(std::string_view name, std::span<const Uni
 
 std::uint64_t exact_value(std::string_view text, Number number, std::uint64_t scale,
                           std::string_view step) {
-  constexpr Uint128 kLargest = std::numeric_limits<std::uint64_t>::max();
+  constexpr Uint128 kMax = std::numeric_limits<std::uint64_t>::max();
   Uint128 value = Uint128{number.digits} * scale;
   for (; number.exponent < 0 && value != 0; ++number.exponent, value /= 10) {
     if (value % 10 != 0) refuse(text, fmt::format("is not a whole number{}", step));
   }
-  for (; number.exponent > 0 && value <= kLargest; --number.exponent) value *= 10;
-  if (value > kLargest) refuse(text, "is too large");
+  for (; number.exponent > 0 && value <= kMax; --number.exponent) value *= 10;
+  if (value > kMax) refuse(text, "is too large");
   return static_cast<std::uint64_t>(value);
 }
 
@@ -115,12 +115,14 @@ std::uint64_t parse_with(std::string_view text, std::span<const Unit> units,
   return exact_value(text, number, *scale, step);
 }
 
-/// In the largest unit that leaves a whole part. Every scale is a power of ten.
+/// The largest unit that leaves a whole part.
+Unit unit_for(std::uint64_t value, std::span<const Unit> units) {
+  return *std::prev(std::ranges::upper_bound(units.subspan(1), value, {}, &Unit::scale));
+}
+
+/// Every scale must be a power of ten.
 std::string format_decimal(std::uint64_t value, std::span<const Unit> units) {
-  Unit best = units[value == 0 ? 1 : 0];
-  for (const Unit& unit : units) {
-    if (value >= unit.scale) best = unit;
-  }
+  const Unit best = value == 0 ? units[1] : unit_for(value, units);
   std::string fraction = std::to_string(best.scale + value % best.scale).substr(1);
   fraction.erase(fraction.find_last_not_of('0') + 1);
   return fmt::format("{}{}{}{}", value / best.scale, fraction.empty() ? "" : ".", fraction,
@@ -128,10 +130,7 @@ std::string format_decimal(std::uint64_t value, std::span<const Unit> units) {
 }
 
 std::string readable(std::uint64_t value, std::span<const Unit> units) {
-  Unit best = units[0];
-  for (const Unit& unit : units) {
-    if (value >= unit.scale) best = unit;
-  }
+  const Unit best = unit_for(value, units);
   const double scaled = static_cast<double>(value) / static_cast<double>(best.scale);
   if (value % best.scale == 0) return fmt::format("{:.0f} {}", scaled, best.name);
   return fmt::format("{:.{}f} {}", scaled, scaled < 10 ? 3 : scaled < 100 ? 2 : 1, best.name);

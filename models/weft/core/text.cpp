@@ -1,8 +1,10 @@
 #include "weft/core/text.h"
 
+#include <fnmatch.h>
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/utf.hpp>
 #include <numeric>
-#include <vector>
 
 namespace weft {
 namespace {
@@ -13,19 +15,11 @@ char lower(char letter) {
 
 /// The length of the printable UTF-8 character that `text` starts with, or 0.
 std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(text[index]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc0 || lead > 0xf4 || length > text.size()) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (std::size_t index = 1; index < length; ++index) {
-    if ((byte(index) & 0xc0) != 0x80) return 0;
-    code = (code << 6) | (byte(index) & 0x3fU);
-  }
-  const unsigned min = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return code >= min && code <= 0x10ffff && !surrogate ? length : 0;
+  namespace utf = boost::locale::utf;
+  const char* end = text.data();
+  const utf::code_point code = utf::utf_traits<char>::decode(end, text.data() + text.size());
+  const bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+  return utf::is_valid_codepoint(code) && !is_control ? end - text.data() : 0;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -52,25 +46,8 @@ std::string_view trim(std::string_view text) {
 }
 
 bool matches_wildcards(std::string_view pattern, std::string_view text) {
-  std::size_t next = 0;
-  std::size_t after_star = 0;  // 0 before the first star
-  std::size_t star_end = 0;    // of the text that the last star stands for
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view wanted = pattern.substr(next, 1);
-    if (wanted == "*") {
-      after_star = ++next;
-      star_end = at;
-    } else if (wanted == "?" || equal_ignoring_case(wanted, text.substr(at, 1))) {
-      ++next;
-      ++at;
-    } else if (after_star > 0) {
-      next = after_star;
-      at = ++star_end;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', next) == std::string_view::npos;
+  const std::string glob = boost::replace_all_copy(std::string(pattern), "[", "[[]");
+  return fnmatch(glob.c_str(), std::string(text).c_str(), FNM_CASEFOLD | FNM_NOESCAPE) == 0;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -90,8 +67,7 @@ std::string lower_case(std::string_view text) {
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](char x, char y) { return lower(x) == lower(y); });
+  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 std::string printable(std::string_view text) {
@@ -105,8 +81,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 60;
-  return "'" + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+  constexpr std::size_t kMaxLength = 60;
+  return "'" + printable(text.substr(0, kMaxLength)) + (text.size() > kMaxLength ? "...'" : "'");
 }
 
 std::string one_of(std::span<const std::string> names) {
@@ -119,8 +95,8 @@ std::string one_of(std::span<const std::string> names) {
 }
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
-  constexpr std::size_t kLongestWord = 100;
-  if (word.size() > kLongestWord) return {};
+  constexpr std::size_t kMaxLength = 100;
+  if (word.size() > kMaxLength) return {};
   std::string best;
   std::size_t best_distance = std::min<std::size_t>(word.size() / 3, 2) + 2;
   for (const std::string& candidate : candidates) {

@@ -8,10 +8,21 @@ namespace weft {
 
 enum class VectorUnit : std::uint8_t { Baseline, Avx2, Avx512 };
 
-VectorUnit best_vector_unit();
+inline VectorUnit best_vector_unit() {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+    return VectorUnit::Avx512;
+  if (__builtin_cpu_supports("avx2")) return VectorUnit::Avx2;
+#endif
+  return VectorUnit::Baseline;
+}
 
-/// The best, unless a test has set a lesser one.
-VectorUnit& vector_unit();
+/// The unit in use: the best one, unless a test has chosen another.
+inline VectorUnit& vector_unit() {
+  static VectorUnit unit = best_vector_unit();
+  return unit;
+}
 
 #if defined(__x86_64__)
 template <class Loop>

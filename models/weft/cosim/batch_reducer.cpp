@@ -26,8 +26,7 @@ std::vector<std::uint8_t> neutral_operand(Reduction reduction,
 }  // namespace
 
 std::uint32_t BatchReducer::max_operands() const {
-  const std::vector<std::uint32_t>& fan_ins = design_.fan_ins;
-  return fan_ins.empty() ? kMaxChildren : *std::max_element(fan_ins.begin(), fan_ins.end());
+  return design_.fan_ins.empty() ? kMaxChildren : std::ranges::max(design_.fan_ins);
 }
 
 std::uint32_t BatchReducer::fan_in_for(std::uint32_t operands) const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include <cstring>
 #include "weft/cosim/verilated_block.h"
 
 namespace weft {

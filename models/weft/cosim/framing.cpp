@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "weft/core/error.h"
 
@@ -18,9 +17,6 @@ BeatHeader header_at(const SlotLedger& ledger, std::uint64_t sequence, std::uint
           .last = left <= width,
           .tag = static_cast<std::uint32_t>(sequence % BeatHeader::kTags)};
 }
-
-ResultCollector::ResultCollector(std::string owner, const SlotLedger& ledger, std::uint32_t width)
-    : owner_(std::move(owner)), ledger_(ledger), width_(width) {}
 
 bool ResultCollector::collect(const Beat& beat) {
   if (ledger_.in_use() == 0) {
@@ -39,7 +35,5 @@ bool ResultCollector::collect(const Beat& beat) {
   offset_ = expected.last ? 0 : offset_ + expected.bytes;
   return expected.last;
 }
-
-Payload ResultCollector::take() { return std::exchange(data_, {}); }
 
 }  // namespace weft

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "weft/cosim/beat.h"
+#include "weft/cosim/engine_pins.h"
 #include "weft/reduce/slot_ledger.h"
 
 /// Between the segments on an engine's socket and the beats on the RTL's ports.
@@ -16,13 +16,14 @@ BeatHeader header_at(const SlotLedger& ledger, std::uint64_t sequence, std::uint
 class ResultCollector {
  public:
   /// `owner` is named in errors.
-  ResultCollector(std::string owner, const SlotLedger& ledger, std::uint32_t width);
+  ResultCollector(std::string owner, const SlotLedger& ledger, std::uint32_t width)
+      : owner_(std::move(owner)), ledger_(ledger), width_(width) {}
 
   /// Returns whether the beat ends a segment. Throws ProtocolError if it is not the one due.
   bool collect(const Beat& beat);
 
   /// The data of the segment that has just ended; empty if its operands carried none.
-  Payload take();
+  Payload take() { return std::exchange(data_, {}); }
 
  private:
   std::string owner_;

@@ -23,18 +23,14 @@ LockstepEngine::LockstepEngine(const sc_core::sc_module_name& name, Domain& doma
                                const EngineConfig& config, RtlOptions options)
     : Engine(name, domain, config),
       on_difference_(std::exchange(options.on_fault, [this](const auto& cause) { stop(cause); })),
-      model_(
-          "model", domain, config,
-          [](auto&&... arguments) { return std::make_unique<ModelEngine>(arguments...); },
-          [this](std::int64_t cycle, const Segment& result) {
-            compare({cycle, result});
-          }),
-      rtl_(
-          "rtl", rtl_domain_, config,
-          [&](auto&&... arguments) { return std::make_unique<RtlEngine>(arguments..., options); },
-          [this](std::int64_t cycle, const Segment& result) {
-            rtl_outcomes_.push({cycle, result});
-          }) {
+      model_("model", domain, config, factory_of<ModelEngine>(),
+             [this](std::int64_t cycle, const Segment& result) {
+               compare({cycle, result});
+             }),
+      rtl_("rtl", rtl_domain_, config, factory_of<RtlEngine>(options),
+           [this](std::int64_t cycle, const Segment& result) {
+             rtl_outcomes_.push({cycle, result});
+           }) {
   domain.stay_in_step();
   rtl_domain_.stay_in_step();
 }

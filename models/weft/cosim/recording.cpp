@@ -119,7 +119,7 @@ class Reader {
     fields.labelled("slots", engine.slots);
     fields.labelled("hertz", engine.clock.hertz);
     engine.validate();
-    ledger_ = std::make_unique<SlotLedger>(engine);
+    ledger_.emplace(engine);
   }
 
   static void read_contents(Fields& fields, Segment& segment) {
@@ -135,7 +135,7 @@ class Reader {
     cycle = fields.number<std::int64_t>("cycle");
     operand.child = fields.number<std::uint32_t>("child");
     read_contents(fields, operand);
-    if (const std::string cause = ledger_->objection_to(operand); !cause.empty()) {
+    if (const std::string cause = ledger_->violation_of(operand); !cause.empty()) {
       throw ConfigError("the operand " + cause);
     }
     ledger_->record(operand);
@@ -167,7 +167,7 @@ class Reader {
   }
 
   Recording recording_;
-  std::unique_ptr<SlotLedger> ledger_;
+  std::optional<SlotLedger> ledger_;
   bool began_ = false;
   bool ended_ = false;
 };
@@ -193,18 +193,10 @@ void RecordingWriter::add_result(std::int64_t last_cycle, const Segment& result)
 }
 
 void RecordingWriter::add_contents(const Segment& segment) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string line = fmt::format("{} {} {} {} ", segment.sequence, name_of(segment.reduction.type),
-                                 name_of(segment.reduction.op), segment.bytes);
-  if (segment.data) {
-    for (const std::uint8_t byte : segment.data.bytes()) {
-      line += kDigits[byte >> 4];
-      line += kDigits[byte & 15];
-    }
-  } else {
-    line += kNoData;
-  }
-  out_ << line << '\n';
+  const std::string data = segment.data ? fmt::format("{:02x}", fmt::join(segment.data.bytes(), ""))
+                                        : std::string(kNoData);
+  out_ << fmt::format("{} {} {} {} {}\n", segment.sequence, name_of(segment.reduction.type),
+                      name_of(segment.reduction.op), segment.bytes, data);
   ++segments_;
 }
 

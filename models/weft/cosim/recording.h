@@ -32,7 +32,7 @@ class RecordingWriter {
   void add_operand(std::int64_t first_cycle, const Segment& operand);
   void add_result(std::int64_t last_cycle, const Segment& result);
 
-  /// Writes the line without which a reader takes the file as cut off.
+  /// Writes the line 'end'. A reader refuses a file without it as cut off.
   void finish();
 
  private:

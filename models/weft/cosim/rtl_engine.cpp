@@ -6,19 +6,6 @@
 #include <array>
 
 namespace weft {
-namespace {
-
-constexpr std::array<std::uint8_t, kSlotBytes> kZeros{};
-
-}  // namespace
-
-EngineConfig rtl_engine_limits() {
-  const RtlDesign& design = built_in_design();
-  return {.width = design.width,
-          .depth = design.depth,
-          .slots = design.slots,
-          .children = kMaxChildren};
-}
 
 RtlEngine::RtlEngine(const sc_core::sc_module_name& name, Domain& domain,
                      const EngineConfig& config, RtlOptions options)
@@ -64,7 +51,7 @@ bool RtlEngine::collect(const Beat& beat, std::int64_t cycle) {
       return !queue.empty() && queue.front().segment.sequence == ledger().oldest();
     };
     if (ends_segment && (ledger()[ledger().oldest()].operands < config().children ||
-                         std::any_of(waiting_.begin(), waiting_.end(), owes_oldest))) {
+                         std::ranges::any_of(waiting_, owes_oldest))) {
       throw ProtocolError(fmt::format("{}: the RTL ended segment {} before it had every operand",
                                       name(), ledger().oldest()));
     }
@@ -78,6 +65,7 @@ bool RtlEngine::collect(const Beat& beat, std::int64_t cycle) {
 }
 
 void RtlEngine::drive_operands(std::int64_t cycle) {
+  static constexpr std::array<std::uint8_t, kSlotBytes> kZeros{};
   for (std::uint32_t child = 0; child < waiting_.size(); ++child) {
     Fifo<Operand>& queue = waiting_[child];
     if (queue.empty() || queue.front().first_cycle > cycle) continue;

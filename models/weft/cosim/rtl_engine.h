@@ -11,9 +11,6 @@
 
 namespace weft {
 
-/// The width and depth of the built-in design, and the most slots and children it can have.
-EngineConfig rtl_engine_limits();
-
 struct RtlOptions {
   const RtlDesign* design = &built_in_design();  ///< must outlive the engine
   Waves* waves = nullptr;                        ///< keeps the domain in step with the kernel

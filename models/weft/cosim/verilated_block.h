@@ -4,7 +4,6 @@
 #include <verilated_fst_c.h>
 #include <verilated_vcd_c.h>
 
-#include <cstring>
 #include <variant>
 
 #include "weft/cosim/engine_pins.h"

@@ -1,8 +1,6 @@
 #include "weft/cosim/wave_file.h"
 
 #include <fmt/format.h>
-#include <verilated_fst_c.h>
-#include <verilated_vcd_c.h>
 
 #include <algorithm>
 #include <array>
@@ -21,34 +19,31 @@ namespace {
 
 using Path = std::filesystem::path;
 
-constexpr std::string_view kIncomplete = "the file is incomplete; is the disk full?";
-
 [[noreturn]] void cannot_write(const Path& path, std::string_view cause) {
   throw ConfigError(fmt::format("cannot write {}: {}", printable(path.string()), cause));
 }
 
-/// Verilator's FST writer reports no errors. Its file is a chain of blocks, each a type and a
-/// length, of which the hierarchy is written after all the samples.
-bool is_whole_fst(const Path& path) {
-  constexpr std::array<unsigned char, 3> kHierarchies{4, 6, 7};  // by how they are compressed
-  std::error_code unknown;
-  std::uint64_t left = std::filesystem::file_size(path, unknown);
-  std::ifstream file(path, std::ios::binary);
-  bool has_hierarchy = false;
-  std::array<unsigned char, 9> head{};
-  while (!unknown && file.read(reinterpret_cast<char*>(head.data()), head.size())) {
-    const std::uint64_t length = boost::endian::load_big_u64(&head[1]);  // with itself
-    if (length < sizeof length || length >= left) return false;
-    left -= 1 + length;
-    has_hierarchy |= std::ranges::find(kHierarchies, head[0]) != kHierarchies.end();
-    file.seekg(static_cast<std::streamoff>(length - sizeof length), std::ios::cur);
-  }
-  return has_hierarchy && left == 0;
-}
-
 struct Fst {
   static const MakeTraced& maker(const RtlDesign& design) { return design.make_traced; }
-  static bool is_whole(const Path& path) { return is_whole_fst(path); }
+
+  /// Verilator's FST writer reports no errors. Its file is a chain of blocks, each a type and a
+  /// length, of which the hierarchy is written after all the samples.
+  static bool is_whole(const Path& path) {
+    constexpr std::array<unsigned char, 3> kHierarchies{4, 6, 7};  // by how they are compressed
+    std::error_code unknown;
+    std::uint64_t left = std::filesystem::file_size(path, unknown);
+    std::ifstream file(path, std::ios::binary);
+    bool has_hierarchy = false;
+    std::array<unsigned char, 9> head{};
+    while (!unknown && file.read(reinterpret_cast<char*>(head.data()), head.size())) {
+      const std::uint64_t length = boost::endian::load_big_u64(&head[1]);  // with itself
+      if (length < sizeof length || length >= left) return false;
+      left -= 1 + length;
+      has_hierarchy |= std::ranges::find(kHierarchies, head[0]) != kHierarchies.end();
+      file.seekg(static_cast<std::streamoff>(length - sizeof length), std::ios::cur);
+    }
+    return has_hierarchy && left == 0;
+  }
 
   VerilatedFstC writer;
 };
@@ -98,7 +93,7 @@ class FileOf final : public WaveFile {
 
   void close() override {
     format_.writer.close();
-    if (!format_.is_whole(path_)) cannot_write(path_, kIncomplete);
+    if (!format_.is_whole(path_)) cannot_write(path_, "the file is incomplete; is the disk full?");
   }
 
  private:

@@ -16,13 +16,10 @@ void Waves::Twin::clock_edge(Time edge) {
   clocked_ = true;
 }
 
-Waves::Waves(const std::filesystem::path& path) : file_(WaveFile::create(path)) {}
-
 Waves::Twin& Waves::add(const RtlDesign& design, std::uint32_t children, std::string name,
                         Time period) {
-  std::replace_if(
-      name.begin(), name.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; },
-      '_');
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return !std::isalnum(letter); }, '_');
   period_ = period;
   Twin& twin = twins_.emplace_back();
   twin.waves_ = this;

@@ -30,7 +30,7 @@ class Waves {
   };
 
   /// Throws as WaveFile::create does.
-  explicit Waves(const std::filesystem::path& path);
+  explicit Waves(const std::filesystem::path& path) : file_(WaveFile::create(path)) {}
 
   /// Only before the first edge.
   Twin& add(const RtlDesign& design, std::uint32_t children, std::string name, Time period);

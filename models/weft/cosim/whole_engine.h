@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include "weft/cosim/verilated_block.h"
 
 namespace weft {

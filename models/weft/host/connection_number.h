@@ -4,7 +4,8 @@
 
 #include "weft/packet/packet.h"
 
-/// A driver's numbering of connections, which tells the end that accepts one all that it needs.
+/// A connection's number encodes its stripe, lane and kind, so the accepting end needs no
+/// handshake.
 namespace weft::connection_number {
 
 inline constexpr std::uint32_t kStripeMask = kMaxStripes - 1;
@@ -19,23 +20,23 @@ constexpr std::uint8_t lane_of(std::uint32_t number) { return number >> kLaneShi
 
 constexpr std::uint32_t of_stream(std::uint32_t stream) { return 2 * stream; }
 
-/// The odd indices for one peer, which single writes borrow.
-class Lender {
+/// Streams have even indices. A write without a stream borrows an odd one from its peer's pool.
+class IndexPool {
  public:
-  std::uint32_t lend() {
+  std::uint32_t acquire() {
     if (idle_.empty()) return 2 * made_++ + 1;
     const std::uint32_t index = idle_.back();
     idle_.pop_back();
     return index;
   }
-  void take_back(std::uint32_t index) { idle_.push_back(index); }
+  void release(std::uint32_t index) { idle_.push_back(index); }
 
  private:
   std::vector<std::uint32_t> idle_;
   std::uint32_t made_ = 0;
 };
 
-/// Without its direction and its stripe.
+/// A write's connection number, without the bits for its direction and stripe.
 constexpr std::uint32_t of_write(std::uint32_t index, bool is_tagged, std::uint32_t lane) {
   return index << kIndexShift | (is_tagged ? kTagged : 0) | lane << kLaneShift;
 }

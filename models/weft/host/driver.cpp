@@ -33,7 +33,10 @@ Driver::Driver(Domain& domain, std::vector<WorkQueues*> nics, DriverClient& clie
     : nics_(std::move(nics)),
       client_(client),
       config_(config),
-      interrupt_(domain.calendar(), Phase::Software, [this] { poll(); }),
+      interrupt_(domain.calendar(), Phase::Software,
+                 [this] {
+                   while (const auto cqe = completions_.poll()) on_completion(*cqe);
+                 }),
       completions_(kCompletionDepth, [this] { interrupt_.no_later_than(interrupt_.now()); }) {
   if (config.queue_pairs == 0 || config.queue_pairs > kMaxStripes || config.slots == 0 ||
       config.slot_bytes == 0) {
@@ -54,7 +57,7 @@ void Driver::start(const Write& write) {
   if (peer.rails.empty()) peer.rails = client_.rails_to(write.host);
   if (peer.rails.empty()) throw ConfigError("no path leads to host " + std::to_string(write.host));
 
-  const std::uint32_t index = write.stream ? of_stream(*write.stream) : peer.queue_pairs.lend();
+  const std::uint32_t index = write.stream ? of_stream(*write.stream) : peer.queue_pairs.acquire();
   if (index >> (32 - kIndexShift) != 0) {
     throw ConfigError("a host can have at most 262,144 transfers to one peer under way");
   }
@@ -220,10 +223,6 @@ void Driver::post_backlog(Channel& channel) {
   queues.ring(channel.pair);
 }
 
-void Driver::poll() {
-  while (const auto completion = completions_.poll()) on_completion(*completion);
-}
-
 void Driver::on_message(Channel& source, const Completion& completion) {
   if (completion.failure != Failure::None) return;  // the sender hears of it too
   source.queues->ring(source.pair);
@@ -234,18 +233,16 @@ void Driver::on_message(Channel& source, const Completion& completion) {
     ++offered.free_slots;
     return post_waiting(offered);
   }
-  after_copy(source.rail, true, completion.bytes,
-             [this, &source, number, immediate, bytes = completion.bytes] {
-               if (config_.clear_to_send) {
-                 post(source.rail,
-                      kOffers | direction_of(source.rail) |
-                          source.queues->nic.config().control_lane << kLaneShift,
-                      {.id = kNoJob,
-                       .opcode = Opcode::WriteWithImmediate,
-                       .immediate = number & ~kStripeMask});
-               }
-               if ((number & kTagged) != 0) client_.on_arrived(immediate, bytes);
-             });
+  const auto deliver = [this, &source, number, immediate, bytes = completion.bytes] {
+    if (config_.clear_to_send) {
+      const std::uint32_t lane = source.queues->nic.config().control_lane;
+      post(
+          source.rail, kOffers | direction_of(source.rail) | lane << kLaneShift,
+          {.id = kNoJob, .opcode = Opcode::WriteWithImmediate, .immediate = number & ~kStripeMask});
+    }
+    if ((number & kTagged) != 0) client_.on_arrived(immediate, bytes);
+  };
+  after_copy(source.rail, true, completion.bytes, deliver);
 }
 
 void Driver::on_completion(const Completion& completion) {
@@ -262,7 +259,7 @@ void Driver::count(const Completion& completion) {
   job.bytes_done += completion.bytes;
   const bool already_reported = job.failure != Failure::None;
   if (!already_reported && job.tree && abandoned_.contains(*job.tree)) {
-    // Only when every request has come back is the buffer free of it.
+    // The buffer is free only when every WQE of the job has completed.
     if (--job.requests_left > 0) return;
     free_jobs_.push_back(static_cast<std::uint32_t>(completion.id));
     return client_.on_done(job.token, Failure::Flushed);
@@ -272,7 +269,7 @@ void Driver::count(const Completion& completion) {
   if (--job.requests_left == 0) {
     free_jobs_.push_back(static_cast<std::uint32_t>(completion.id));
     if (job.queue_pair != 0 && job.failure == Failure::None) {
-      peers_[job.host].queue_pairs.take_back(job.queue_pair);
+      peers_[job.host].queue_pairs.release(job.queue_pair);
     }
   }
   const bool ends = state.requests_left == 1 || state.failure != Failure::None;

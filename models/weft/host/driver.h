@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "weft/core/overlap.h"
+#include "weft/core/busy_time.h"
 #include "weft/host/connection_number.h"
 #include "weft/host/staging.h"
 #include "weft/host/work_queues.h"
@@ -77,15 +77,14 @@ class Driver {
   void abandon(std::uint32_t connection);
   bool has_abandoned(std::uint32_t connection) const { return abandoned_.contains(connection); }
 
-  /// The bytes of each unfinished write that have been acknowledged, by token. A packet
-  /// acknowledged ahead of an
-  /// earlier one counts as a full one.
+  /// The acknowledged bytes of each unfinished write, by token. A packet that is acknowledged out
+  /// of order counts as a full one.
   std::map<std::uint64_t, std::uint64_t> progress() const;
 
-  /// Of the busiest engine that stages data.
+  /// The busy time of the busiest copy engine.
   Time time_copying() const;
 
-  /// With data to send, and no clear-to-send for it.
+  /// The time spent with data to send, and no clear-to-send for it.
   Time time_without_slot(Time now) const { return without_slot_.total(now); }
 
  private:
@@ -119,7 +118,7 @@ class Driver {
   struct Peer {
     std::vector<Rail> rails;
     std::size_t next_rail = 0;
-    connection_number::Lender queue_pairs;
+    connection_number::IndexPool queue_pairs;
   };
   struct Job {
     std::uint64_t token = 0;
@@ -147,7 +146,6 @@ class Driver {
   void accept(const Rail& rail, std::uint32_t number);
   void on_message(Channel& source, const Completion& completion);
   static void post_backlog(Channel& channel);
-  void poll();
   void on_completion(const Completion& completion);
   void count(const Completion& completion);
 

@@ -9,7 +9,7 @@
 
 namespace weft {
 
-// Faults on small pages would cost more than all that a run does with the bytes.
+// It asks for huge pages, because faults on small ones would dominate the run time.
 Buffer::Buffer(std::size_t size) {
   constexpr std::size_t kHugePage = 2_MiB;
   bytes_.reserve(size);
@@ -35,8 +35,7 @@ Memory::Memory(const sc_core::sc_module_name& name, std::size_t initiators, Time
     : sc_module(name), latency_(static_cast<double>(latency.count()), sc_core::SC_PS), rate_(rate) {
   for (std::size_t index = 0; index < initiators; ++index) {
     const std::string socket_name = "socket" + std::to_string(index);
-    sockets_.push_back(std::make_unique<tlm::tlm_target_socket<>>(socket_name.c_str()));
-    sockets_.back()->bind(*this);
+    sockets_.emplace_back(socket_name.c_str()).bind(*this);
   }
 }
 
@@ -54,9 +53,8 @@ void Memory::unmap(std::uint64_t base) {
   const auto found = mappings_.find(base);
   if (found == mappings_.end()) return;
   if (found->second.region != nullptr && !found->second.region->direct().empty()) {
-    for (const auto& socket : sockets_) {
-      if (socket->size() > 0)
-        (*socket)->invalidate_direct_mem_ptr(base, base + found->second.size - 1);
+    for (auto& socket : sockets_) {
+      if (socket.size() > 0) socket->invalidate_direct_mem_ptr(base, base + found->second.size - 1);
     }
   }
   mappings_.erase(found);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
-#include <memory>
+#include <deque>
 #include <optional>
 #include <span>
 #include <tlm>
@@ -37,14 +37,13 @@ class Buffer final : public Region {
   std::vector<std::uint8_t> bytes_;
 };
 
-/// A host's memory: it answers after a fixed latency. With a rate, accesses also take turns at
-/// that.
+/// A host's memory. It answers after a fixed latency and, if given a rate, serialises accesses.
 class Memory final : public sc_core::sc_module, public ImmediateTarget {
  public:
   Memory(const sc_core::sc_module_name& name, std::size_t initiators, Time latency,
          std::optional<Rate> rate = {});
 
-  tlm::tlm_target_socket<>& socket(std::size_t index) { return *sockets_.at(index); }
+  tlm::tlm_target_socket<>& socket(std::size_t index) { return sockets_.at(index); }
 
   /// With a null region, accesses succeed and move no data. Any other address is an error.
   void map(std::uint64_t base, std::uint64_t size, Region* region);
@@ -72,7 +71,7 @@ class Memory final : public sc_core::sc_module, public ImmediateTarget {
   Time free_at_{0};
   Time busy_{0};
   boost::container::flat_map<std::uint64_t, Mapping> mappings_;  // by base address
-  std::vector<std::unique_ptr<tlm::tlm_target_socket<>>> sockets_;
+  std::deque<tlm::tlm_target_socket<>> sockets_;
 };
 
 }  // namespace weft

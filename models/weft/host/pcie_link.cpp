@@ -7,8 +7,6 @@
 namespace weft {
 namespace {
 
-constexpr std::uint32_t kLongestWrite = 4096;
-
 Time send(Serialiser& wire, Time earliest, std::uint64_t bytes, std::uint64_t& total) {
   total += bytes;
   for (std::uint64_t part = 0; bytes > 0; bytes -= part) {
@@ -105,14 +103,15 @@ bool PcieLink::get_direct_mem_ptr(Transaction& /*payload*/, tlm::tlm_dmi& dmi) {
 }
 
 void PcieLink::split(Transaction& payload) {
+  constexpr std::uint32_t kMaxWrite = 4096;
   const std::uint32_t length = payload.get_data_length();
-  const auto longest = static_cast<std::uint32_t>(
-      payload.is_read() ? config_.read_request
-                        : std::min<std::uint64_t>(std::max(kLongestWrite, config_.payload),
-                                                  config_.write_buffer) /
-                              config_.payload * config_.payload);
+  const auto max_bytes = static_cast<std::uint32_t>(
+      payload.is_read()
+          ? config_.read_request
+          : std::min<std::uint64_t>(std::max(kMaxWrite, config_.payload), config_.write_buffer) /
+                config_.payload * config_.payload);
   for (std::uint32_t done = 0; done < length;) {
-    const std::uint32_t bytes = std::min(longest, length - done);
+    const std::uint32_t bytes = std::min(max_bytes, length - done);
     (payload.is_read() ? reads_waiting_ : writes_waiting_)
         .push({&payload, payload.get_address() + done, payload.get_data_ptr() + done, bytes,
                done + bytes == length});

@@ -3,7 +3,7 @@
 #include "weft/core/busy_time.h"
 #include "weft/core/event_queue.h"
 #include "weft/core/immediate_target.h"
-#include "weft/host/pcie_config.h"
+#include "weft/host/host_config.h"
 #include "weft/link/serialiser.h"
 #include "weft/nic/dma/dma_engine.h"
 #include "weft/packet/payload.h"
@@ -13,8 +13,8 @@ namespace weft {
 /// PCIe between one device and its host. DMA goes up from `from_device` to memory, and register
 /// accesses go down from `from_processor` to `to_device`, whose target must not wait.
 ///
-/// Writes are posted: one is answered when it has left the device. A read never passes one that
-/// has.
+/// Writes are posted: one is answered when it has left the device. A read never overtakes a
+/// write that has left.
 class PcieLink final : public sc_core::sc_module,
                        public tlm::tlm_fw_transport_if<>,
                        public RunAheadSafe {

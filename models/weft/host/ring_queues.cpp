@@ -61,7 +61,7 @@ RingQueues::RingQueues(Nic& chip, const Site& site)
       poll_(site.domain.calendar(), Phase::Software, [this] { poll(); }),
       pages_base_(site.rings_base) {}
 
-// On first use, because sockets cannot be called until they are bound.
+// This runs on first use, because sockets cannot be called until they are bound.
 void RingQueues::boot() {
   const weft_bus bus{
       .user = this,

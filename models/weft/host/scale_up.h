@@ -6,8 +6,8 @@
 #include "weft/core/event_queue.h"
 #include "weft/core/fifo.h"
 #include "weft/host/driver.h"
+#include "weft/host/host_config.h"
 #include "weft/host/memory.h"
-#include "weft/host/scale_up_config.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weft/core/event_queue.h"
-#include "weft/host/driver_config.h"
+#include "weft/host/host_config.h"
 
 namespace weft {
 

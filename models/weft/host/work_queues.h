@@ -39,7 +39,7 @@ class WorkQueues {
   }
 };
 
-/// An ideal host's: descriptors and completions cross in no time, and take up no memory.
+/// The queues of an ideal host: WQEs and CQEs cross in no time, and take up no memory.
 class DirectQueues final : public WorkQueues {
  public:
   using WorkQueues::WorkQueues;

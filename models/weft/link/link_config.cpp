@@ -86,11 +86,9 @@ LaneMask ArbitrationTables::lanes_served() const {
 }
 
 std::vector<ArbitrationEntry> equal_shares(std::uint32_t lanes) {
-  std::vector<ArbitrationEntry> table;
-  table.reserve(lanes);
-  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-    table.push_back({static_cast<std::uint8_t>(lane), 64});
-  }
+  std::vector<ArbitrationEntry> table(lanes);
+  for (std::uint32_t lane = 0; lane < lanes; ++lane)
+    table[lane] = {static_cast<std::uint8_t>(lane), 64};
   return table;
 }
 

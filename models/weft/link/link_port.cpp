@@ -66,8 +66,7 @@ tlm::tlm_sync_enum LinkPort::nb_transport_fw(Frame& frame, LinkPhase& phase,
 
 PacketPtr LinkPort::take() {
   PacketPtr packet = admitted_.empty() ? admit() : admitted_.pop();
-  // Packets that wait for a busy chip are charged too, so that flow control holds their sender
-  // back.
+  // Packets waiting for a busy chip are charged too, so that flow control holds their sender back.
   const Time now = arrival_.now();
   Time next = kNever;
   while (!arrivals_.empty() && (next = due(arrivals_.front())) < now) {

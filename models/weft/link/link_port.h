@@ -1,7 +1,7 @@
 #pragma once
 
+#include "weft/core/busy_time.h"
 #include "weft/core/clock.h"
-#include "weft/core/overlap.h"
 #include "weft/link/port_counters.h"
 #include "weft/link/transmitter.h"
 

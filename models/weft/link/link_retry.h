@@ -11,16 +11,15 @@ namespace weft {
 /// One end of link-level retry: go-back-N between the two ports of a cable.
 class LinkRetry {
  public:
-  /// `on_flush` is told when frames have been given up.
   LinkRetry(Calendar& calendar, const LinkConfig& config, FlowControlHost& host,
-            std::function<void()> on_flush);
+            FlowControl& flow_control);
 
   // Sending.
   bool has_room() const {
-    return kept_bytes_ < config_.buffer && kept_.size() < LinkSignal::kModulus / 4;
+    return unacked_bytes_ < config_.buffer && unacked_.size() < LinkSignal::kModulus / 4;
   }
   void keep(Frame& frame);
-  bool has_replay() const { return cursor_ < kept_.size(); }
+  bool has_replay() const { return cursor_ < unacked_.size(); }
   void take_replay(Frame& frame);
 
   /// The peer's ACK or NACK, whose last byte arrives at `time`.
@@ -30,14 +29,12 @@ class LinkRetry {
   bool accepts(const Frame& frame, Time last_byte);
   std::optional<LinkSignal> take_answer() { return std::exchange(answer_, std::nullopt); }
 
-  void add_counters(PortCounters& counters) const;
+  void add_counters(PortCounters& counters) const {
+    counters.replayed = replayed_;
+    counters.flushed = flushed_;
+  }
 
  private:
-  struct TimedSignal {
-    Time time;
-    LinkSignal signal;
-  };
-
   void on_timer();
   void on_signal(const LinkSignal& signal);
   void replay();
@@ -49,21 +46,21 @@ class LinkRetry {
   LinkRetryConfig config_;
   Time replay_timeout_;
   FlowControlHost& host_;
-  std::function<void()> on_flush_;
+  FlowControl& flow_control_;
   Timer timer_;
 
-  Fifo<PacketPtr> kept_;
-  std::uint64_t kept_bytes_ = 0;
+  Fifo<PacketPtr> unacked_;
+  std::uint64_t unacked_bytes_ = 0;
   std::uint32_t first_ = 0;
   std::uint32_t cursor_ = 0;  // the next to replay
   bool restarts_ = false;
   std::uint32_t replays_without_progress_ = 0;
   Time deadline_ = kNever;
-  Fifo<TimedSignal> coming_;
+  TimedFifo<LinkSignal> peer_acks_;
 
   std::uint32_t expected_ = 0;
   bool nack_sent_ = false;
-  Fifo<TimedSignal> owed_;
+  TimedFifo<LinkSignal> own_acks_;
   std::optional<LinkSignal> answer_;
 
   std::uint64_t replayed_ = 0;

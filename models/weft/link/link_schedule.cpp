@@ -14,8 +14,7 @@ LinkSchedule::LinkSchedule(std::vector<Period> periods) : periods_(std::move(per
 }
 
 std::vector<LinkSchedule::Period>::const_iterator LinkSchedule::after(Time time) const {
-  return std::upper_bound(periods_.begin() + 1, periods_.end(), time,
-                          [](Time value, const Period& period) { return value < period.from; });
+  return std::ranges::upper_bound(periods_.begin() + 1, periods_.end(), time, {}, &Period::from);
 }
 
 Time LinkSchedule::next_change(Time time) const {

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// What becomes of a faulty cable over time. Both its ends know this from the start.
+/// A faulty cable's state over time. Both its ends know this from the start.
 class LinkSchedule {
  public:
   /// A period lasts until the next one starts.

@@ -84,4 +84,17 @@ inline std::span<const Counter<PortCounters>> port_counters(Protocol protocol) {
   return kInfiniBandPortCounters;
 }
 
+/// Where a port's time went.
+struct PortTimes {
+  Time busy{0};     ///< sending packets
+  Time stalled{0};  ///< with packets queued and none allowed to go
+  Time holding{0};  ///< with a packet that it received still in the chip
+
+  // Sums over the data packets that it sent.
+  std::uint64_t data_packets = 0;
+  Time in_chip{0};   ///< from the first byte's arrival at the chip to its departure
+  Time entering{0};  ///< from the first byte's arrival to the last byte's
+  Time leaving{0};
+};
+
 }  // namespace weft

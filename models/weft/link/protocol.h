@@ -35,11 +35,11 @@ struct Pause {
   bool damaged = false;
   std::uint16_t quanta = 0;  ///< XOFF, or 0 for XON
 
-  /// Stands for repeats of itself until the next frame, so that a deadlocked link has no events.
+  /// The XOFF holds until the next frame without renewal, so that a deadlocked link has no events.
   bool standing = false;
 };
 
-/// What Ultra Ethernet's link layer says, for credit-based flow control and link-level retry.
+/// A message of Ultra Ethernet's link layer, for credit-based flow control and link-level retry.
 struct LinkSignal {
   enum class Kind : std::uint8_t { Freed, Consumed, Ack, Nack };
   static constexpr std::uint32_t kModulus = 1U << 20;

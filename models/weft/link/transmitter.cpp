@@ -25,8 +25,7 @@ Transmitter::Transmitter(Domain& domain, const PortConfig& config, LinkPort& por
   if (config.link.retry.enabled && wire::format(config.link.protocol).has_priorities) {
     LinkConfig slowest = config.link;
     if (faults_) slowest.rate = faults_->slowest();
-    retry_ = std::make_unique<LinkRetry>(domain.calendar(), slowest, host,
-                                         [this] { flow_control_->on_flush(); });
+    retry_ = std::make_unique<LinkRetry>(domain.calendar(), slowest, host, *flow_control_);
   }
   filters_arrivals_ = retry_ || flow_control_->watches_wire();
 }
@@ -69,11 +68,11 @@ void Transmitter::start_frames() {
   const LaneMask ready = open_lanes();
   held_back_ |= static_cast<LaneMask>(source_->backlogged() & ~ready);
   if (ready == 0) {
-    starved_since_ = std::min(starved_since_, now);
+    stalled_since_ = std::min(stalled_since_, now);
     if (faults_) turn_.no_later_than(faults_->next_change(now));
     return turn_.no_later_than(flow_control_->next_change(now));
   }
-  end_starvation();
+  end_stall();
   send_packet(ready);
 }
 
@@ -92,14 +91,14 @@ bool Transmitter::serve_retry() {
   return false;
 }
 
-void Transmitter::end_starvation() {
-  if (starved_since_ == kNever) return;
-  totals_.times.stalled += turn_.now() - std::exchange(starved_since_, kNever);
+void Transmitter::end_stall() {
+  if (stalled_since_ == kNever) return;
+  totals_.times.stalled += turn_.now() - std::exchange(stalled_since_, kNever);
 }
 
 PacketQueue Transmitter::flush(unsigned lane) {
   PacketQueue packets = source_->flush(lane);
-  if (source_->backlogged() == 0) end_starvation();
+  if (source_->backlogged() == 0) end_stall();
   return packets;
 }
 
@@ -127,14 +126,14 @@ void Transmitter::send_packet(LaneMask ready) {
 PortTimes Transmitter::times(Time now) const {
   PortTimes times = totals_.times;
   if (busy_) times.busy = std::max(times.busy - std::max(wire_.free_at() - now, 0_ps), 0_ps);
-  if (starved_since_ < now) times.stalled += now - starved_since_;
+  if (stalled_since_ < now) times.stalled += now - stalled_since_;
   return times;
 }
 
 // A port that is down drains at its usual pace, and needs no credit. Flow control's own frames
 // still cross, which leaves both ends as training would when the link comes back.
 void Transmitter::discard_packet() {
-  end_starvation();
+  end_stall();
   const PacketPtr packet = source_->pull(source_->backlogged());
   owner_.on_transmit(port_, *packet, false);
   departing_ = departure_of(*packet);

@@ -7,8 +7,8 @@
 #include "weft/link/link_retry.h"
 #include "weft/link/link_schedule.h"
 #include "weft/link/packet_source.h"
+#include "weft/link/port_counters.h"
 #include "weft/link/port_owner.h"
-#include "weft/link/port_times.h"
 #include "weft/link/serialiser.h"
 
 namespace weft {
@@ -42,7 +42,7 @@ class Transmitter final : private FlowControlHost {
                                   flow_control_->on_wire(*frame.packet));
   }
 
-  /// Sends whatever is due, unless a packet is on the wire. That packet's end then does so.
+  /// Sends whatever is due. If a packet is on the wire, this happens when it ends instead.
   void serve() {
     if (!busy_) start_frames();
   }
@@ -53,7 +53,7 @@ class Transmitter final : private FlowControlHost {
     if (retry_ && phase == LinkPhase::Signal && frame.signal.kind >= LinkSignal::Kind::Ack)
       return retry_->expect(frame.signal, time);
     const Time effect = flow_control_->expect(frame, phase, time);
-    if (starved_since_ != kNever) turn_.no_later_than(effect);
+    if (stalled_since_ != kNever) turn_.no_later_than(effect);
   }
 
   /// Lanes with a packet that flow control does not let go.
@@ -83,16 +83,16 @@ class Transmitter final : private FlowControlHost {
   void start_frames();
   bool serve_retry();
   void occupy_wire(Frame& frame);
-  void end_starvation();
+  void end_stall();
   void send_packet(LaneMask ready);
   void discard_packet();
   bool is_cut_off(std::uint32_t bytes) const;
   void put_on_wire(Frame& frame, LinkPhase phase, std::uint32_t bytes);
 
-  // A frame from the peer reads these, up to held_back_.
+  // An arriving frame reads the members up to held_back_, so they are prefetched together.
   std::unique_ptr<FlowControl> flow_control_;
   std::unique_ptr<LinkRetry> retry_;
-  Time starved_since_ = kNever;
+  Time stalled_since_ = kNever;
   bool busy_ = false;
   bool replaying_ = false;
   bool filters_arrivals_ = false;

@@ -35,21 +35,11 @@ void CsigConfig::declare(Parameters& parameters) {
   parameters.choice("csig.signal", signal, kSignals,
                     "The least free bandwidth, or share of it; the greatest delay in a switch; or "
                     "the deepest queue");
-  parameters.add(
-      {.key = "csig.tag",
-       .unit = "name",
-       .range = "compact or wide",
-       .meaning = "4 bytes with 32 levels that name a hop, or 8 with 2^20 that name a switch",
-       .read =
-           [this](std::string_view text) {
-             std::string name;
-             Parameters().name("", name, {"compact", "wide"}, {}).read(text);
-             tag = name == "wide" ? Tag::Wide : Tag::Compact;
-           },
-       .value =
-           [this] {
-             return Parameter::Value(std::string(tag == Tag::Wide ? "wide" : "compact"));
-           }});
+  parameters.indexed(
+      "csig.tag", {"compact", "wide"},
+      "4 bytes with 32 levels that name a hop, or 8 with 2^20 that name a switch",
+      [this](std::size_t index) { tag = index == 0 ? Tag::Compact : Tag::Wide; },
+      [this] { return tag == Tag::Wide ? "wide" : "compact"; });
   parameters
       .time("csig.longest_delay", longest_delay, {1_ns, 10'000_ms},
             "The top of the range of a delay or a queue")

@@ -15,7 +15,7 @@ struct CsigConfig {
   Rate fastest_link = 800_Gbps;
   Time interval = 10_us;
 
-  /// Whether switches keep the least value, not the greatest.
+  /// Whether switches keep the minimum along the path, not the maximum.
   bool seeks_min() const { return signal == TagSignal::Bandwidth || signal == TagSignal::Share; }
 
   /// Between a tag's levels and nanoseconds, bits a second or a fraction. A level stands for its
@@ -23,7 +23,7 @@ struct CsigConfig {
   std::uint32_t level_of(double value) const;
   double value_of(std::uint32_t level) const { return level * step(); }
 
-  /// Gives a packet the tag that any switch would replace.
+  /// Tags a packet with the best possible level, so that a switch's worse one replaces it.
   void insert(Packet& packet) const;
 
   void declare(Parameters& parameters);

@@ -5,45 +5,33 @@
 #include "weft/packet/checksums.h"
 #include "weft/packet/ip.h"
 #include "weft/packet/rnr_timer.h"
-#include "weft/packet/uet_encoding.h"
 
 namespace weft {
 namespace {
 
 constexpr std::uint32_t kPsnMask = 0xffffff;
 
-bool stands_alone(const Packet& packet) {
+bool is_self_locating_write(const Packet& packet) {
   return packet.framing == Framing::SelfLocating && is_write(packet.opcode);
 }
 
 std::uint8_t bth_opcode(Protocol protocol, const Packet& packet) {
-  switch (packet.opcode) {
-    case Opcode::Acknowledge:
-      return 0x11;
-    case Opcode::Notification:
-      return protocol == Protocol::Roce ? 0x81 : 0x80;
-    case Opcode::Probe:
-      return 0xc0;  // the range that is left to manufacturers
-    case Opcode::ProbeReply:
-      return 0xc1;
-    case Opcode::Read:
-      return 0x0c;
-    case Opcode::ReadResponse:
-      return packet.starts_message() ? (packet.ends_message() ? 0x10 : 0x0d)
-                                     : (packet.ends_message() ? 0x0f : 0x0e);
-    case Opcode::AtomicResponse:
-      return 0x12;
-    case Opcode::CompareSwap:
-      return 0x13;
-    case Opcode::FetchAdd:
-      return 0x14;
-    default:
-      break;
+  // The probes use the range that is left to manufacturers.
+  constexpr std::pair<Opcode, std::uint8_t> kFixed[] = {
+      {Opcode::Read, 0x0c},        {Opcode::Acknowledge, 0x11}, {Opcode::AtomicResponse, 0x12},
+      {Opcode::CompareSwap, 0x13}, {Opcode::FetchAdd, 0x14},    {Opcode::Probe, 0xc0},
+      {Opcode::ProbeReply, 0xc1}};
+  for (const auto& [opcode, code] : kFixed) {
+    if (packet.opcode == opcode) return code;
   }
+  if (packet.opcode == Opcode::Notification) return protocol == Protocol::Roce ? 0x81 : 0x80;
+  if (packet.opcode == Opcode::ReadResponse)
+    return packet.starts_message() ? (packet.ends_message() ? 0x10 : 0x0d)
+                                   : (packet.ends_message() ? 0x0f : 0x0e);
   if (packet.framing == Framing::Aggregation) return 0xc2;
   if (packet.is_datagram_send()) return packet.has_immediate() ? 0x65 : 0x64;
-  const bool first = packet.starts_message() || stands_alone(packet);
-  const bool last = packet.ends_message() || stands_alone(packet);
+  const bool first = packet.starts_message() || is_self_locating_write(packet);
+  const bool last = packet.ends_message() || is_self_locating_write(packet);
   const int place = last ? (first ? 4 : 2) + (packet.has_immediate() ? 1 : 0) : (first ? 0 : 1);
   return static_cast<std::uint8_t>((packet.opcode == Opcode::Send ? 0x00 : 0x06) + place);
 }
@@ -75,7 +63,7 @@ void add_request(ByteWriter& out, const Packet& packet) {
   }
 }
 
-// It travels as payload, in the host's byte order, but on the wire it is a header's field.
+// The model carries an atomic's result as payload, but on the wire it is a big-endian header field.
 void add_original_value(ByteWriter& out, const Packet& packet) {
   std::uint64_t value = 0;
   std::memcpy(&value, packet.payload.bytes().data(), sizeof value);
@@ -88,7 +76,7 @@ void add_data(ByteWriter& out, const Packet& packet) {
     out.big<1>(0x1f).zeros(3);
   if (packet.opcode == Opcode::AtomicResponse && packet.payload)
     return add_original_value(out, packet);
-  if (stands_alone(packet)) {
+  if (is_self_locating_write(packet)) {
     out.big<8>(packet.remote_address + packet.offset)
         .big<4>(packet.remote_key)
         .big<4>(packet.payload_bytes);
@@ -216,7 +204,7 @@ Bytes encode_ip(Protocol protocol, const Packet& packet) {
   return bytes;
 }
 
-// What has no public EtherType takes those that IEEE 802 sets aside for experiments.
+// Headers without a public EtherType use the two that IEEE 802 sets aside for experiments.
 Bytes encode_ethernet(Protocol protocol, const Packet& packet, const MacAddresses& hop) {
   constexpr unsigned kIp = 0x0800, kUnified = 0x88b5, kOwn = 0x88b6;
   Bytes bytes;

@@ -63,6 +63,10 @@ AtomicOperands Packet::operands() const {
 
 PacketPtr make_packet() { return PacketPtr(new (pool().take()) Packet); }
 
+PacketPtr copy_packet(const Packet& packet) {
+  return PacketPtr(new (pool().take()) Packet(packet));
+}
+
 void RecyclePacket::operator()(Packet* packet) const {
   packet->~Packet();
   pool().give_back(packet);

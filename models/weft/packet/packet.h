@@ -29,7 +29,7 @@ enum class Opcode : std::uint8_t {
   Credit,  ///< from a receiver, in Ultra Ethernet's RCCC
   CreditRequest,
   Quality,  ///< of a switch's paths, for its neighbours' load balancing
-  Cells,    ///< of a scheduled fabric: a packet's, but for the last
+  Cells,    ///< a group of cells in a scheduled fabric, other than a packet's last group
   CellRequest,
   CellCredit
 };
@@ -62,7 +62,7 @@ enum class Framing : std::uint8_t {
   SelfLocating,  ///< every packet does, for direct data placement
   Aggregation,   ///< in order, with the reduction in every packet
   Idempotent,    ///< Ultra Ethernet's RUDI: each packet is answered alone
-  Datagram,      ///< its UUD, or a send of an unreliable datagram queue pair: none is
+  Datagram,      ///< its UUD, or a send on a UD queue pair: no packet is answered
 };
 
 /// The queue pairs that share one transfer differ only in the low bits of their numbers.
@@ -105,7 +105,7 @@ struct CellFields {
   std::uint8_t lane;       ///< that it has outside the fabric
 };
 
-/// The packet that drew an acknowledgement.
+/// The packet that an acknowledgement answers.
 struct Answered {
   std::uint32_t psn;
   std::uint32_t received;  ///< by its receiver so far, in units of 256 bytes
@@ -132,7 +132,7 @@ struct alignas(64) Packet : boost::intrusive::slist_base_hook<
   bool damaged : 1 = false;
   bool may_reorder : 1 = false;  ///< switches may route it adaptively
   bool ack_request : 1 = false;
-  bool resent : 1 = false;  ///< or, on an acknowledgement, that what drew it was
+  bool resent : 1 = false;  ///< on an ACK: the packet that it answers was resent
   bool opens : 1 = false;   ///< SYN: its sender has heard nothing from the receiver yet
   bool has_credit : 1 = false;
   bool has_answered : 1 = false;
@@ -162,7 +162,7 @@ struct alignas(64) Packet : boost::intrusive::slist_base_hook<
   std::uint32_t offset = 0;  ///< of this packet's payload in its message
   union {
     std::uint32_t receive_index = 0;  ///< counts the messages that consume a receive request
-    std::uint32_t request_index;      ///< of a read or an atomic, which its response has for a key
+    std::uint32_t request_index;      ///< of a read or an atomic; echoed as the response's key
   };
   union {
     std::uint32_t immediate = 0;
@@ -179,13 +179,13 @@ struct alignas(64) Packet : boost::intrusive::slist_base_hook<
   std::uint16_t withheld_bytes = 0;  ///< of the message, that this header stands for
   union {
     std::uint32_t result_rank = AggregationRequest::kEveryRank;
-    std::uint32_t remote_key;  ///< everywhere else: of memory, or of a datagram queue pair
+    std::uint32_t remote_key;  ///< outside trees: the R_Key, or the Q_Key of a datagram
   };
 
   // On an acknowledgement.
   std::uint32_t selective_psn : 24 = 0;
   std::uint32_t marks : 8 = 0;     ///< congestion marks since the last one
-  std::uint16_t service_time = 0;  ///< since what drew it arrived, in units of 128 ns
+  std::uint16_t service_time = 0;  ///< since the answered packet arrived, in units of 128 ns
   std::uint16_t out_of_order = 0;  ///< packets that are ahead of a gap
   std::uint64_t selective = 0;     ///< bit n: packet selective_psn + n has arrived
 
@@ -218,7 +218,6 @@ struct alignas(64) Packet : boost::intrusive::slist_base_hook<
 
 static_assert(sizeof(Packet) == 128, "two cache lines, of which a switch reads the first");
 
-/// Asks the cache for both.
 inline void prefetch_packet(const void* packet) {
   __builtin_prefetch(packet);
   __builtin_prefetch(static_cast<const char*>(packet) + sizeof(Packet) / 2);
@@ -232,6 +231,7 @@ struct RecyclePacket {
 using PacketPtr = std::unique_ptr<Packet, RecyclePacket>;
 
 PacketPtr make_packet();
+PacketPtr copy_packet(const Packet& packet);
 
 /// Packets made and not yet recycled, in this process.
 std::uint64_t packets_outstanding();

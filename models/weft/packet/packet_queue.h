@@ -34,7 +34,7 @@ class PacketQueue {
     return packet;
   }
 
-  /// Asks the cache for both ends.
+  /// Prefetches the first and the last packet.
   void prefetch() const {
     if (empty()) return;
     __builtin_prefetch(&list_.front());

@@ -1,8 +1,6 @@
-#include "weft/packet/uet_encoding.h"
+#include "weft/packet/encoding.h"
 
 #include <boost/crc.hpp>
-
-#include "weft/packet/wire.h"
 
 namespace weft {
 namespace {

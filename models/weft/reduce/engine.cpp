@@ -34,7 +34,7 @@ tlm::tlm_sync_enum Engine::nb_transport_fw(Segment& operand, EnginePhase& phase,
   const Time offered = domain_.kernel().instant(delay);
   if (phase != EnginePhase::Operand) refuse("is not in the Operand phase");
   if (offered < domain_.now()) refuse("is annotated with a time that its domain has passed");
-  if (const std::string cause = ledger_.objection_to(operand); !cause.empty()) refuse(cause);
+  if (const std::string cause = ledger_.violation_of(operand); !cause.empty()) refuse(cause);
   ledger_.record(operand);
 
   std::int64_t& port_free_cycle = port_free_cycle_[operand.child];

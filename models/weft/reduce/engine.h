@@ -74,4 +74,12 @@ class Engine : public sc_core::sc_module, public NonBlockingTarget<EngineProtoco
 using EngineFactory =
     std::function<std::unique_ptr<Engine>(const char* name, Domain&, const EngineConfig&)>;
 
+/// `extras` follow the configuration among the arguments of the constructor.
+template <class Concrete, class... Extras>
+EngineFactory factory_of(const Extras&... extras) {
+  return [=](const char* name, Domain& domain, const EngineConfig& config) {
+    return std::make_unique<Concrete>(name, domain, config, extras...);
+  };
+}
+
 }  // namespace weft

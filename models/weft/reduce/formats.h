@@ -71,7 +71,7 @@ struct Small {
   static constexpr int kShift = 23 - kFractionBits;
   static constexpr int kRebias = (127 - kBias) << 23;
 
-  /// The FP32 power of two whose last place is worth this type's least subnormal.
+  /// The FP32 power of two whose last place is worth this type's smallest subnormal.
   static constexpr std::uint32_t kSubnormalAnchor = kRebias + ((kShift + 1) << 23);
 
   static constexpr std::uint32_t widen(Element bits) {

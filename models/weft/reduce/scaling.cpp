@@ -1,4 +1,3 @@
-#include "weft/reduce/scaling.h"
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 namespace weft {
 namespace {
 
-std::string objection_to_form(const Segment& operand) {
+std::string form_violation(const Segment& operand) {
   const Reduction reduction = operand.reduction;
   if (reduction.type > DataType::Uint64 || reduction.op > ReduceOp::Xor) {
     return "has an unknown type or operation";
@@ -28,7 +28,7 @@ std::string objection_to_form(const Segment& operand) {
   return {};
 }
 
-std::string objection_to_joining(const Segment& operand, const SlotLedger::Slot& slot) {
+std::string slot_violation(const Segment& operand, const SlotLedger::Slot& slot) {
   if (operand.reduction != slot.reduction || operand.bytes != slot.bytes) {
     return fmt::format("is a {} of {} bytes of {}, but another child's is a {} of {} bytes of {}",
                        name_of(operand.reduction.op), operand.bytes,
@@ -43,10 +43,7 @@ std::string objection_to_joining(const Segment& operand, const SlotLedger::Slot&
 
 }  // namespace
 
-SlotLedger::SlotLedger(const EngineConfig& config)
-    : slots_(config.slots), next_sequence_(config.children) {}
-
-std::string SlotLedger::objection_to(const Segment& operand) const {
+std::string SlotLedger::violation_of(const Segment& operand) const {
   if (operand.child >= next_sequence_.size()) {
     return fmt::format("names no child: the last is {}", next_sequence_.size() - 1);
   }
@@ -57,9 +54,9 @@ std::string SlotLedger::objection_to(const Segment& operand) const {
   if (position >= slots_) {
     return fmt::format("has no slot until the result of segment {} has come back", oldest_);
   }
-  std::string objection = objection_to_form(operand);
-  if (!objection.empty() || position == open_.size()) return objection;
-  return objection_to_joining(operand, open_[position]);
+  std::string violation = form_violation(operand);
+  if (!violation.empty() || position == open_.size()) return violation;
+  return slot_violation(operand, open_[position]);
 }
 
 void SlotLedger::record(const Segment& operand) {

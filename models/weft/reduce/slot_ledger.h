@@ -20,12 +20,13 @@ class SlotLedger {
     std::uint32_t operands = 0;  ///< offered so far
   };
 
-  explicit SlotLedger(const EngineConfig& config);
+  explicit SlotLedger(const EngineConfig& config)
+      : slots_(config.slots), next_sequence_(config.children) {}
 
   /// The rule that `operand` breaks, or nothing.
-  std::string objection_to(const Segment& operand) const;
+  std::string violation_of(const Segment& operand) const;
 
-  /// For an operand to which there is no objection.
+  /// For an operand that breaks no rule.
   void record(const Segment& operand);
 
   /// Frees the oldest slot, and returns its result without the data.

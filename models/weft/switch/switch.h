@@ -25,6 +25,7 @@ class Switch final : public Domain, private PortOwner {
   LinkPort& port(std::size_t index) { return *parts_.ports.at(index); }
 
   const Lookup& lookup() const { return lookup_; }
+  QueueGrades& queues() { return lookup_.grades; }
   Resilience& resilience() { return resilience_; }
   const std::vector<IngressPipe>& pipes() const { return ingress_.pipes(); }
 
@@ -39,11 +40,6 @@ class Switch final : public Domain, private PortOwner {
   /// Adds the counters that its routing and admission policies declare.
   void add_policy_counters(OwnCounters& sums) const;
 
-  std::uint64_t queue_watermark(std::size_t port) const { return lookup_.grades.watermark(port); }
-  std::uint64_t take_recent_watermark() { return lookup_.grades.take_recent_watermark(); }
-  std::uint64_t take_recent_watermark(std::size_t port) {
-    return lookup_.grades.take_recent_watermark(port);
-  }
   std::uint64_t cells_held() const { return mmu_.pool().cells_held(); }
 
   /// Packets that end here, and that start here, apart from a scheduled fabric's.

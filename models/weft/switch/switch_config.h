@@ -86,7 +86,7 @@ struct SwitchConfig {
 
   void declare(Parameters& parameters);
 
-  /// These policies, on the silicon that declare_chip() describes in `chip`.
+  /// A copy whose hardware fields, those of declare_chip(), are taken from `chip`.
   SwitchConfig on_chip(const SwitchConfig& chip) const;
 
   /// The keys that differ from chip to chip, in a section such as "switch.".

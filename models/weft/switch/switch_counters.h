@@ -1,6 +1,8 @@
 #pragma once
 
+#include <vector>
 #include "weft/core/counter.h"
+#include "weft/core/units.h"
 
 namespace weft {
 
@@ -15,8 +17,6 @@ struct SwitchCounters {
   std::uint64_t watchdog_drops = 0;
   std::uint64_t storms = 0;
   std::uint64_t trims = 0;
-
-  std::uint64_t drops() const;
 };
 
 inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {
@@ -46,10 +46,6 @@ inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {
      {"PFC_WD_DEADLOCK_DETECTED", "events", "Times that the watchdog emptied a queue"}},
     {&SwitchCounters::trims, {"TRIM_PACKETS", "packets", "Cut to their headers"}, &Totals::trims},
 };
-
-inline std::uint64_t SwitchCounters::drops() const {
-  return add_to_totals({}, *this, kSwitchCounters).drops;
-}
 
 inline constexpr CounterInfo kQueueWatermark = {"queue_watermark", "bytes",
                                                 "The deepest that a switch port's queues were"};
@@ -111,6 +107,22 @@ inline constexpr Counter<AggregationCounters> kAggregationCounters[] = {
     {&AggregationCounters::timeouts,
      {"sharp_timeouts", "events", "ACK timeouts on tree edges"},
      &Totals::timeouts},
+};
+
+/// An egress queue that holds packets and may not send them.
+struct StuckQueue {
+  Time time{0};
+  std::uint16_t port = 0;
+  std::uint8_t lane = 0;
+  std::vector<std::uint16_t> ingress_ports;  ///< whose buffer its packets take up
+  bool dropped = false;                      ///< by the watchdog
+};
+
+/// Where a tree's time went in one node.
+struct TreeTimes {
+  Time reducing{0};
+  Time without_slot{0};    ///< every child had an operand waiting
+  Time without_window{0};  ///< operands or results waited for earlier results to be ACKed
 };
 
 }  // namespace weft

@@ -21,11 +21,11 @@ void Advance::until(Time end) {
   if (has_failed_) return;
   platform_.for_each_domain([end](Domain& domain) { domain.set_fence(end); });
   if (end == 0_ps) return;
-  platform_.boundary ? together_until(end, *platform_.boundary) : alone_until(end);
+  platform_.boundary ? run_with_others(end, *platform_.boundary) : run_alone(end);
 }
 
 // In slices, so that progress needs no process of its own in the simulation.
-void Advance::alone_until(Time end) {
+void Advance::run_alone(Time end) {
   if (!sc_start_of_simulation_invoked()) sc_start(sc_core::SC_ZERO_TIME);
   while (!platform_.engines.failure() && kernel_.now() < end && next_event() != kNever) {
     sc_start(kernel_.delay_until(std::min(next_event() + 1_us, end)));
@@ -35,18 +35,18 @@ void Advance::alone_until(Time end) {
 }
 
 // What is sent from `next` on arrives a latency later, so each kernel can run to just before then.
-void Advance::together_until(Time end, ProcessBoundary& boundary) {
+void Advance::run_with_others(Time end, ProcessBoundary& boundary) {
   const Time window = std::min<Time>(boundary.latency() - 1_ps, 1_ms);
   for (Time next = kernel_.now(); !has_failed_ && kernel_.now() < end && next != kNever;) {
     const Time stop = std::min(next + window, end);
     boundary.set_fence(stop);
     sc_start(kernel_.delay_until(stop));
     const bool fails = platform_.engines.failure().has_value();
-    const ProcessBoundary::Word word =
+    const ProcessBoundary::Status status =
         boundary.exchange({fails ? kNever : next_event(), fails, is_report_due()});
-    next = word.next;
-    has_failed_ = word.stops;
-    if (word.reports) report_progress();
+    next = status.next;
+    has_failed_ = status.stops;
+    if (status.reports) report_progress();
   }
 }
 

@@ -12,15 +12,15 @@ class Advance {
   /// Runs every event before `end`, and leaves the platform fenced there.
   void until(Time end);
 
-  /// On every process.
+  /// Whether no process has an event left.
   bool has_drained();
   bool has_failed() const { return has_failed_; }
 
  private:
   using WallClock = std::chrono::steady_clock;
 
-  void alone_until(Time end);
-  void together_until(Time end, ProcessBoundary& boundary);
+  void run_alone(Time end);
+  void run_with_others(Time end, ProcessBoundary& boundary);
   Time next_event() const;
   bool is_report_due() const { return options_.on_progress && WallClock::now() >= next_report_; }
   void report_progress();

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include <boost/algorithm/string/replace.hpp>
 #include "weft/cosim/lockstep_engine.h"
 #include "weft/cosim/recorded_engine.h"
 #include "weft/reduce/model_engine.h"
@@ -11,29 +12,18 @@
 namespace weft::cycle {
 namespace {
 
-template <class Concrete, class... Extras>
-EngineFactory factory_of(const Extras&... extras) {
-  return [=](const char* name, Domain& domain, const EngineConfig& config) {
-    return std::make_unique<Concrete>(name, domain, config, extras...);
-  };
-}
-
 std::string for_shell(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
            std::string_view("_-./=,:+").find(char(letter)) != std::string_view::npos;
   };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
 }
 
 /// A name as an item of reduction.switches, where a comma would split it and a bracket start YAML.
 std::string as_pattern(std::string name) {
-  std::replace_if(
-      name.begin(), name.end(),
-      [](char letter) { return letter == ',' || letter == '[' || letter == '{'; }, '?');
+  for (const char special : {',', '[', '{'}) std::ranges::replace(name, special, '?');
   return name;
 }
 

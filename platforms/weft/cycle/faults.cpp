@@ -1,6 +1,4 @@
-#include "weft/cycle/faults.h"
 
-#include <fmt/format.h>
 
 #include <cmath>
 
@@ -43,7 +41,7 @@ void settle(Platform& platform, const std::vector<FaultRecovery*>& recoveries) {
   for (bool has_news = true; has_news;) {
     std::vector<FaultRecovery*> changed;
     for (FaultRecovery* const recovery : recoveries) {
-      if (recovery->settle()) changed.push_back(recovery);
+      if (recovery->update()) changed.push_back(recovery);
     }
     for (FaultRecovery* const recovery : changed) recovery->announce();
     if (platform.boundary) platform.boundary->exchange({});

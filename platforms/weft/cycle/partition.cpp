@@ -14,8 +14,9 @@ using topology::NodeKind;
 
 constexpr std::uint32_t kNoProcess = ~0U;
 
-// A process runs on a little to the end of a leaf, as hosts' cables tend to be the shortest.
-std::vector<std::uint32_t> deal_hosts(const Graph& graph, std::uint32_t processes) {
+// A process may take a few extra hosts to finish a leaf, because cutting their short cables
+// would reduce the lookahead.
+std::vector<std::uint32_t> assign_hosts(const Graph& graph, std::uint32_t processes) {
   const std::uint64_t hosts = graph.hosts.size();
   const auto leaf_of = [&](std::uint32_t host) { return graph.peer({NodeKind::Host, host}).node; };
   std::vector<std::uint32_t> process_of(hosts);
@@ -42,12 +43,11 @@ void keep_servers_whole(const Graph& graph, const std::vector<End>& on_root, Par
 }
 
 /// Returns whether any switch stood on the tier.
-bool deal_next_tier(const Graph& graph, Partition& split) {
-  std::vector<std::uint32_t> dealt = split.switches;
-  std::map<std::vector<std::uint32_t>, std::uint64_t>
-      turns;  // of switches above the same processes
-  for (std::uint32_t chip = 0; chip < dealt.size(); ++chip) {
-    if (dealt[chip] != kNoProcess) continue;
+bool assign_next_tier(const Graph& graph, Partition& split) {
+  std::vector<std::uint32_t> assigned = split.switches;
+  std::map<std::vector<std::uint32_t>, std::uint64_t> turns;  // by the processes below a switch
+  for (std::uint32_t chip = 0; chip < assigned.size(); ++chip) {
+    if (assigned[chip] != kNoProcess) continue;
     std::vector<std::uint32_t> below;
     for (End end{NodeKind::Switch, chip}; end.port < graph.node(end).ports.size(); ++end.port)
       below.push_back(split.process_of(graph.peer(end)));
@@ -56,10 +56,10 @@ bool deal_next_tier(const Graph& graph, Partition& split) {
     std::ranges::sort(below);
     // Multiples of the golden ratio spread evenly, however many there turn out to be.
     const std::uint64_t turn = ++turns[below];
-    dealt[chip] =
+    assigned[chip] =
         below[static_cast<std::size_t>(Uint128{turn * kGoldenRatio} * below.size() >> 64)];
   }
-  split.switches = std::move(dealt);
+  split.switches = std::move(assigned);
   return !turns.empty();
 }
 
@@ -68,9 +68,9 @@ bool deal_next_tier(const Graph& graph, Partition& split) {
 Partition partition(const Graph& graph, std::uint32_t processes, const std::vector<End>& on_root) {
   if (processes == 1)
     return {std::vector(graph.hosts.size(), 0U), std::vector(graph.switches.size(), 0U)};
-  Partition split{deal_hosts(graph, processes), std::vector(graph.switches.size(), kNoProcess)};
+  Partition split{assign_hosts(graph, processes), std::vector(graph.switches.size(), kNoProcess)};
   keep_servers_whole(graph, on_root, split);
-  while (deal_next_tier(graph, split)) continue;
+  while (assign_next_tier(graph, split)) continue;
   std::ranges::replace(split.switches, kNoProcess, 0U);
   for (const End& end : on_root) {
     if (end.kind == NodeKind::Switch) split.switches[end.node] = 0;

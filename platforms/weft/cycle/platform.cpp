@@ -1,7 +1,5 @@
 #include "weft/cycle/platform.h"
 
-#include "weft/cycle/faults.h"
-#include "weft/cycle/trees.h"
 #include "weft/mpi/share.h"
 #include "weft/plan/workload/engine_sites.h"
 
@@ -11,8 +9,8 @@ namespace {
 using topology::NodeKind;
 
 /// SystemC finds a port in its registry from the newest end, so any other order is quadratic.
-template <class T>
-void destroy_newest_first(std::vector<T>& modules) {
+template <class Modules>
+void destroy_newest_first(Modules& modules) {
   while (!modules.empty()) modules.pop_back();
 }
 
@@ -106,10 +104,7 @@ void Platform::lay_cable(const topology::Cable& cable, const runtime::Tap* tap) 
   LinkChecker* checker = nullptr;
   if (run.scenario.settings.sim.check_links) {
     const std::string name = "cable" + std::to_string(checkers_.size());
-    checker = checkers_
-                  .emplace_back(std::make_unique<LinkChecker>(name.c_str(),
-                                                              run.scenario.port_config(cable.a)))
-                  .get();
+    checker = &checkers_.emplace_back(name.c_str(), run.scenario.port_config(cable.a));
   }
   for (const auto& [from, to] : {std::pair(cable.a, cable.b), std::pair(cable.b, cable.a)}) {
     LinkInitiatorSocket* sender = &port(from).tx;
@@ -120,8 +115,8 @@ void Platform::lay_cable(const topology::Cable& cable, const runtime::Tap* tap) 
     if (checker != nullptr) pass_through(from == cable.a ? checker->a_to_b : checker->b_to_a);
     if (tap != nullptr && (tap->port == from || tap->port == to)) {
       const bool outgoing = tap->port == from;
-      pass_through(*taps_.emplace_back(std::make_unique<LinkTap>(
-          outgoing ? "outgoing_tap" : "incoming_tap", std::bind_front(tap->on_frame, outgoing))));
+      pass_through(taps_.emplace_back(outgoing ? "outgoing_tap" : "incoming_tap",
+                                      std::bind_front(tap->on_frame, outgoing)));
     }
     sender->bind(port(to).rx);
   }

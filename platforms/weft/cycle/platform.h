@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include "weft/cycle/engines.h"
 #include "weft/cycle/host.h"
 #include "weft/cycle/process_boundary.h"
@@ -60,8 +61,16 @@ class Platform final : public sc_core::sc_module {
   void build_switches();
   void lay_cable(const topology::Cable& cable, const runtime::Tap* tap);
 
-  std::vector<std::unique_ptr<LinkChecker>> checkers_;
-  std::vector<std::unique_ptr<LinkTap>> taps_;
+  std::deque<LinkChecker> checkers_;
+  std::deque<LinkTap> taps_;
 };
+
+/// The scenario's aggregation trees as each switch is told of them, by switch.
+std::vector<std::vector<AggregationGroup>> groups_by_switch(const runtime::RunState& run,
+                                                            Engines& engines);
+
+/// Gives the switches what they will learn of the faults, and has them route around those that hold
+/// from the start.
+void prepare_for_faults(Platform& platform);
 
 }  // namespace weft::cycle

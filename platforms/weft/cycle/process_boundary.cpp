@@ -9,7 +9,7 @@ namespace {
 using mpi::Packer;
 using mpi::Unpacker;
 
-/// What comes before the payload, which is a packet's last field and its only one with an owner.
+/// The bytes before the payload, which is a packet's last field and the only one that owns memory.
 std::size_t header_size(const Packet& packet) {
   return reinterpret_cast<const char*>(&packet.payload) - reinterpret_cast<const char*>(&packet);
 }
@@ -91,7 +91,7 @@ void ProcessBoundary::cut(const topology::End& end, LinkPort& port, Domain& doma
   port.tx.get_base_port().bind(stub);
   port.rx.get_base_port().bind(stub);
   port_of_cable_[cable] = &port;
-  domains_.push_back(&domain);
+  domains_.insert(&domain);
 }
 
 FaultTargetSocket& ProcessBoundary::far_switch(std::uint32_t chip) {
@@ -102,10 +102,6 @@ FaultTargetSocket& ProcessBoundary::far_switch(std::uint32_t chip) {
 }
 
 void ProcessBoundary::set_fence(Time time) {
-  if (!std::exchange(lists_each_domain_once_, true)) {
-    std::ranges::sort(domains_);
-    domains_.erase(std::unique(domains_.begin(), domains_.end()), domains_.end());
-  }
   for (Domain* const domain : domains_) domain->set_fence(time);
 }
 
@@ -127,7 +123,7 @@ void ProcessBoundary::send_progress(std::uint32_t collective, std::uint64_t fini
     open_message(process, Kind::Progress, kNever)(collective, finished, started);
 }
 
-// All at once, so that the cache can be asked ahead.
+// Frames are packed in one batch, so that later packets can be prefetched.
 void ProcessBoundary::pack_frames() {
   constexpr std::size_t kAhead = 16;
   for (std::size_t index = 0; index < leaving_.size(); ++index) {
@@ -146,17 +142,18 @@ void ProcessBoundary::pack_frames() {
   leaving_.clear();
 }
 
-ProcessBoundary::Word ProcessBoundary::exchange(Word own) {
+ProcessBoundary::Status ProcessBoundary::exchange(Status own) {
   pack_frames();
   own.next = std::min(own.next, std::exchange(earliest_sent_, kNever));
   for (std::string& parcel : outgoing_) Packer{parcel}(Kind::End, own);
   team_.exchange(outgoing_, incoming_);
-  Word all;
+  Status all;
   for (const std::string& parcel : incoming_) {
     Unpacker messages(parcel);
     for (Kind kind{}; (kind = messages.take<Kind>()) != Kind::End;) deliver(kind, messages);
-    const auto word = messages.take<Word>();
-    all = {std::min(all.next, word.next), all.stops || word.stops, all.reports || word.reports};
+    const auto status = messages.take<Status>();
+    all = {std::min(all.next, status.next), all.stops || status.stops,
+           all.reports || status.reports};
   }
   return all;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <boost/container/flat_set.hpp>
 #include "weft/cycle/partition.h"
 #include "weft/link/link_port.h"
 #include "weft/mpi/team.h"
@@ -19,10 +20,10 @@ namespace weft::cycle {
 class ProcessBoundary final : private runtime::OtherProcesses {
  public:
   /// What the processes tell each other at an exchange.
-  struct Word {
-    Time next = kNever;  ///< nothing happens before
+  struct Status {
+    Time next = kNever;  ///< the time of the next event
     bool stops = false;
-    bool reports = false;  ///< progress
+    bool reports = false;  ///< a progress report is due
   };
 
   /// Throws ConfigError if the fabric cannot be split so.
@@ -31,21 +32,22 @@ class ProcessBoundary final : private runtime::OtherProcesses {
 
   /// Stands in for the far end of a cable that leaves the process.
   void cut(const topology::End& end, LinkPort& port, Domain& domain);
-  void add_listener(Domain& host) { domains_.push_back(&host); }
+  void add_listener(Domain& host) { domains_.insert(&host); }
 
   /// For fault notifications: the socket that stands in for another process's switch, and that of a
   /// switch here.
   FaultTargetSocket& far_switch(std::uint32_t chip);
   void add_switch(std::uint32_t chip, FaultTargetSocket& socket) { own_switches_[chip] = &socket; }
 
-  /// The least time that anything takes to cross between any two processes.
+  /// The minimum time that anything takes to cross between any two processes.
   Time latency() const { return latency_; }
 
-  /// Of the domains that other processes can reach.
+  /// Fences the domains that other processes can reach.
   void set_fence(Time time);
 
-  /// Delivers all that has crossed. The earliest `next` counts, and anyone's flags.
-  Word exchange(Word own);
+  /// Delivers all that has crossed. Returns the minimum `next` of all processes, and their flags
+  /// ORed.
+  Status exchange(Status own);
 
  private:
   class Stub;
@@ -88,8 +90,7 @@ class ProcessBoundary final : private runtime::OtherProcesses {
   mpi::Team::Parcels incoming_;
   std::vector<std::unique_ptr<Stub>> stubs_;
   std::vector<LinkPort*> port_of_cable_;
-  std::vector<Domain*> domains_;
-  bool lists_each_domain_once_ = false;
+  boost::container::flat_set<Domain*> domains_;
   std::map<std::uint32_t, std::unique_ptr<FarSwitch>> far_switches_;
   std::map<std::uint32_t, FaultTargetSocket*> own_switches_;
 };

@@ -41,7 +41,7 @@ class MeteredRun {
   }
 
  private:
-  /// Other processes get the status and the finish.
+  /// Only the root process gets full results. The others get the status and the finish time.
   Results take_results() {
     const runtime::Outcome outcome = take_outcome(platform_);
     Results results{.finish = outcome.finish};

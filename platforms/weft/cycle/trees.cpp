@@ -1,4 +1,4 @@
-#include "weft/cycle/trees.h"
+#include "weft/cycle/platform.h"
 
 #include <algorithm>
 

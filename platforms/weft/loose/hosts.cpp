@@ -137,7 +137,7 @@ class Hosts::Host final : public runtime::Carrier {
   void complete(const Completion& completion) {
     if (completion.arrived) return runner.on_arrived(completion.subject, *completion.arrived);
     if (const auto loan = loans_.find(completion.subject); loan != loans_.end()) {
-      lenders_[loan->second.first].take_back(loan->second.second);
+      index_pools_[loan->second.first].release(loan->second.second);
       loans_.erase(loan);
     }
     runner.on_done(completion.subject, Failure::None);
@@ -150,8 +150,8 @@ class Hosts::Host final : public runtime::Carrier {
   std::uint32_t number_for(OperationId id, const workload::Write& write) {
     const plan::Scenario& scenario = hosts_.run_.scenario;
     if (scenario.share_server(index_, write.host)) return 0;
-    const std::uint32_t index =
-        write.stream ? connection_number::of_stream(*write.stream) : lenders_[write.host].lend();
+    const std::uint32_t index = write.stream ? connection_number::of_stream(*write.stream)
+                                             : index_pools_[write.host].acquire();
     if (!write.stream) loans_[id] = {write.host, index};
     return connection_number::of_write(index, write.tag.has_value(),
                                        write.flow ? write.lane : scenario.data_lane());
@@ -162,7 +162,7 @@ class Hosts::Host final : public runtime::Carrier {
   Hosts& hosts_;
   std::uint32_t index_;
   boost::unordered_flat_map<Pair, std::unique_ptr<Connection>> connections_;  // by peer and number
-  boost::unordered_flat_map<std::uint32_t, connection_number::Lender> lenders_;  // by peer
+  boost::unordered_flat_map<std::uint32_t, connection_number::IndexPool> index_pools_;  // by peer
   boost::unordered_flat_map<OperationId, Pair> loans_;  // the peer, and the index
 };
 

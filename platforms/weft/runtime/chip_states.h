@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "weft/link/flow_control/flow_control.h"
-#include "weft/link/port_times.h"
+#include "weft/link/port_counters.h"
 #include "weft/nic/scheduler/hold.h"
 #include "weft/results/results.h"
 #include "weft/runtime/counter_tables.h"
-#include "weft/switch/switch_records.h"
+#include "weft/switch/switch_counters.h"
 #include "weft/topology/graph.h"
 
 /// The state of each chip after a run with cycle timing, as plain values that can go from one

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "weft/adapter/adapter_config.h"
-#include "weft/host/pcie_config.h"
+#include "weft/host/host_config.h"
 #include "weft/link/port_counters.h"
 #include "weft/nic/nic_counters.h"
 #include "weft/switch/switch_counters.h"

@@ -7,7 +7,6 @@
 
 #include "weft/packet/payload.h"
 #include "weft/reduce/arithmetic.h"
-#include "weft/reduce/scaling.h"
 #include "weft/workload/collectives/methods.h"
 
 namespace weft::runtime {

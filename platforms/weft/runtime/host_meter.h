@@ -2,7 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "weft/core/overlap.h"
+#include "weft/core/busy_time.h"
 #include "weft/results/recording.h"
 #include "weft/workload/operation_graph.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/host/driver_config.h"
+#include "weft/host/host_config.h"
 #include "weft/link/link_config.h"
 #include "weft/nic/nic_config.h"
 #include "weft/scenario/keys/aggregation_settings.h"

@@ -52,8 +52,8 @@ LaneMask Cbfc::open_lanes(LaneMask backlogged, const PacketQueue* queues, Time n
 }
 
 void Cbfc::absorb_reports(Time now) {
-  while (!reports_.empty() && reports_.front().time <= now) {
-    const LinkSignal report = reports_.pop().signal;
+  while (reports_.is_due(now)) {
+    const LinkSignal report = reports_.pop().item;
     channels_[report.lane].peer_freed = report.count;
   }
 }
@@ -114,8 +114,8 @@ void Cbfc::free(unsigned lane, std::uint32_t credits) {
   frames_due_ |= lane_bit(lane);
 }
 
-// A real port repeats both counts for ever. Here only the repeat that matters is sent, and it
-// always gets through, so that an idle link has no events.
+// A real port repeats both counts for ever. Here a count is repeated only after a loss, and that
+// repeat is never lost, so that an idle link has no events.
 std::uint32_t Cbfc::take_frame(Frame& frame, LinkPhase& phase) {
   const unsigned index = std::countr_zero(frames_due_);
   const LaneMask bit = lane_bit(index);

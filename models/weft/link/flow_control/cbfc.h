@@ -19,9 +19,7 @@ class Cbfc final : public FlowControl {
   explicit Cbfc(const FlowControlContext& context);
 
   LaneMask open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) override;
-  Time next_change(Time /*now*/) const override {
-    return reports_.empty() ? kNever : reports_.front().time;
-  }
+  Time next_change(Time /*now*/) const override { return reports_.next_time(); }
   void on_sent(unsigned lane, std::uint32_t bytes) override;
   Time expect(const Frame& frame, LinkPhase phase, Time time) override;
   bool on_wire(const Packet& packet) override;
@@ -51,10 +49,6 @@ class Cbfc final : public FlowControl {
     std::uint32_t freed = 0;
     std::uint32_t buffered = 0;
   };
-  struct Report {
-    Time time;
-    LinkSignal signal;
-  };
 
   std::uint32_t cost(std::uint32_t bytes) const { return (bytes + block_ - 1) / block_; }
   std::uint32_t available(unsigned lane) const {
@@ -73,7 +67,7 @@ class Cbfc final : public FlowControl {
   std::uint32_t limit_;
   std::uint32_t capacity_;
   std::array<Channel, kPriorities> channels_;
-  Fifo<Report> reports_;
+  TimedFifo<LinkSignal> reports_;
   Time sync_interval_;  // kNever with link-level retry, which leaks only when it flushes
   Time repeat_delay_;
   FlowControlHost& host_;

@@ -87,8 +87,8 @@ std::uint32_t Credits::take_frame(Frame& frame, LinkPhase& phase) {
   return wire::kCreditUpdateBytes;
 }
 
-// A real port repeats its limits for ever. Here only the repeat that matters is sent, and it always
-// gets through, so that an idle link has no events.
+// A real port repeats its limits for ever. Here a limit is repeated only after a loss, and that
+// repeat is never lost, so that an idle link has no events.
 bool Credits::loses_update(unsigned lane) {
   const bool lost = !has_lane(repair_->repeating, lane) && repair_->host.loses_frame();
   repair_->repeating &= static_cast<LaneMask>(~lane_bit(lane));

@@ -23,9 +23,7 @@ class Credits final : public FlowControl {
   explicit Credits(const FlowControlContext& context);
 
   LaneMask open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) override;
-  Time next_change(Time /*now*/) const override {
-    return updates_.empty() ? kNever : updates_.front().time;
-  }
+  Time next_change(Time /*now*/) const override { return updates_.next_time(); }
   void on_sent(unsigned lane, std::uint32_t bytes) override {
     lanes_[lane].sent += blocks_for(bytes);
   }
@@ -55,10 +53,6 @@ class Credits final : public FlowControl {
     std::uint32_t buffered = 0;
     std::uint32_t advertised = 0;
   };
-  struct TimedUpdate {
-    Time time;
-    CreditUpdate update;
-  };
 
   /// Repeats lost updates. Only a link that can lose frames has one.
   struct Repair {
@@ -83,8 +77,8 @@ class Credits final : public FlowControl {
     if (own_limit(lane) != lanes_[lane].advertised) frames_due_ |= lane_bit(lane);
   }
   void absorb_updates(Time time) {
-    while (!updates_.empty() && updates_.front().time <= time) {
-      const CreditUpdate update = updates_.pop().update;
+    while (updates_.is_due(time)) {
+      const CreditUpdate update = updates_.pop().item;
       lanes_[update.lane].limit = update.limit;
     }
   }
@@ -92,7 +86,7 @@ class Credits final : public FlowControl {
 
   std::uint32_t block_;
   std::uint32_t capacity_;
-  Fifo<TimedUpdate> updates_;
+  TimedFifo<CreditUpdate> updates_;
   std::uint64_t updates_sent_ = 0;
   std::unique_ptr<Repair> repair_;
   boost::container::small_vector<Lane, 1> lanes_;

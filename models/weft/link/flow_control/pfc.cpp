@@ -4,8 +4,8 @@
 
 namespace weft {
 
-// The quanta are those of IEEE 802.3's annex 31B, as SONiC sizes headroom by them. Between two
-// standard rates the longer time holds, and beyond the last its time does.
+// The quanta are those of IEEE 802.3's annex 31B, as SONiC sizes headroom by them. A rate between
+// two standard ones gets the longer of their times, and a rate above 800G gets the time of 800G.
 Time pause_reaction(Rate rate) {
   constexpr std::pair<Rate, std::uint64_t> kQuanta[] = {
       {1_Gbps, 2},     {10_Gbps, 67},   {25_Gbps, 80},   {40_Gbps, 118}, {50_Gbps, 147},

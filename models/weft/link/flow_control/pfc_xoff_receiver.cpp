@@ -2,11 +2,11 @@
 
 namespace weft {
 
-Time XoffReceiver::Interval::replace(const TimedPause& frame, Rate rate) {
+Time XoffReceiver::Interval::replace(const Timed<Pause>& frame, Rate rate) {
   const Time lasted = std::min(until, frame.time) - since;
   since = frame.time;
-  until = frame.pause.standing ? kNever
-                               : since + rate.time_for(frame.pause.quanta * Pause::kQuantumBytes);
+  until = frame.item.standing ? kNever
+                              : since + rate.time_for(frame.item.quanta * Pause::kQuantumBytes);
   return lasted;
 }
 
@@ -14,25 +14,25 @@ Time XoffReceiver::expect(const Pause& pause, Time last_byte) {
   if (pause.lane >= kPriorities)
     throw ProtocolError("a pause names a priority that does not exist");
   if (pause.damaged || !has_lane(obeyed_, pause.lane)) return kNever;
-  coming_.push({last_byte + reaction_, pause});
+  pending_.push({last_byte + reaction_, pause});
   return last_byte + reaction_;
 }
 
 LaneMask XoffReceiver::advance(Time now) {
-  while (!coming_.empty() && coming_.front().time <= now) {
-    const TimedPause frame = coming_.pop();
-    ended_intervals_ += intervals_[frame.pause.lane].replace(frame, rate_);
-    if (frame.pause.quanta > 0) ++pauses_;
+  while (pending_.is_due(now)) {
+    const Timed<Pause> frame = pending_.pop();
+    ended_intervals_ += intervals_[frame.item.lane].replace(frame, rate_);
+    if (frame.item.quanta > 0) ++pauses_;
   }
-  closed_ = 0;
+  paused_ = 0;
   for (unsigned lane = 0; lane < kPriorities; ++lane) {
-    if (intervals_[lane].until > now) closed_ |= lane_bit(lane);
+    if (intervals_[lane].until > now) paused_ |= lane_bit(lane);
   }
-  return closed_;
+  return paused_;
 }
 
 Time XoffReceiver::next_change(Time now) const {
-  Time next = coming_.empty() ? kNever : coming_.front().time;
+  Time next = pending_.next_time();
   for (const Interval& interval : intervals_) {
     if (interval.until > now) next = std::min(next, interval.until);
   }
@@ -41,8 +41,8 @@ Time XoffReceiver::next_change(Time now) const {
 
 std::uint64_t XoffReceiver::pauses(Time now) const {
   std::uint64_t count = pauses_;
-  for (std::uint32_t index = 0; index < coming_.size() && coming_[index].time <= now; ++index) {
-    if (coming_[index].pause.quanta > 0) ++count;
+  for (std::uint32_t index = 0; index < pending_.size() && pending_[index].time <= now; ++index) {
+    if (pending_[index].item.quanta > 0) ++count;
   }
   return count;
 }
@@ -50,8 +50,8 @@ std::uint64_t XoffReceiver::pauses(Time now) const {
 Time XoffReceiver::time_paused(Time now) const {
   Time total = ended_intervals_;
   auto intervals = intervals_;
-  for (std::uint32_t index = 0; index < coming_.size() && coming_[index].time <= now; ++index) {
-    total += intervals[coming_[index].pause.lane].replace(coming_[index], rate_);
+  for (std::uint32_t index = 0; index < pending_.size() && pending_[index].time <= now; ++index) {
+    total += intervals[pending_[index].item.lane].replace(pending_[index], rate_);
   }
   for (const Interval& interval : intervals) {
     if (interval.until != kNever) total += std::min(interval.until, now) - interval.since;

@@ -18,7 +18,7 @@ class XoffReceiver {
   /// Returns when the frame takes effect.
   Time expect(const Pause& pause, Time last_byte);
 
-  LaneMask paused_at(Time now) { return closed_ == 0 && coming_.empty() ? 0 : advance(now); }
+  LaneMask paused_at(Time now) { return paused_ == 0 && pending_.empty() ? 0 : advance(now); }
   Time next_change(Time now) const;
 
   /// Pauses that have taken effect by `now`, and the time that they have lasted.
@@ -26,23 +26,19 @@ class XoffReceiver {
   Time time_paused(Time now) const;
 
  private:
-  struct TimedPause {
-    Time time;
-    Pause pause;
-  };
   struct Interval {
     Time since{0};
     Time until{0};
 
     /// Returns the length of the interval that the frame ends.
-    Time replace(const TimedPause& frame, Rate rate);
+    Time replace(const Timed<Pause>& frame, Rate rate);
   };
 
   LaneMask advance(Time now);
 
   LaneMask obeyed_;
-  LaneMask closed_ = 0;
-  Fifo<TimedPause> coming_;
+  LaneMask paused_ = 0;
+  TimedFifo<Pause> pending_;
   Time reaction_;
   Rate rate_;
   std::uint64_t pauses_ = 0;

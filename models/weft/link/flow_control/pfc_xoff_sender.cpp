@@ -4,11 +4,6 @@
 
 /// The side of priority flow control that sends XOFF, renews it, and ends it with XON.
 namespace weft {
-namespace {
-
-constexpr std::uint32_t kIdleRenewalsBeforeStanding = 4;
-
-}  // namespace
 
 // XON is sent only when a packet leaves, so a priority that holds no packet must not send XOFF.
 void Pfc::send_xoff(unsigned lane) {
@@ -27,6 +22,7 @@ void Pfc::send_xon_if_drained(unsigned lane) {
 }
 
 std::uint32_t Pfc::take_frame(Frame& frame, LinkPhase& phase) {
+  constexpr std::uint32_t kIdleRenewalsBeforeStanding = 4;
   const auto lane = static_cast<std::uint8_t>(std::countr_zero(frames_due_));
   frames_due_ &= static_cast<LaneMask>(frames_due_ - 1);
   const Time now = renewal_timer_.now();

@@ -49,18 +49,4 @@ AggregationCounters AggregationNode::counters() const {
   return total;
 }
 
-std::vector<std::pair<std::uint16_t, std::string>> AggregationNode::waits() const {
-  std::vector<std::pair<std::uint16_t, std::string>> all;
-  for (const auto& group : groups_) {
-    for (auto& wait : group->waits()) all.push_back(std::move(wait));
-  }
-  return all;
-}
-
-std::uint64_t AggregationNode::sum(std::uint64_t (GroupNode::*measure)() const) const {
-  std::uint64_t total = 0;
-  for (const auto& group : groups_) total += (*group.*measure)();
-  return total;
-}
-
 }  // namespace weft

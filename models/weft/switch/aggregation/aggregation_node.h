@@ -31,18 +31,11 @@ class AggregationNode : public sc_core::sc_module {
 
   AggregationCounters counters() const;
   const std::vector<std::unique_ptr<GroupNode>>& groups() const { return groups_; }
-  std::uint64_t rtl_cycles() const { return sum(&GroupNode::rtl_cycles); }
-  std::uint64_t packets_held() const { return sum(&GroupNode::packets_held); }
-  std::uint64_t slots_held() const { return sum(&GroupNode::slots_held); }
-
-  /// What the node is waiting for, by port; empty if it is idle.
-  std::vector<std::pair<std::uint16_t, std::string>> waits() const;
 
  private:
   static std::uint64_t edge_key(std::uint64_t port, std::uint32_t connection) {
     return port << 32 | connection;
   }
-  std::uint64_t sum(std::uint64_t (GroupNode::*measure)() const) const;
 
   std::vector<std::unique_ptr<GroupNode>> groups_;
   boost::unordered_flat_map<std::uint64_t, GroupNode*> group_of_edge_;

@@ -7,12 +7,6 @@
 #include "weft/core/clock.h"
 
 namespace weft {
-namespace {
-
-// Enough to keep a wire busy, and few enough that going back does not queue behind stale packets.
-constexpr std::uint32_t kMaxQueued = 2;
-
-}  // namespace
 
 GroupNode::Edge::Edge(GroupNode& node, const AggregationGroup::Neighbour& neighbour, Stream& stream)
     : port(neighbour.port),
@@ -35,9 +29,7 @@ GroupNode::GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& m
       egress_(egress),
       holder_(holder),
       streams_(group.streams),
-      slots_(group.engine.slots),
       retry_(domain.calendar(), group.retry, group.seed),
-      engine_config_(group.engine),
       engine_(group.make_engine("engine", domain, group.engine)) {
   for (const AggregationGroup::Neighbour& neighbour : group.children) {
     children_.emplace_back(*this, neighbour, down_);
@@ -78,14 +70,14 @@ void GroupNode::receive(PacketPtr packet) {
 // The node is the cause of a wait only if every child has an operand waiting.
 void GroupNode::note_waits() {
   const bool all_wait = children_waiting_ == children_.size();
-  const bool has_slot = assemblies_.size() < slots_;
+  const bool has_slot = assemblies_.size() < engine_->config().slots;
   without_slot_.set(all_wait && !has_slot, domain_.now());
   without_window_.set((all_wait && has_slot) || (parent_ && !parent_->waiting.empty()),
                       domain_.now());
 }
 
 TreeTimes GroupNode::times() const {
-  return {Clock(engine_config_.clock).time_of(beats_), without_slot_.nanoseconds() * 1_ns,
+  return {Clock(engine_->config().clock).time_of(beats_), without_slot_.nanoseconds() * 1_ns,
           without_window_.nanoseconds() * 1_ns};
 }
 
@@ -113,7 +105,8 @@ Packet GroupNode::take_waiting(Edge& edge) {
 void GroupNode::admit_operands(Edge& child) {
   // Room for the result is reserved with the slot, so the engine's output never stalls.
   const Stream& output = engine_output();
-  const std::uint64_t limit = std::min(output.end() + slots_, output.first + retry_.config.window);
+  const std::uint64_t limit =
+      std::min(output.end() + engine_->config().slots, output.first + retry_.config.window);
   while (!child.waiting.empty() && child.admitted < limit) {
     const std::uint64_t position = child.admitted - output.end();
     Packet packet = take_waiting(child);
@@ -145,13 +138,13 @@ void GroupNode::admit_results(Edge& parent) {
 tlm::tlm_sync_enum GroupNode::nb_transport_bw(Segment& result, EnginePhase& /*phase*/,
                                               sc_core::sc_time& /*delay*/) {
   if (is_torn_down_) return tlm::TLM_COMPLETED;
-  // Whatever was relayed before this segment completed before it, and so has gone.
+  // Earlier relayed segments have already left, so this result belongs to the oldest assembly.
   if (assemblies_.empty() || result.sequence != counters_.results++) {
     throw ProtocolError(fmt::format("{}: the engine's results are out of order", name()));
   }
   assemblies_.front().result.payload = std::move(result.data);
   assemblies_.front().is_complete = true;
-  beats_ += engine_config_.beats(assemblies_.front().result.payload_bytes);
+  beats_ += engine_->config().beats(assemblies_.front().result.payload_bytes);
   advance();
   note_waits();
   return tlm::TLM_COMPLETED;
@@ -171,13 +164,14 @@ void GroupNode::publish(Stream& stream, Packet result) {
 }
 
 void GroupNode::transmit(Edge& edge) {
+  // Two packets keep the wire busy, and more would delay a go-back-N retransmission.
+  constexpr std::uint32_t kMaxQueued = 2;
   const Stream& stream = edge.outbound;
   while (edge.queued < kMaxQueued && edge.sender.may_send() && edge.sender.next() < stream.end()) {
-    PacketPtr packet = make_packet();
-    *packet = stream.results[edge.sender.next() - stream.first];
-    const bool for_another_branch =
-        &stream == &down_ && packet->result_rank < AggregationRequest::kRelay &&
-        !std::binary_search(edge.ranks.begin(), edge.ranks.end(), packet->result_rank);
+    PacketPtr packet = copy_packet(stream.results[edge.sender.next() - stream.first]);
+    const bool for_another_branch = &stream == &down_ &&
+                                    packet->result_rank < AggregationRequest::kRelay &&
+                                    !std::ranges::binary_search(edge.ranks, packet->result_rank);
     if (for_another_branch) packet->withhold_payload();
     edge.sender.stamp(*packet);
     edge.connection.address(*packet, edge.connection.lane);

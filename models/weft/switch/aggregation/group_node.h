@@ -6,7 +6,7 @@
 #include "weft/core/busy_time.h"
 #include "weft/switch/aggregation/aggregation_group.h"
 #include "weft/switch/egress/egress.h"
-#include "weft/switch/switch_records.h"
+#include "weft/switch/switch_counters.h"
 #include "weft/transport/expected_sequence.h"
 #include "weft/transport/reliable_sender.h"
 
@@ -100,7 +100,6 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
   std::uint32_t holder_;
   bool streams_;
   bool is_torn_down_ = false;
-  std::uint32_t slots_;
   RetryContext retry_;
   Stream up_;
   Stream down_;
@@ -109,7 +108,6 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
   std::optional<Edge> parent_;
   std::vector<Edge*> edge_of_port_;
   AggregationCounters counters_;
-  EngineConfig engine_config_;
   std::int64_t beats_ = 0;
   std::uint32_t children_waiting_ = 0;
   BusyTime without_slot_;

@@ -42,7 +42,7 @@ class IngressPipe {
   /// Summed over packets.
   std::uint64_t wait_cycles() const { return wait_cycles_; }
 
-  /// At taking packets or at writing cells, whichever took longer.
+  /// The time spent taking packets or writing cells, whichever is longer.
   Time busy() const { return clock_.time_of(std::max(packets_, cells_ / cells_per_clock_)); }
 
  private:

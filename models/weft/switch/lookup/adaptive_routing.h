@@ -39,8 +39,7 @@ class AdaptiveRouting final : public Routing {
 
   void refresh(BestPorts& best, std::uint16_t group) const {
     const std::vector<std::uint16_t>& ports = table_.groups[group];
-    std::uint8_t lowest = 0xff;
-    for (const std::uint16_t port : ports) lowest = std::min(lowest, grades_.grade(port));
+    const std::uint8_t lowest = grades_.best_grade(ports);
     best.version = grades_.version();
     best.ports.clear();
     for (const std::uint16_t port : ports) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "weft/switch/routing.h"
 
 namespace weft {
@@ -14,7 +12,8 @@ class DetourRouting final : public Routing {
       : minimal_(std::move(minimal)), table_(context.table), grades_(context.grades) {}
 
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
-    // Only straight after its leaf: a second detour could close a cycle of buffers.
+    // A packet may detour only at the hop after its leaf: a second detour could close a cycle of
+    // buffers.
     if (packet.hops != 1) return minimal_->pick(packet, group);
     const std::uint16_t detour = table_.detour_of_leaf[table_.leaf_of(packet.destination)];
     const bool is_better =
@@ -24,10 +23,7 @@ class DetourRouting final : public Routing {
 
  private:
   unsigned best_grade(std::uint16_t group) const {
-    std::uint8_t best = 0xff;
-    for (const std::uint16_t port : table_.groups[group])
-      best = std::min(best, grades_.grade(port));
-    return best;
+    return grades_.best_grade(table_.groups[group]);
   }
 
   std::unique_ptr<Routing> minimal_;

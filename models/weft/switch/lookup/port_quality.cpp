@@ -1,7 +1,6 @@
 #include "weft/switch/lookup/port_quality.h"
 
 #include "weft/core/error.h"
-#include "weft/packet/wire.h"
 
 namespace weft {
 namespace {

@@ -42,9 +42,7 @@ class PortQuality {
     Payload remote;
   };
 
-  void wake() {
-    if (timer_.due() == kNever) timer_.at((timer_.now() / config_.interval + 1) * config_.interval);
-  }
+  void wake() { timer_.at_next_tick(config_.interval); }
   void sample();
   bool report();
 

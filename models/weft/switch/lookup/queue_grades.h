@@ -32,6 +32,11 @@ class QueueGrades {
 
   /// Lower is emptier.
   std::uint8_t grade(std::size_t port) const { return queues_[port].visible; }
+  std::uint8_t best_grade(const std::vector<std::uint16_t>& ports) const {
+    std::uint8_t best = 0xff;
+    for (const std::uint16_t port : ports) best = std::min(best, grade(port));
+    return best;
+  }
 
   /// Changes whenever any grade does.
   std::uint64_t version() const { return version_; }

@@ -24,8 +24,7 @@ struct AdmissionTraits {
 /// lossy priority, and again about what is left of one that the switch has trimmed.
 class Admission {
  public:
-  /// Full trims the packet, if the switch and the packet allow that. Otherwise both refusals drop
-  /// it.
+  /// Full trims the packet if that is allowed, and otherwise drops it. EarlyDrop always drops it.
   enum class Verdict : std::uint8_t { Admit, Full, EarlyDrop };
 
   virtual ~Admission() = default;

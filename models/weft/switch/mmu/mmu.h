@@ -18,8 +18,7 @@ class Mmu final : public sc_core::sc_module {
   Mmu(const sc_core::sc_module_name& name, SwitchParts& chip, const SwitchSite& site,
       const ForwardingTable& table, const Resilience& resilience);
 
-  /// False if flow control covers every lane. Each lane then has its own buffer, and none is
-  /// shared.
+  /// False if flow control covers every lane. Each lane then has its own buffer, with no pool.
   bool may_drop() const { return may_drop_; }
   SharedBuffer* shared_buffer() { return may_drop_ ? &pool_ : nullptr; }
   bool is_lossy(std::uint16_t port, unsigned lane) const { return has_lane(lossy_.at(port), lane); }

@@ -9,8 +9,8 @@
 
 namespace weft {
 
-/// What one switch will come to know of faults by itself, and from its manager. Both lists are in
-/// order of time.
+/// The port faults that one switch will detect, and the tables that its manager will send. Both
+/// lists are in order of time.
 struct RecoveryPlan {
   struct PortEvent {
     Time at{0};
@@ -48,9 +48,9 @@ class FaultRecovery {
   }
   void expect(const FaultNotification& notification, FaultPhase phase, Time time);
 
-  /// Before the simulation, takes in what is known at time 0. Once all switches have, each that
-  /// returned true must announce(), and then all need another turn.
-  bool settle() { return update(); }
+  /// Rebuilds the table, and returns whether the neighbours must be told. Before the simulation,
+  /// all switches do so in rounds, and each that returned true then calls announce().
+  bool update();
   void announce() { notify_neighbours(FaultPhase::InitialHealth); }
 
   Time last_change() const { return last_change_; }
@@ -70,8 +70,6 @@ class FaultRecovery {
     notify_({.reroutes = reroutes_, .health = announced_}, phase, update_.now() + plan_.hop_time);
   }
 
-  /// Returns whether neighbours must hear of it.
-  bool update();
   Health choose(const std::vector<std::uint16_t>& given, std::uint32_t leaf,
                 std::vector<std::uint16_t>& chosen) const;
   void move_fixed_routes(ForwardingTable& table) const;

@@ -22,7 +22,7 @@ PfcWatchdog::PfcWatchdog(const SwitchParts& chip, std::function<void(std::uint16
 void PfcWatchdog::poll() {
   bool has_work = false;
   for (Port& port : ports_) has_work |= inspect(port);
-  if (has_work) arm();
+  if (has_work) timer_.at_next_tick(interval_);
 }
 
 // Returns whether the port needs another poll.

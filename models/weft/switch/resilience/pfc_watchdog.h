@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/switch/switch_records.h"
+#include "weft/switch/switch_counters.h"
 #include "weft/switch/switch_site.h"
 
 namespace weft {
@@ -19,9 +19,7 @@ class PfcWatchdog {
   /// `drop` empties a queue.
   PfcWatchdog(const SwitchParts& chip, std::function<void(std::uint16_t port, unsigned lane)> drop);
 
-  void on_enqueue() {
-    if (timer_.due() == kNever) arm();
-  }
+  void on_enqueue() { timer_.at_next_tick(interval_); }
   void on_sent(std::size_t port, unsigned lane) { ports_[port].sent |= lane_bit(lane); }
   bool drops(std::size_t port, unsigned lane) const {
     return has_lane(ports_[port].dropping[0] | ports_[port].dropping[1], lane);
@@ -39,7 +37,6 @@ class PfcWatchdog {
     std::array<LaneMask, 2> dropping{};  // since the last poll, and the one before
   };
 
-  void arm() { timer_.at((timer_.now() / interval_ + 1) * interval_); }
   void poll();
   bool inspect(Port& port);
 

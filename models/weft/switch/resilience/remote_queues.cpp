@@ -6,8 +6,8 @@
 namespace weft {
 namespace {
 
-// A standing queue counts this many times more, after about twenty intervals. So a short one
-// can move much of the traffic, and a burst moves little.
+// A queue that stands for about twenty intervals counts kGain times more. So a short standing
+// queue moves much of the traffic, and a burst moves little.
 constexpr float kGain = 4;
 constexpr float kSmoothing = 0.05F;
 constexpr float kNegligible = 1.0F / 1024;

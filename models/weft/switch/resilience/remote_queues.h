@@ -57,9 +57,7 @@ class RemoteQueues {
     float standing = 0;  // the smoothed queue, which counts on top of the present one
   };
 
-  void wake() {
-    if (timer_.due() == kNever) timer_.at((timer_.now() / interval_ + 1) * interval_);
-  }
+  void wake() { timer_.at_next_tick(interval_); }
   float queued(std::size_t port) const {
     return static_cast<float>(queues_.depth(port)) * ports_[port].units_in_byte;
   }

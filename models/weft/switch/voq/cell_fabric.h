@@ -14,7 +14,7 @@ class CellFabric final : public sc_core::sc_module, private CellHost {
   CellFabric(const sc_core::sc_module_name& name, const SwitchParts& chip,
              const std::vector<PortConfig>& ports, Lookup& lookup, Mmu& mmu, Egress& egress);
 
-  /// Takes a whole packet that holds buffer of the port that it came by.
+  /// Takes a whole packet, which is still charged to its ingress port.
   void receive(PacketPtr packet);
   void on_departure(std::uint16_t port, const Departure& departure);
 
@@ -31,7 +31,7 @@ class CellFabric final : public sc_core::sc_module, private CellHost {
   }
   void signal_congestion(Packet& packet, std::uint64_t depth) override;
 
-  /// They have left by one of the fabric's ports, or had no route.
+  /// Cells have left by one of the fabric's ports, or were dropped for want of a route.
   void on_cells_gone(const Departure& departure);
 
   Lookup& lookup_;

@@ -35,7 +35,7 @@ void Reassembly::drain(Stream& stream) {
   }
   if (stream.window.empty() || parts_.config.timeout == 0_ps) return;
   if (stream.stuck_since == kNever) {
-    // From when the group behind the gap came, so that the waits for many gaps overlap.
+    // The timeout starts when the group after the gap arrived, so waits for several gaps overlap.
     std::uint32_t behind = 1;
     while (!stream.window[behind]) ++behind;
     stream.stuck_since = stream.window[behind]->last_byte;

@@ -39,7 +39,7 @@ void Voqs::on_credit(const Packet& credit) {
   update(queue);
 }
 
-// A packet may start on any credit that is left, and its overdraft comes out of the next.
+// A packet may start while any credit is left. What it uses beyond that is taken from the next one.
 void Voqs::update(Queue& queue) {
   const CellConfig& config = parts_.config;
   const std::uint64_t wanted =

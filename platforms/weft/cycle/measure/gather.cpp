@@ -34,8 +34,10 @@ void count_in_switches(const Platform& platform, results::Accounting& sums) {
       sums.packets_held += cells->packets_held();
     }
     if (chip->aggregation() == nullptr) continue;
-    sums.packets_held += chip->aggregation()->packets_held();
-    sums.slots_held += chip->aggregation()->slots_held();
+    for (const auto& group : chip->aggregation()->groups()) {
+      sums.packets_held += group->packets_held();
+      sums.slots_held += group->slots_held();
+    }
   }
 }
 
@@ -95,7 +97,7 @@ results::Window gather_window(Platform& platform, Time time) {
     results::Window::Switch& sums = switches.emplace_back();
     if (!chip) continue;
     sums.ecn_marks = chip->counters().marks;
-    sums.deepest_queue = chip->take_recent_watermark();
+    sums.deepest_queue = chip->queues().take_recent_watermark();
     for (std::size_t port = 0; port < chip->port_count(); ++port) {
       const PortCounters counters = chip->port(port).counters(time);
       sums.pauses_sent += counters.pauses_sent;

@@ -128,9 +128,10 @@ Sampler::Step Sampler::take_step(Time now) {
     const PortTimes times = port.times(now);
     const auto [busy, stalled] =
         std::exchange(port_times_[step.ports.size()], {times.busy, times.stalled});
-    const std::uint64_t queue = end.kind == topology::NodeKind::Switch
-                                    ? platform_.switches[end.node]->take_recent_watermark(end.port)
-                                    : 0;
+    const std::uint64_t queue =
+        end.kind == topology::NodeKind::Switch
+            ? platform_.switches[end.node]->queues().take_recent_watermark(end.port)
+            : 0;
     step.ports.push_back({static_cast<float>(to_ns(times.busy - busy)),
                           static_cast<float>(to_ns(times.stalled - stalled)),
                           static_cast<float>(queue)});
@@ -193,7 +194,7 @@ void Sampler::add_loads(Recording& recording) {
         {index,
          {share(to_ns(times.busy), recording.end), share(to_ns(times.stalled), recording.end),
           end.kind == topology::NodeKind::Switch
-              ? platform_.switches[end.node]->queue_watermark(end.port)
+              ? platform_.switches[end.node]->queues().watermark(end.port)
               : 0}});
   });
   recording.loads.resize(2 * platform_.run.scenario.graph.cables.size());

@@ -56,16 +56,18 @@ runtime::SwitchState switch_state(Switch& chip, Time finish) {
     state.busiest_pipe = std::max(state.busiest_pipe, pipe.busy());
   if (const AggregationNode* const node = chip.aggregation()) {
     state.aggregation = node->counters();
-    state.rtl_cycles = node->rtl_cycles();
-    state.waits = node->waits();
-    for (const auto& group : node->groups()) state.trees.push_back(group->times());
+    for (const auto& group : node->groups()) {
+      state.rtl_cycles += group->rtl_cycles();
+      std::ranges::move(group->waits(), std::back_inserter(state.waits));
+      state.trees.push_back(group->times());
+    }
   }
   if (chip.watchdog() != nullptr) state.stuck = chip.watchdog()->records();
   state.ports.reserve(chip.port_count());
   for (std::size_t index = 0; index < chip.port_count(); ++index) {
     LinkPort& port = chip.port(index);
     state.ports.emplace_back(port_state(port, finish)).queue_watermark =
-        chip.queue_watermark(index);
+        chip.queues().watermark(index);
     for (unsigned lane = 0; chip.cells_held() > 0 && lane < port.lanes(); ++lane) {
       if (!port.queue(lane).empty()) state.stuck.push_back(describe_stuck(port, lane, kNever));
     }

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "weft/adapter/adapter_config.h"
-#include "weft/host/pcie_config.h"
+#include "weft/host/host_config.h"
 
 namespace weft::scenario {
 

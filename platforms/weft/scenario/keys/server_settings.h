@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weft/core/parameters.h"
-#include "weft/host/scale_up_config.h"
+#include "weft/host/host_config.h"
 
 namespace weft::scenario {
 

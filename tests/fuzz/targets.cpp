@@ -8,7 +8,7 @@
 #include "readers/soundness.h"
 #include "weft/scenario/document.h"
 #include "weft/topology/readers/readers.h"
-#include "weft/workload/readers/chakra/chakra_groups.h"
+#include "weft/workload/readers/chakra/chakra_file.h"
 #include "weft/workload/readers/formats.h"
 #include "weft/workload/readers/nccl/nccl_sweep.h"
 

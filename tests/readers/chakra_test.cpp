@@ -3,7 +3,7 @@
 #include "readers/chakra_nodes.h"
 #include "readers/replay.h"
 #include "weft/core/random.h"
-#include "weft/workload/readers/gzip.h"
+#include "weft/workload/readers/formats.h"
 
 namespace weft::test {
 namespace {

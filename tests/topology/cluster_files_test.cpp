@@ -9,7 +9,7 @@
 #include "topology/mutations.h"
 #include "weft/core/text.h"
 #include "weft/topology/readers/readers.h"
-#include "weft/topology/readers/slurm/host_list.h"
+#include "weft/topology/readers/slurm/slurm_file.h"
 #include "weft/topology/routing/routes.h"
 
 /// The readers of ns-3's, SimAI's and Slurm's topologies.

@@ -2,9 +2,8 @@
 
 #include "topology/graphs.h"
 #include "weft/topology/generators.h"
-#include "weft/topology/routing/buffer_dependency.h"
 #include "weft/topology/routing/route_costs.h"
-#include "weft/topology/routing/traffic_engineering.h"
+#include "weft/topology/routing/routes.h"
 
 namespace weft::topology {
 namespace {

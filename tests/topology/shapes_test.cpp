@@ -5,9 +5,8 @@
 #include "topology/graphs.h"
 #include "weft/topology/generators.h"
 #include "weft/topology/kinds.h"
-#include "weft/topology/routing/buffer_dependency.h"
-#include "weft/topology/routing/cycle.h"
-#include "weft/topology/routing/detours.h"
+#include "weft/topology/routing/routes.h"
+#include "weft/topology/switch_graph.h"
 
 namespace weft::topology {
 namespace {

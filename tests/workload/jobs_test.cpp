@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "weft/workload/jobs/bound_trace.h"
-#include "weft/workload/jobs/model_shape.h"
+#include "weft/workload/jobs/llm.h"
+#include "weft/workload/jobs/open_loop_traffic.h"
 #include "weft/workload/jobs/placement.h"
-#include "weft/workload/jobs/size_distribution.h"
 #include "weft/workload/jobs/tag_matcher.h"
 
 namespace weft::workload {

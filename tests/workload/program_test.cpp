@@ -7,8 +7,8 @@
 
 #include "weft/workload/collectives/oracle.h"
 #include "weft/workload/operation_graph.h"
-#include "weft/workload/patterns.h"
 #include "weft/workload/seeded_data.h"
+#include "weft/workload/workload.h"
 
 namespace weft::workload {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "weft/core/quantity.h"
-#include "weft/topology/routing/cycle.h"
+#include "weft/topology/switch_graph.h"
 
 namespace weft::analysis {
 namespace {

@@ -10,6 +10,10 @@
 
 namespace weft {
 
+/// A whole file. Throws InputError at `named_at` if it cannot be read, or is over `largest`.
+std::string read_bytes(const std::filesystem::path& path, const Location& named_at,
+                       std::uint64_t largest);
+
 /// A user's text file as UTF-8 with LF line ends, however it was saved: with CRLF or CR, a
 /// byte-order mark, no-break spaces, or in UTF-16.
 class TextFile {

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "weft/core/random.h"
-#include "weft/workload/readers/chakra/chakra.h"
+#include "weft/workload/readers/formats.h"
 
 namespace weft::sweep {
 namespace {

@@ -13,7 +13,7 @@
 #include "weft/core/quantity.h"
 #include "weft/core/random.h"
 #include "weft/core/text.h"
-#include "weft/input/file_bytes.h"
+#include "weft/input/text_file.h"
 #include "weft/results/sweep.h"
 
 namespace weft::sweep {

@@ -5,7 +5,6 @@
 #include "weft/core/quantity.h"
 #include "weft/topology/clos.h"
 #include "weft/topology/generators.h"
-#include "weft/topology/leaf_ports.h"
 
 namespace weft::topology {
 namespace {

@@ -7,7 +7,6 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/topology/clos.h"
-#include "weft/topology/leaf_ports.h"
 
 namespace weft::topology {
 namespace {

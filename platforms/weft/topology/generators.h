@@ -25,6 +25,15 @@ struct Shape {
   std::uint32_t group_cables = 0;  ///< between two spines of a dragonfly's mesh; 0 picks a number
 };
 
+/// A leaf's ports down, or 0 if the radix does not split in that ratio.
+std::uint32_t ports_down(std::uint32_t radix, double ratio);
+
+/// The radices that split in that ratio, smallest first. Throws ShapeError if there is none.
+std::vector<std::uint32_t> usable_radices(double ratio);
+
+/// Throws ShapeError unless the shape's radix splits in its ratio.
+void require_split(const Shape& shape);
+
 /// Fills in `tiers` and `radix` where they are 0, for a chip of `chip_ports`.
 Shape complete(Shape shape, std::uint32_t chip_ports);
 

@@ -1,11 +1,10 @@
-#include "weft/topology/leaf_ports.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "weft/core/text.h"
+#include "weft/topology/generators.h"
 
 namespace weft::topology {
 

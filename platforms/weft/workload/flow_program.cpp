@@ -1,6 +1,6 @@
-#include "weft/workload/flow_program.h"
-
 #include <algorithm>
+
+#include "weft/workload/programs.h"
 
 namespace weft::workload {
 

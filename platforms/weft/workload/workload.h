@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/core/random.h"
 #include "weft/workload/jobs/job.h"
 
 namespace weft::workload {
@@ -45,5 +46,11 @@ std::string out_of_range(std::uint64_t host, std::uint32_t hosts);
 
 /// Why a flow cannot run on so many hosts; empty if it can.
 std::string flow_problem(std::uint64_t source, std::uint64_t destination, std::uint32_t hosts);
+
+/// Each of two or more hosts sends to one other and receives from one other.
+std::vector<Flow> permutation(std::uint32_t hosts, std::uint64_t bytes, Seed seed);
+
+/// The last `senders` hosts, which are the farthest, send to host 0.
+std::vector<Flow> incast(std::uint32_t hosts, std::uint32_t senders, std::uint64_t bytes);
 
 }  // namespace weft::workload

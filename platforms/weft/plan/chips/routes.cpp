@@ -2,8 +2,7 @@
 
 #include "weft/plan/checks/checks.h"
 #include "weft/plan/chips/chips.h"
-#include "weft/topology/routing/buffer_dependency.h"
-#include "weft/topology/routing/detours.h"
+#include "weft/topology/routing/routes.h"
 
 namespace weft::plan {
 namespace {

@@ -1,5 +1,5 @@
 #include "weft/plan/network/network.h"
-#include "weft/topology/routing/traffic_engineering.h"
+#include "weft/topology/routing/routes.h"
 #include "weft/workload/programs.h"
 
 namespace weft::plan {

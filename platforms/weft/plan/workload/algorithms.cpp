@@ -1,5 +1,3 @@
-#include "weft/plan/workload/algorithms.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "weft/plan/workload/aggregation_manager.h"
 #include "weft/plan/workload/engine_sites.h"
+#include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/slicing.h"
 
 namespace weft::plan {

@@ -8,10 +8,9 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/plan/workload/resolve_collectives.h"
 #include "weft/workload/jobs/bound_trace.h"
 #include "weft/workload/jobs/open_loop_traffic.h"
-#include "weft/workload/patterns.h"
+#include "weft/workload/workload.h"
 
 namespace weft::plan {
 

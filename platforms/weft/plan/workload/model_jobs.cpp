@@ -1,12 +1,11 @@
-#include "weft/plan/workload/job_builder.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "weft/core/quantity.h"
-#include "weft/workload/jobs/inference.h"
+#include "weft/plan/workload/job_builder.h"
+#include "weft/workload/jobs/llm.h"
 
 namespace weft::plan {
 namespace {

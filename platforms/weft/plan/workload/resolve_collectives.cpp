@@ -1,8 +1,7 @@
-#include "weft/plan/workload/resolve_collectives.h"
-
 #include <fmt/format.h>
 
 #include "weft/core/quantity.h"
+#include "weft/plan/workload/job_builder.h"
 
 namespace weft::plan {
 

@@ -1,12 +1,11 @@
-#include "weft/plan/workload/job_builder.h"
-
 #include <fmt/format.h>
 
 #include <deque>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/workload/patterns.h"
+#include "weft/plan/workload/job_builder.h"
+#include "weft/workload/workload.h"
 
 namespace weft::plan {
 namespace {

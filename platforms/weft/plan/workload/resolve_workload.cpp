@@ -5,9 +5,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/plan/workload/algorithms.h"
 #include "weft/plan/workload/job_builder.h"
-#include "weft/plan/workload/resolve_collectives.h"
 #include "weft/plan/workload/workload.h"
 
 namespace weft::plan {

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "weft/plan/workload/algorithms.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/methods.h"
 #include "weft/workload/collectives/slicing.h"

@@ -7,7 +7,14 @@ namespace weft::plan {
 /// The flows, collectives and jobs, with their hosts and trees.
 void resolve_workload(Resolver& resolver);
 
-/// Their chunks, and how many of those are in flight.
+/// Decides how each of the workload's collectives runs: its algorithm, trees, layout and channels.
+/// If the requested algorithm cannot run, it warns and falls back.
+void resolve_algorithms(Resolver& resolver);
+
+/// What stands in for a collective once one of its trees is lost.
+workload::Collective fallback_for(const Resolver& resolver, const workload::Collective& coll);
+
+/// The collectives' chunks, and how many of those are in flight.
 void size_workload(Resolver& resolver, const Scale& scale);
 
 }  // namespace weft::plan

@@ -6,7 +6,7 @@
 #include <span>
 #include <tuple>
 
-#include "weft/topology/routing/tiers.h"
+#include "weft/topology/switch_graph.h"
 
 namespace weft::report {
 namespace {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "weft/scenario/keys/collective_settings.h"
-#include "weft/workload/jobs/inference.h"
+#include "weft/workload/jobs/llm.h"
 #include "weft/workload/jobs/placement.h"
-#include "weft/workload/jobs/training.h"
 
 namespace weft::scenario {
 

@@ -1,8 +1,7 @@
-#include "weft/topology/routing/buffer_dependency.h"
-
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "weft/topology/routing/cycle.h"
+#include "weft/topology/routing/routes.h"
+#include "weft/topology/switch_graph.h"
 
 namespace weft::topology {
 namespace {

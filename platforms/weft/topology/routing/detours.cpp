@@ -1,6 +1,6 @@
-#include "weft/topology/routing/detours.h"
-
 #include <map>
+
+#include "weft/topology/routing/routes.h"
 
 namespace weft::topology {
 namespace {

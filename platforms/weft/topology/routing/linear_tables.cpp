@@ -1,7 +1,7 @@
-#include "weft/topology/routing/linear_tables.h"
-
 #include <algorithm>
 #include <numeric>
+
+#include "weft/topology/routing/routes.h"
 
 namespace weft::topology {
 namespace {

@@ -6,9 +6,8 @@
 
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
-#include "weft/topology/routing/linear_tables.h"
-#include "weft/topology/routing/tiers.h"
 #include "weft/topology/routing/up_down.h"
+#include "weft/topology/switch_graph.h"
 
 namespace weft::topology {
 namespace {

@@ -1,9 +1,9 @@
-#include "weft/topology/routing/tiers.h"
-
 #include <algorithm>
 #include <numeric>
 #include <queue>
 #include <tuple>
+
+#include "weft/topology/switch_graph.h"
 
 namespace weft::topology {
 namespace {

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "weft/core/quantity.h"
+#include "weft/workload/collectives/methods.h"
+#include "weft/workload/collectives/slicing.h"
 
 namespace weft::workload {
 
@@ -34,6 +37,19 @@ std::string describe(const Collective& coll) {
   if (coll.channels > 1 && coll.offloads.empty())
     text += ", " + count_of(coll.channels, coll.algorithm->is_double_tree ? "tree" : "channel");
   return text;
+}
+
+const Method& method_of(const Collective& coll) {
+  if (coll.custom) return *coll.custom;
+  return pattern_of(coll) != nullptr ? sliced_method() : coll.algorithm->method();
+}
+
+std::vector<std::uint32_t> holders_of(const Collective& coll, std::uint32_t part) {
+  if (coll.kind->output == Data::OwnPart) return {part};
+  if (coll.kind->output == Data::RootVector) return {coll.root};
+  std::vector<std::uint32_t> all(coll.ranks());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 }  // namespace weft::workload

@@ -18,9 +18,6 @@ struct Call {
 ///
 /// A rank's input is indexed by its place in the whole vector, so rank k of an all-gather has its
 /// input at the offset of part k.
-///
-/// A rank's input is indexed by its place in the whole vector, so that an all-gather's rank k
-/// gives its input at the offset of part k.
 struct Expectation {
   Extent extent;  ///< as an offset
   std::uint64_t input_offset = 0;

@@ -1,7 +1,7 @@
-#include "weft/workload/jobs/inference.h"
-
 #include <algorithm>
 #include <cmath>
+
+#include "weft/workload/jobs/llm.h"
 
 namespace weft::workload {
 namespace {

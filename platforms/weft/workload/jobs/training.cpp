@@ -1,10 +1,9 @@
-#include "weft/workload/jobs/training.h"
-
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "weft/workload/jobs/job.h"
+#include "weft/workload/jobs/llm.h"
 
 namespace weft::workload {
 namespace {

@@ -6,11 +6,10 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/workload/readers/dependencies.h"
 #include "weft/workload/readers/fields.h"
 #include "weft/workload/readers/formats.h"
 #include "weft/workload/readers/goal_tokens.h"
-#include "weft/workload/readers/message_check.h"
-#include "weft/workload/readers/ordering.h"
 
 namespace weft::readers {
 namespace {

@@ -1,5 +1,3 @@
-#include "weft/workload/readers/gzip.h"
-
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -8,6 +6,7 @@
 #include <memory>
 
 #include "weft/core/quantity.h"
+#include "weft/workload/readers/formats.h"
 
 namespace weft::readers {
 namespace {

@@ -1,10 +1,9 @@
-#include "weft/workload/readers/message_check.h"
-
 #include <fmt/format.h>
 
 #include <map>
 
 #include "weft/core/quantity.h"
+#include "weft/workload/readers/dependencies.h"
 
 namespace weft::readers {
 namespace {

@@ -1,9 +1,8 @@
-#include "weft/workload/readers/ordering.h"
-
 #include <algorithm>
 #include <queue>
 
 #include "weft/core/quantity.h"
+#include "weft/workload/readers/dependencies.h"
 
 namespace weft::readers {
 namespace {

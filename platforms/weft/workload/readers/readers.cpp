@@ -7,11 +7,9 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/input/file_bytes.h"
-#include "weft/workload/readers/chakra/chakra.h"
+#include "weft/input/text_file.h"
 #include "weft/workload/readers/chakra/chakra_file.h"
 #include "weft/workload/readers/formats.h"
-#include "weft/workload/readers/gzip.h"
 
 namespace weft::readers {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "weft/input/text_file.h"
 #include "weft/workload/collectives/methods.h"
-#include "weft/workload/jobs/size_distribution.h"
+#include "weft/workload/jobs/open_loop_traffic.h"
 #include "weft/workload/jobs/trace.h"
 #include "weft/workload/workload.h"
 

@@ -1,5 +1,3 @@
-#include "weft/topology/readers/ibnetdiscover/ibnetdiscover_fields.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/topology/readers/ibnetdiscover/subnet.h"
 
 namespace weft::topology {
 namespace {

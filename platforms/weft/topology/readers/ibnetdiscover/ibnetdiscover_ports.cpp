@@ -4,7 +4,7 @@
 
 #include "weft/core/text.h"
 #include "weft/topology/readers/formats.h"
-#include "weft/topology/readers/ibnetdiscover/ibnetdiscover_fields.h"
+#include "weft/topology/readers/ibnetdiscover/subnet.h"
 
 // A line of `ibnetdiscover --ports` is
 //   TYPE LID PORT GUID WIDTH GENERATION - TYPE LID PORT GUID ( 'description' - 'description' )

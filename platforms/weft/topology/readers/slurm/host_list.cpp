@@ -1,5 +1,3 @@
-#include "weft/topology/readers/slurm/host_list.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/topology/readers/slurm/slurm_file.h"
 
 namespace weft::topology {
 namespace {

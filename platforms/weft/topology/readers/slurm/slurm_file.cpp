@@ -5,7 +5,6 @@
 
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
-#include "weft/topology/readers/slurm/host_list.h"
 
 namespace weft::topology {
 namespace {

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "weft/topology/readers/readers.h"
 
 namespace weft::topology {
 
 inline constexpr std::string_view kBlockSizesNote =
     "block sizes are not used, as they guide only the scheduler";
+
+/// The names of a Slurm list such as "gpu[01-04,09],r[1-2]n[1-3]", in which blanks separate as
+/// commas do. Throws ConfigError, also where there would be more than `max`.
+std::vector<std::string> expand_host_list(std::string_view list, std::uint64_t max);
 
 /// A switch or a block.
 struct SlurmEntry {
@@ -30,6 +39,16 @@ struct SlurmFile {
   bool has_blocks = false;
   std::vector<SlurmEntry> entries;
   std::uint64_t names = 0;  ///< in all the lists
+};
+
+/// The entries of a Slurm topology, with every name looked up.
+struct SlurmTree {
+  /// Throws InputError for a name that is repeated or undefined, and for a cycle.
+  explicit SlurmTree(const SlurmFile& slurm);
+
+  std::vector<std::vector<std::uint32_t>> leaves_of_node;  ///< in order of first appearance
+  std::vector<std::vector<std::uint32_t>> parents;         ///< by entry
+  std::vector<std::uint32_t> upwards;                      ///< the entries, children first
 };
 
 /// Whether a line tells that its file is a topology.conf, or from `scontrol show topology`.

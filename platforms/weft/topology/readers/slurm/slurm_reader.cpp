@@ -9,7 +9,7 @@
 #include "weft/core/text.h"
 #include "weft/topology/clos.h"
 #include "weft/topology/readers/formats.h"
-#include "weft/topology/readers/slurm/slurm_tree.h"
+#include "weft/topology/readers/slurm/slurm_file.h"
 
 namespace weft::topology {
 namespace {

@@ -1,5 +1,3 @@
-#include "weft/topology/readers/slurm/slurm_tree.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/topology/routing/cycle.h"
+#include "weft/topology/readers/slurm/slurm_file.h"
+#include "weft/topology/switch_graph.h"
 
 namespace weft::topology {
 namespace {

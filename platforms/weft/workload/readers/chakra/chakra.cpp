@@ -1,5 +1,3 @@
-#include "weft/workload/readers/chakra/chakra.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,11 +5,11 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/random.h"
+#include "weft/workload/readers/chakra/chakra_file.h"
 #include "weft/workload/readers/chakra/chakra_steps.h"
-#include "weft/workload/readers/chakra/chakra_streams.h"
-#include "weft/workload/readers/chakra/pytorch_calls.h"
+#include "weft/workload/readers/dependencies.h"
 #include "weft/workload/readers/fields.h"
-#include "weft/workload/readers/message_check.h"
+#include "weft/workload/readers/formats.h"
 
 namespace weft::readers {
 namespace {

@@ -1,15 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "weft/input/input_error.h"
-#include "weft/workload/readers/chakra/pytorch_values.h"
+#include "weft/input/text_file.h"
 
 namespace weft::readers {
 
 inline constexpr std::uint64_t kLargestChakraFile = std::uint64_t{1} << 30;
+
+/// The bytes of a storage that a tensor covers.
+struct Tensor {
+  std::uint64_t storage = 0;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
 
 /// A node, with the attributes that matter to a replay. Its text points into the file's bytes.
 struct ChakraNode {
@@ -91,5 +100,24 @@ bool is_chakra(std::string_view name, std::string_view bytes);
 
 /// In order of id. Throws InputError, as it does for the older schemas.
 std::vector<ChakraNode> parse_chakra(const std::string& name, std::string_view bytes);
+
+/// Chakra's PyTorch converter drops peers, roots, uneven splits and the order between streams, but
+/// keeps the operators' arguments, which hold them. This puts them back. `nodes` are in order of
+/// id.
+void restore_from_arguments(std::vector<ChakraNode>& nodes);
+
+/// The ranks of each group, by its name. An empty list means all ranks.
+using GroupNames = std::map<std::string, std::vector<std::uint32_t>>;
+
+/// Reads {"1": [0, 2], ...}. Throws InputError.
+GroupNames read_groups(const TextFile& file);
+
+struct RecordedGroups {
+  GroupNames names;
+  bool is_cut = false;  ///< PyTorch cut the list short, and these are its whole entries
+};
+
+/// Those that PyTorch recorded in a metadata node. Throws InputError.
+RecordedGroups recorded_groups(const std::string& file, const std::vector<ChakraNode>& nodes);
 
 }  // namespace weft::readers

@@ -1,5 +1,3 @@
-#include "weft/workload/readers/chakra/chakra_groups.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/workload/readers/chakra/chakra_file.h"
 #include "weft/workload/readers/fields.h"
 
 namespace weft::readers {

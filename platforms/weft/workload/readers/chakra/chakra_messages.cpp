@@ -1,10 +1,9 @@
-#include "weft/workload/readers/chakra/chakra_messages.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "weft/core/text.h"
+#include "weft/workload/readers/chakra/chakra_steps.h"
 #include "weft/workload/readers/fields.h"
 
 namespace weft::readers {

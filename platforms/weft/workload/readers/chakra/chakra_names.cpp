@@ -4,7 +4,7 @@
 #include <map>
 
 #include "weft/core/text.h"
-#include "weft/workload/readers/chakra/chakra.h"
+#include "weft/workload/readers/formats.h"
 
 namespace weft::readers {
 namespace {

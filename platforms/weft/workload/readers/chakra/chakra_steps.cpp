@@ -6,10 +6,8 @@
 #include <numeric>
 
 #include "weft/core/text.h"
-#include "weft/workload/readers/chakra/chakra_messages.h"
-#include "weft/workload/readers/chakra/chakra_streams.h"
+#include "weft/workload/readers/dependencies.h"
 #include "weft/workload/readers/fields.h"
-#include "weft/workload/readers/ordering.h"
 
 namespace weft::readers {
 namespace {

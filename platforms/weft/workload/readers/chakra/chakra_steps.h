@@ -1,7 +1,8 @@
 #pragma once
 
-#include "weft/workload/readers/chakra/chakra_groups.h"
-#include "weft/workload/readers/group_table.h"
+#include "weft/workload/jobs/trace.h"
+#include "weft/workload/readers/chakra/chakra_file.h"
+#include "weft/workload/readers/chakra/group_table.h"
 #include "weft/workload/readers/readers.h"
 
 namespace weft::readers {
@@ -58,6 +59,21 @@ struct ChakraRank {
   const std::vector<std::uint32_t>& group_of(const ChakraNode& node) const;
   std::uint64_t size_of(const ChakraNode& node) const;
 };
+
+/// Whether a node is replayed as sends and receives.
+bool is_made_of_messages(const ChakraRank& rank, const ChakraNode& node);
+
+/// Those sends and receives, which run side by side. Throws InputError.
+std::vector<workload::Step> messages_of(const ChakraRank& rank, const ChakraNode& node,
+                                        GroupTable& groups);
+
+/// Older converters write a kernel's stream as its tid. This moves it to where it belongs.
+void find_streams(std::vector<ChakraNode>& nodes);
+
+/// Puts sorted steps in the order of their launches. Each kernel then waits for the one before it
+/// in its stream, and for those of other streams that wrote its inputs. Throws InputError.
+void order_streams(const std::string& file, const std::vector<const ChakraNode*>& node_of_record,
+                   std::vector<workload::Step>& steps);
 
 /// One rank's nodes as sorted steps. Throws InputError.
 std::vector<workload::Step> lower_rank(const ChakraRank& rank, double flops, GroupTable& groups,

@@ -1,13 +1,12 @@
-#include "weft/workload/readers/chakra/chakra_streams.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "weft/workload/readers/chakra/chakra_steps.h"
+#include "weft/workload/readers/dependencies.h"
 #include "weft/workload/readers/fields.h"
-#include "weft/workload/readers/ordering.h"
 
 namespace weft::readers {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "weft/core/quantity.h"
+#include "weft/workload/readers/dependencies.h"
 #include "weft/workload/readers/msccl/msccl_plan.h"
-#include "weft/workload/readers/ordering.h"
 
 namespace weft::readers {
 namespace {

@@ -1,5 +1,3 @@
-#include "weft/workload/readers/nccl/nccl_json.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/workload/readers/fields.h"
+#include "weft/workload/readers/nccl/nccl_log.h"
 #include "weft/workload/readers/nccl/nccl_row.h"
 
 namespace weft::readers {

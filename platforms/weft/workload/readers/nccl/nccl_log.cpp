@@ -8,8 +8,6 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/workload/readers/fields.h"
-#include "weft/workload/readers/nccl/nccl_json.h"
-#include "weft/workload/readers/nccl/nccl_message.h"
 #include "weft/workload/readers/nccl/nccl_row.h"
 
 namespace weft::readers {

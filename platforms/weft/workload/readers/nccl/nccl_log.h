@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "weft/input/text_file.h"
 #include "weft/packet/reduction.h"
-#include "weft/workload/readers/nccl/nccl_roster.h"
 
 /// What nccl-tests and rccl-tests print.
 namespace weft::readers {
@@ -18,6 +21,43 @@ inline constexpr std::string_view kCpuTimes =
 inline constexpr std::string_view kAggregated =
     "each time is a share of several calls that ran as one (-m), where Weft times a call alone";
 inline constexpr std::string_view kWrongValues = "this run computed wrong values";
+
+/// All that a log says of where its ranks were.
+struct NcclRoster {
+  struct Rank {
+    std::string host;
+    std::uint32_t device = 0;
+    std::string bus;
+    std::string group;  ///< of NCCL_TESTS_SPLIT
+  };
+
+  std::map<std::uint32_t, Rank> ranks;  ///< those that are listed
+  std::string model;                    ///< of the first listed GPU
+
+  // From NCCL's own messages. It joins GPUs whose fabric UUID and clique are the same.
+  std::map<std::string, std::string> cliques;  ///< by host
+  std::optional<bool> has_mnnvl;               ///< NVLink between hosts
+  std::uint32_t nodes = 0;                     ///< NCCL's count of domains
+
+  /// One more than the last that is listed.
+  std::uint32_t min_ranks() const { return ranks.empty() ? 0 : ranks.rbegin()->first + 1; }
+  bool is_whole() const { return !ranks.empty() && ranks.size() == min_ranks(); }
+
+  /// The ranks of each communicator, with rank 0's first. Empty unless all are listed.
+  std::vector<std::vector<std::uint32_t>> groups() const;
+};
+
+/// Each by rank, and numbered from 0 in the order of their first ranks. Empty if unknown.
+struct NcclPlacement {
+  std::vector<std::uint32_t> hosts;
+  std::vector<std::uint32_t> domains;  ///< of NVLink
+  std::string assumed;                 ///< sentences, for what the log does not say
+
+  std::uint32_t host_count() const;
+  std::uint32_t domain_count() const;
+};
+
+NcclPlacement place_ranks(const NcclRoster& roster, std::uint32_t ranks);
 
 /// The values that a printed number may have been rounded from.
 struct Interval {
@@ -51,6 +91,9 @@ struct NcclTable {
     warnings.push_back((where.text() + ": ").append(cause));
   }
 };
+
+/// Reads the file that nccl-tests writes with -J. Throws InputError.
+NcclTable read_nccl_json(const TextFile& file);
 
 /// At least one table. Throws InputError.
 std::vector<NcclTable> read_nccl_log(const TextFile& file);

@@ -1,8 +1,7 @@
-#include "weft/workload/readers/nccl/nccl_message.h"
-
 #include <algorithm>
 
 #include "weft/workload/readers/fields.h"
+#include "weft/workload/readers/nccl/nccl_row.h"
 
 namespace weft::readers {
 namespace {

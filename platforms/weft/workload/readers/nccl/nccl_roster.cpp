@@ -1,5 +1,3 @@
-#include "weft/workload/readers/nccl/nccl_roster.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/core/units.h"
+#include "weft/workload/readers/nccl/nccl_log.h"
 
 namespace weft::readers {
 namespace {

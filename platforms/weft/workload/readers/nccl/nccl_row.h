@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <set>
+#include <string>
+
 #include "weft/workload/readers/nccl/nccl_log.h"
 
 /// The words of one row of an nccl-tests table, amid what launchers and NCCL print around it.
@@ -33,5 +37,18 @@ bool continues_row(const Words& words, std::size_t prefix);
 /// InputError.
 std::optional<NcclMeasurement> read_row(const Words& row, const NcclColumns& columns,
                                         const Location& where);
+
+/// What NCCL itself prints under NCCL_DEBUG.
+struct NcclMessage {
+  std::string host;  ///< empty if it is not one of those listed
+  Words text;
+};
+
+/// Takes a message off the end of a line. It may begin in the middle of a word.
+std::optional<NcclMessage> take_message(Words& words,
+                                        const std::set<std::string, std::less<>>& hosts);
+
+/// Notes what the message says of NVLink domains, if anything.
+void note_domains(const NcclMessage& message, NcclRoster& roster);
 
 }  // namespace weft::readers

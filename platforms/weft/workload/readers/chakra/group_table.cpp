@@ -1,4 +1,4 @@
-#include "weft/workload/readers/group_table.h"
+#include "weft/workload/readers/chakra/group_table.h"
 
 #include <fmt/format.h>
 

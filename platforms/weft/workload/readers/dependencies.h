@@ -2,8 +2,10 @@
 
 #include <functional>
 
+#include "weft/input/input_error.h"
 #include "weft/workload/jobs/trace.h"
 
+/// What the steps of a trace wait for: earlier steps, and messages.
 namespace weft::readers {
 
 using Indices = std::vector<std::uint32_t>;
@@ -22,5 +24,11 @@ std::string describe_cycle(const Indices& cycle,
 
 /// Sorts steps as order_of() does. If they have a cycle, it returns that and leaves them alone.
 Indices sort_steps(std::vector<workload::Step>& steps, const Indices& turns = {});
+
+using Locate = std::function<Location(std::uint32_t rank, const workload::Step&)>;
+
+/// Refuses a receive that no send can satisfy. Returns warnings of sends that nothing receives,
+/// and of sizes that differ between the two ends.
+std::vector<std::string> check_messages(const workload::Trace& trace, const Locate& locate);
 
 }  // namespace weft::readers

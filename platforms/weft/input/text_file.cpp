@@ -1,6 +1,5 @@
 #include "weft/input/text_file.h"
 
-#include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
@@ -11,7 +10,6 @@
 #include <cstring>
 #include <memory>
 
-#include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 
@@ -39,8 +37,8 @@ std::string read_bytes(const std::filesystem::path& path, const Location& named_
                        std::uint64_t largest) {
   const auto refuse = [&](std::string_view cause) {
     const bool named_itself = named_at.source == path.string();
-    throw InputError(named_at, fmt::format("cannot read {}: {}",
-                                           named_itself ? "it" : printable(path.string()), cause));
+    throw InputError(named_at, "cannot read {}: {}", named_itself ? "it" : printable(path.string()),
+                     cause);
   };
   const std::string too_large = "it is larger than the limit of " + readable_size(largest);
   std::error_code unknown_size;
@@ -69,7 +67,7 @@ TextFile::TextFile(std::string name, std::string_view bytes) : name_(std::move(n
   text_ = decode(bytes);
   for (const auto& [saved, plain] : kPlainForms) boost::replace_all(text_, saved, plain);
   if (text_.ends_with('\x1a')) text_.pop_back();  // the DOS end-of-file mark
-  const auto nul = std::find(text_.begin(), text_.end(), '\0');
+  const auto nul = std::ranges::find(text_, '\0');
   if (nul != text_.end()) {
     throw InputError(at(1 + std::count(text_.begin(), nul, '\n')),
                      "this is not a text file: it holds a zero byte");
@@ -86,29 +84,28 @@ bool LineReader::next() {
     line_ = line;
     number_ = lines_passed_;
     if (line.size() > longest_) {
-      fail(fmt::format("the line is longer than the limit of {} characters", longest_));
+      fail("the line is longer than the limit of {} characters", longest_);
     }
     return true;
   }
   return false;
 }
 
+bool LineReader::next_entry() {
+  while (next()) {
+    if (!line_.starts_with('#')) return true;
+  }
+  return false;
+}
+
 std::vector<std::string_view> LineReader::words() const {
   std::vector<std::string_view> words;
-  std::string_view rest = trim(line_.substr(0, line_.find('#')));
+  std::string_view rest = trim(before_comment());
   while (!rest.empty()) {
     words.push_back(rest.substr(0, rest.find_first_of(" \t")));
     rest = trim(rest.substr(words.back().size()));
   }
   return words;
-}
-
-std::uint64_t LineReader::count(std::string_view word, std::string_view what) const {
-  try {
-    return parse_count(word);
-  } catch (const ConfigError& error) {
-    fail(fmt::format("{}: {}", what, error.what()));
-  }
 }
 
 }  // namespace weft

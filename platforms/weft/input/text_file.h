@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "weft/core/error.h"
+#include "weft/core/quantity.h"
 #include "weft/input/input_error.h"
 
 namespace weft {
@@ -45,18 +47,37 @@ class LineReader {
   /// False at the end of the file, where number() stays at the last line read.
   bool next();
 
+  /// The same, but also passes over lines that are only a comment.
+  bool next_entry();
+
   /// Without blanks at either end.
   std::string_view line() const { return line_; }
   std::size_t number() const { return number_; }
   Location where() const { return file_.at(number_); }
 
-  /// The line split at blanks, up to any '#'.
+  /// The line up to any '#', and the same split at blanks.
+  std::string_view before_comment() const { return line_.substr(0, line_.find('#')); }
   std::vector<std::string_view> words() const;
 
-  /// Reads a whole number, or fails naming `what`.
-  std::uint64_t count(std::string_view word, std::string_view what) const;
+  /// Reads a word with a parser of quantities, or fails naming `what`.
+  template <class Value>
+  Value read(std::string_view word, std::string_view what, Value (*parse)(std::string_view)) const {
+    try {
+      return parse(word);
+    } catch (const ConfigError& error) {
+      fail("{}: {}", what, error.what());
+    }
+  }
+  std::uint64_t count(std::string_view word, std::string_view what) const {
+    return read(word, what, parse_count);
+  }
 
   [[noreturn]] void fail(std::string_view cause) const { throw InputError(where(), cause); }
+  template <class... Args>
+
+  [[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) const {
+    throw InputError(where(), cause, std::forward<Args>(args)...);
+  }
 
  private:
   const TextFile& file_;

@@ -164,7 +164,7 @@ YamlNode parse_yaml(const TextFile& file) {
   constexpr int kMaxDocuments = 4;  // the library finds empty documents for ever at a stray comma
   const std::string_view text = file.text();
   const std::string_view filled = text.substr(0, text.find_last_not_of(" \t\n") + 1);
-  const std::size_t last_line = 1 + std::count(filled.begin(), filled.end(), '\n');
+  const std::size_t last_line = 1 + std::ranges::count(filled, '\n');
   std::istringstream stream(prepared(file));
   TreeBuilder builder(file);
   try {

@@ -61,7 +61,7 @@ class Planner {
         depth[index] = std::max(depth[index], search_.distance[index]);
       }
     }
-    const std::uint32_t min = *std::min_element(depth.begin(), depth.end());
+    const std::uint32_t min = *std::ranges::min_element(depth);
     std::vector<std::uint32_t> roots;
     for (std::uint32_t index = 0; min != kUnreached && index < depth.size(); ++index) {
       if (depth[index] == min) roots.push_back(index);
@@ -93,9 +93,7 @@ class Planner {
           return std::tuple(width >= plan.slowest, bool{in_tree[hop.to]}, could_adopt[hop.to],
                             width);
         };
-        const Hop& best =
-            *std::max_element(hops_[child].begin(), hops_[child].end(),
-                              [&](const Hop& a, const Hop& b) { return merit(a) < merit(b); });
+        const Hop& best = *std::ranges::max_element(hops_[child], {}, merit);
         plan.branches.push_back({child, best});
         if (!in_tree[best.to]) levels[depth - 1].push_back(best.to);
         in_tree[best.to] = true;
@@ -111,12 +109,11 @@ class Planner {
 
   void keep_fastest_to_each_neighbour(std::uint32_t from) {
     std::vector<Hop>& hops = hops_[from];
-    std::sort(hops.begin(), hops.end(), [&](const Hop& a, const Hop& b) {
+    std::ranges::sort(hops, [&](const Hop& a, const Hop& b) {
       return std::tuple(a.to, rate_of(from, b), a.port) <
              std::tuple(b.to, rate_of(from, a), b.port);
     });
-    const auto same_neighbour = [](const Hop& a, const Hop& b) { return a.to == b.to; };
-    hops.erase(std::unique(hops.begin(), hops.end(), same_neighbour), hops.end());
+    hops.erase(std::ranges::unique(hops, {}, &Hop::to).begin(), hops.end());
   }
 
   /// The rate at which a switch reaches the root by this hop: 0 if the hop leads no nearer.
@@ -154,8 +151,7 @@ AggregationTree assemble(const Graph& graph, std::span<const End> members, const
   }
   AggregationTree tree;
   const auto add_node = [&](std::uint32_t index, std::optional<std::uint16_t> parent_port) {
-    std::sort(operands[index].begin(), operands[index].end(),
-              [](const Operand& a, const Operand& b) { return a.lowest_member < b.lowest_member; });
+    std::ranges::sort(operands[index], {}, &Operand::lowest_member);
     tree.push_back({index, parent_port});
     for (const Operand& operand : operands[index]) tree.back().children.push_back(operand.child);
   };
@@ -181,7 +177,7 @@ std::optional<AggregationTree> build_aggregation_tree(const Graph& graph,
     leaves.push_back(graph.peer(member).node);
   }
   if (leaves.empty()) return std::nullopt;
-  std::sort(leaves.begin(), leaves.end());
+  std::ranges::sort(leaves);
   leaves.erase(std::unique(leaves.begin(), leaves.end()), leaves.end());
 
   Planner planner(graph, std::move(leaves), limits);

@@ -14,6 +14,10 @@ std::string plane_prefix(std::uint64_t plane, std::uint64_t planes) {
   return planes == 1 ? "" : fmt::format("plane{}/", plane);
 }
 
+void add_hosts(Graph& graph, std::uint64_t count) {
+  while (count-- > 0) graph.hosts.push_back({"host" + std::to_string(graph.hosts.size())});
+}
+
 /// Returns the index of the first.
 std::uint64_t add_switches(Graph& graph, const std::string& stem, std::uint64_t count,
                            const TierTiming& timing) {
@@ -84,6 +88,12 @@ std::optional<std::string> excess_of(std::uint64_t switches, std::uint64_t cable
   return std::nullopt;
 }
 
+Graph with_hosts(std::uint64_t count) {
+  Graph graph;
+  add_hosts(graph, count);
+  return graph;
+}
+
 Graph build_clos(const Clos& clos) {
   Graph graph = with_hosts(clos.hosts);
   for (std::uint64_t plane = 0; plane < clos.planes; ++plane) {
@@ -94,9 +104,7 @@ Graph build_clos(const Clos& clos) {
 
 std::uint32_t append(Graph& graph, const Graph& part, const std::string& prefix) {
   const auto first_host = static_cast<std::uint32_t>(graph.hosts.size());
-  for (std::size_t index = 0; index < part.hosts.size(); ++index) {
-    graph.hosts.push_back({"host" + std::to_string(first_host + index)});
-  }
+  add_hosts(graph, part.hosts.size());
   return copy_switches(graph, part, prefix, first_host);
 }
 
@@ -104,14 +112,6 @@ Graph in_planes(const Graph& plane, std::uint32_t planes) {
   Graph graph = with_hosts(plane.hosts.size());
   for (std::uint32_t index = 0; index < planes; ++index) {
     copy_switches(graph, plane, plane_prefix(index, planes), 0);
-  }
-  return graph;
-}
-
-Graph with_hosts(std::uint64_t count) {
-  Graph graph;
-  for (std::uint64_t index = 0; index < count; ++index) {
-    graph.hosts.push_back({"host" + std::to_string(index)});
   }
   return graph;
 }

@@ -75,7 +75,7 @@ Shape complete_dragonfly(Shape shape, std::uint32_t chip_ports) {
   if (shape.radix == 0) {
     // Groups of more than radix/2 leaves may still fit; if not, this radix explains why.
     const std::vector<std::uint32_t> radices = usable_radices(shape.oversubscription);
-    const auto too_large = std::upper_bound(radices.begin(), radices.end(), chip_ports);
+    const auto too_large = std::ranges::upper_bound(radices, chip_ports);
     shape.radix = too_large == radices.begin() ? radices.front() : too_large[-1];
   }
   require_split(shape);

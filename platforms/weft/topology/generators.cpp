@@ -89,7 +89,7 @@ Shape complete(Shape shape, std::uint32_t chip_ports) {
 
   // Nothing fits the chip, so explain with the largest radix that it has room for.
   const std::vector<std::uint32_t> radices = usable_radices(shape.oversubscription);
-  const auto too_large = std::upper_bound(radices.begin(), radices.end(), chip_ports);
+  const auto too_large = std::ranges::upper_bound(radices, chip_ports);
   if (too_large != radices.begin()) {
     shape.radix = too_large[-1];
     require_room(shape);

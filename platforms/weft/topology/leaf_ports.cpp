@@ -32,7 +32,7 @@ std::vector<std::uint32_t> usable_radices(double ratio) {
 
 void require_split(const Shape& shape) {
   const std::vector<std::uint32_t> radices = usable_radices(shape.oversubscription);
-  const auto next = std::lower_bound(radices.begin(), radices.end(), shape.radix);
+  const auto next = std::ranges::lower_bound(radices, shape.radix);
   if (next != radices.end() && *next == shape.radix) return;
   std::vector<std::string> nearby;
   if (next != radices.begin()) nearby.push_back(std::to_string(next[-1]));

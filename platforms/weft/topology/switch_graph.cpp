@@ -45,8 +45,7 @@ std::vector<std::uint32_t> find_cycle(const std::vector<std::vector<std::uint32_
         continue;
       }
       const std::uint32_t next = successors[at][followed[at]++];
-      if (visits[next] == Visit::OnPath)
-        return {std::find(path.begin(), path.end(), next), path.end()};
+      if (visits[next] == Visit::OnPath) return {std::ranges::find(path, next), path.end()};
       if (visits[next] == Visit::Never) path.push_back(next);
     }
   }

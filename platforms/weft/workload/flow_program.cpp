@@ -14,11 +14,10 @@ FlowIndex::FlowIndex(const Workload& workload, std::uint32_t host_count)
     if (flow.signals_when_received) hosts[flow.destination].watched.push_back(index);
   }
   for (Host& host : hosts) {
-    std::stable_sort(host.timed.begin(), host.timed.end(),
-                     [this](auto a, auto b) { return flows[a].start < flows[b].start; });
+    std::ranges::stable_sort(host.timed, {}, [this](auto index) { return flows[index].start; });
   }
   for (std::vector<std::uint32_t>& waiting : listeners) {
-    std::sort(waiting.begin(), waiting.end());
+    std::ranges::sort(waiting);
     waiting.erase(std::unique(waiting.begin(), waiting.end()), waiting.end());
   }
 }

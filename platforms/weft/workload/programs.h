@@ -8,10 +8,9 @@ namespace weft::workload {
 /// A workload's flows, indexed once for all hosts.
 struct FlowIndex {
   struct Host {
-    std::vector<std::uint32_t> timed;  ///< the flows that it sends at set times, earliest first
-    std::vector<std::uint32_t> gated;  ///< the flows that it sends on a trigger
-    std::vector<std::uint32_t>
-        watched;  ///< the flows that signal a trigger when it has received them
+    std::vector<std::uint32_t> timed;    ///< the flows that it sends at set times, earliest first
+    std::vector<std::uint32_t> gated;    ///< the flows that it sends on a trigger
+    std::vector<std::uint32_t> watched;  ///< the flows whose arrival signals a trigger
   };
 
   FlowIndex(const Workload& workload, std::uint32_t host_count);

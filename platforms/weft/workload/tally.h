@@ -62,8 +62,7 @@ struct Tally {
   Uint128 computing = 0;
   Uint128 exposed = 0;
 
-  std::map<std::uint64_t, std::pair<Part, std::uint64_t>>
-      open;  ///< unfinished, with the parts so far
+  std::map<std::uint64_t, std::pair<Part, std::uint64_t>> open;  ///< with the parts so far
 };
 
 }  // namespace weft::workload

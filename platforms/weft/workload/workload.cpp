@@ -30,7 +30,7 @@ std::vector<Flow> permutation(std::uint32_t hosts, std::uint64_t bytes, Seed see
       flows[host] = {.source = host, .destination = host, .bytes = bytes};
       std::swap(flows[host].destination, flows[random.below(host + 1)].destination);
     }
-  } while (hosts > 1 && std::any_of(flows.begin(), flows.end(), stays_home));
+  } while (hosts > 1 && std::ranges::any_of(flows, stays_home));
   return flows;
 }
 

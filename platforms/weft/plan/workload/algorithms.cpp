@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "weft/plan/workload/aggregation_manager.h"
 #include "weft/plan/workload/engine_sites.h"
@@ -22,11 +21,9 @@ bool has_servers(const Scenario& scenario) {
 /// Groups the ranks by server. Without servers, a hierarchical algorithm groups them by leaf.
 Layout lay_out(const Scenario& scenario, const Collective& coll) {
   const topology::Graph& graph = scenario.graph;
-  std::vector<std::uint32_t> order(coll.ranks());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::uint32_t> order = workload::first_numbers(coll.ranks());
   if (scenario.settings.workload.follows_topology) {
-    std::sort(order.begin(), order.end(),
-              [&](std::uint32_t a, std::uint32_t b) { return coll.hosts[a] < coll.hosts[b]; });
+    std::ranges::sort(order, {}, [&](std::uint32_t rank) { return coll.hosts[rank]; });
   }
   std::vector<std::vector<std::uint32_t>> groups;
   std::map<std::uint32_t, std::size_t> group_of_home;
@@ -123,7 +120,7 @@ std::string offload(const Scenario& scenario, AggregationManager& manager, Colle
 
 void exclude_unused_algorithm_keys(Resolver& resolver, bool wanted_trees) {
   const std::vector<Collective>& colls = resolver.scenario.workload.collectives;
-  const auto any = [&](auto test) { return std::any_of(colls.begin(), colls.end(), test); };
+  const auto any = [&](auto test) { return std::ranges::any_of(colls, test); };
   if (!any([](const Collective& coll) { return !coll.algorithm->is_in_network && !coll.custom; })) {
     resolver.exclude({"workload.channels"}, "workload.algorithm", "for this algorithm");
   }
@@ -161,9 +158,9 @@ void resolve_algorithms(Resolver& resolver) {
     Collective& coll = colls[index];
     const Algorithm* const asked = std::exchange(coll.algorithm, coll.kind->default_algorithm());
     coll.layout = lay_out(scenario, coll);
-    const std::string text = fmt::format("{}: the {} is falling back from {} to {}: {}",
-                                         resolver.collective_places[index].text(), coll.kind->name,
-                                         asked->name, coll.algorithm->name, reason);
+    const std::string text =
+        message_at(resolver.collective_places[index], "the {} is falling back from {} to {}: {}",
+                   coll.kind->name, asked->name, coll.algorithm->name, reason);
     if (warned.insert(text).second || coll.is_listed) scenario.warnings.push_back(text);
   };
   std::vector<Collective> requests;

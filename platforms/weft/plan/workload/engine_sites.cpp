@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "weft/core/quantity.h"
@@ -22,8 +23,8 @@ void check_switch_patterns(Resolver& resolver, const std::vector<EngineSite>& si
     const auto is_match = [&](const std::string& name) {
       return scenario::names_switch(pattern, name);
     };
-    if (std::any_of(names.begin(), names.end(), is_match)) continue;
-    std::sort(names.begin(), names.end());
+    if (std::ranges::any_of(names, is_match)) continue;
+    std::ranges::sort(names);
     names.erase(std::unique(names.begin(), names.end()), names.end());
     if (names.size() > kMaxNamed) names.erase(names.begin() + kMaxNamed - 1, names.end() - 1);
     resolver.fail(scenario::kEngineSwitchesKey,

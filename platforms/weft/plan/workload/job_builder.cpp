@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
@@ -189,9 +188,9 @@ void JobBuilder::build_collective(const workload::CustomAlgorithm* custom) {
     const bool is_small = coll.bytes < custom->min_bytes;
     if (is_small || coll.bytes > custom->max_bytes) {
       scenario_.warnings.push_back(
-          fmt::format("{}: the algorithm is meant for {} or {}", fields_.where("size").text(),
-                      readable_size(is_small ? custom->min_bytes : custom->max_bytes),
-                      is_small ? "more" : "less"));
+          message_at(fields_.where("size"), "the algorithm is meant for {} or {}",
+                     readable_size(is_small ? custom->min_bytes : custom->max_bytes),
+                     is_small ? "more" : "less"));
     }
   }
   job_.summary = fmt::format("{}{}", coll.kind->name,
@@ -199,8 +198,7 @@ void JobBuilder::build_collective(const workload::CustomAlgorithm* custom) {
 
   Trace trace{{{{{.kind = Step::Kind::Collective}}}},
               std::vector<std::uint32_t>(job_.ranks()),
-              {{std::vector<std::uint32_t>(job_.ranks())}}};
-  std::iota(trace.families[0][0].begin(), trace.families[0][0].end(), 0);
+              {workload::Family{workload::first_numbers(job_.ranks())}}};
   repeat(std::move(trace), [&](const workload::CollectiveRequest& /*request*/) {
     return add_collective(fields_.resolver, coll, fields_.where("algorithm"));
   });
@@ -210,8 +208,7 @@ void JobBuilder::build_pattern() {
   place({});
   const std::uint32_t ranks = job_.ranks();
   Trace trace{.scripts = std::vector<Trace::Script>(ranks),
-              .script_of_rank = std::vector<std::uint32_t>(ranks)};
-  std::iota(trace.script_of_rank.begin(), trace.script_of_rank.end(), 0);
+              .script_of_rank = workload::first_numbers(ranks)};
   const std::vector<workload::Flow> flows = pattern_flows(fields_, ranks, job_.seed);
   for (const workload::Flow& flow : flows) {
     const std::uint32_t ahead = (flow.destination + ranks - flow.source) % ranks;
@@ -245,11 +242,10 @@ void JobBuilder::build_background(workload::SizeDistribution sizes) {
     const double taken = static_cast<double>(node.ports.size()) /
                          workload::to_seconds(fields_.resolver.settings.nic.message_rate.period());
     if ((offered - taken) * workload::to_seconds(settings_.duration) > kLongestBacklog) {
-      fields_.fail(
-          settings_.file.empty() ? "size" : "file",
-          fmt::format("at this load a host starts {:.3g} flows a second and can send {:.3g} "
-                      "(nic.message_rate), so over {} would pile up",
-                      offered, taken, readable_count(kLongestBacklog)));
+      fields_.fail(settings_.file.empty() ? "size" : "file",
+                   fmt::format("at this load a host starts {:.3g} flows a second and can send "
+                               "{:.3g} (nic.message_rate), so over {} would pile up",
+                               offered, taken, readable_count(kLongestBacklog)));
     }
   }
   job_.kind = "background";
@@ -268,7 +264,7 @@ void JobBuilder::build_checkpoint() {
   if (settings_.steps > 1) fields_.require("interval", "there is more than one checkpoint");
   place({});
   const auto is_store = [this](std::uint32_t host) {
-    return std::count(settings_.storage.begin(), settings_.storage.end(), host) > 0;
+    return std::ranges::count(settings_.storage, host) > 0;
   };
   const std::size_t both = std::erase_if(job_.hosts, is_store);
   if (job_.hosts.empty() || (both > 0 && !settings_.collective.hosts.empty()))

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace weft::plan {
 
@@ -70,17 +69,12 @@ void JobFields::finish() {
 
 std::vector<std::uint32_t> checked_hosts(const std::vector<std::uint32_t>& listed,
                                          std::uint32_t hosts, const Location& place) {
+  if (listed.empty()) return workload::first_numbers(hosts);
   std::vector<std::uint32_t> sorted = listed;
-  if (sorted.empty()) {
-    sorted.resize(hosts);
-    std::iota(sorted.begin(), sorted.end(), 0);
-    return sorted;
-  }
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   if (sorted.back() >= hosts) throw InputError(place, workload::out_of_range(sorted.back(), hosts));
-  const auto repeated = std::adjacent_find(sorted.begin(), sorted.end());
-  if (repeated != sorted.end())
-    throw InputError(place, fmt::format("host {} is listed twice", *repeated));
+  const auto repeated = std::ranges::adjacent_find(sorted);
+  if (repeated != sorted.end()) throw InputError(place, "host {} is listed twice", *repeated);
   return listed;
 }
 

@@ -22,10 +22,7 @@ std::string describe_model(const scenario::JobSettings& settings) {
 
 void JobBuilder::read_model() {
   workload::ModelShape& shape = settings_.training.model;
-  const workload::ModelShape& preset =
-      std::find_if(std::begin(workload::kModels), std::end(workload::kModels),
-                   [&](const auto& model) { return model.name == settings_.model; })
-          ->shape;
+  const workload::ModelShape& preset = find_row(workload::kModels, settings_.model)->shape;
   fields_.use({"model", "tflops", "tensor_parallel"});
   fields_.derive("type", settings_.collective.reduction.type, DataType::Bf16);
   fields_.derive("layers", shape.layers, preset.layers);

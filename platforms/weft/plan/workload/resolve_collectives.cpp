@@ -15,14 +15,13 @@ Collective checked_collective(Resolver& resolver, const scenario::CollectiveSett
   coll.start = settings.start;
   if (!coll.kind->reduces) coll.reduction.op = ReduceOp::Sum;
   if (!coll.reduction.is_defined()) {
-    throw InputError(place("op"),
-                     fmt::format("op: {} is for integers, not {}", name_of(coll.reduction.op),
-                                 name_of(coll.reduction.type)));
+    throw InputError(place("op"), "op: {} is for integers, not {}", name_of(coll.reduction.op),
+                     name_of(coll.reduction.type));
   }
   coll.root = coll.kind->has_root() ? settings.root : 0;
   if (coll.root >= coll.ranks()) {
-    throw InputError(place("root"), fmt::format("root: {} is out of range: the ranks are 0 to {}",
-                                                coll.root, coll.ranks() - 1));
+    throw InputError(place("root"), "root: {} is out of range: the ranks are 0 to {}", coll.root,
+                     coll.ranks() - 1);
   }
   const char* const each = parts > 0                      ? " for each chunk"
                            : coll.kind->has_equal_parts() ? " for each rank"
@@ -30,15 +29,14 @@ Collective checked_collective(Resolver& resolver, const scenario::CollectiveSett
   if (parts == 0) parts = coll.kind->has_equal_parts() ? coll.ranks() : 1;
   const std::uint64_t size = settings.uses("size") ? settings.size : 0;
   coll.bytes = size - size % (size_of(coll.reduction.type) * std::uint64_t{parts});
-  const auto warn = [&](const std::string& text) {
-    resolver.scenario.warnings.push_back(place("size").text() + ": " + text);
-  };
+  std::vector<std::string>& warnings = resolver.scenario.warnings;
   if (coll.bytes != size) {
-    warn(fmt::format("{} bytes is rounded down to {}, whole {} elements{}", size, coll.bytes,
-                     name_of(coll.reduction.type), each));
+    warnings.push_back(message_at(place("size"),
+                                  "{} bytes is rounded down to {}, whole {} elements{}", size,
+                                  coll.bytes, name_of(coll.reduction.type), each));
   }
   if ((coll.bytes == 0 && settings.uses("size")) || coll.ranks() == 1)
-    warn("the collective sends no data");
+    warnings.push_back(message_at(place("size"), "the collective sends no data"));
   return coll;
 }
 
@@ -48,9 +46,8 @@ std::uint32_t add_collective(Resolver& resolver, Collective coll, const Location
   std::vector<Collective>& all = resolver.scenario.workload.collectives;
   resolver.memberships += coll.ranks();
   if (all.size() == kMaxCollectives || resolver.memberships > kMaxMemberships) {
-    throw InputError(place, fmt::format("the limit is {} with {} in all",
-                                        count_of(kMaxCollectives, "collective"),
-                                        count_of(kMaxMemberships, "rank")));
+    throw InputError(place, "the limit is {} with {} in all",
+                     count_of(kMaxCollectives, "collective"), count_of(kMaxMemberships, "rank"));
   }
   all.push_back(std::move(coll));
   resolver.collective_places.push_back(place);

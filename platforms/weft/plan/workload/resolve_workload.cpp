@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "weft/core/quantity.h"
-#include "weft/core/text.h"
 #include "weft/plan/workload/job_builder.h"
 #include "weft/plan/workload/workload.h"
 
@@ -43,7 +42,7 @@ void exclude_idle_keys(Resolver& resolver, std::string_view decider) {
          {"workload.chunk", "workload.chunks_in_flight", "workload.channels", "workload.ring_order",
           "workload.launch_overhead"});
   const auto has_messages = [](const workload::Job& job) { return job.activity->tags() > 0; };
-  unless(!work.collectives.empty() || std::any_of(work.jobs.begin(), work.jobs.end(), has_messages),
+  unless(!work.collectives.empty() || std::ranges::any_of(work.jobs, has_messages),
          {"workload.message_overhead"});
   unless(resolver.places_jobs, {"workload.placement"});
   unless(work.jobs.size() > 1, {"workload.alone"});
@@ -126,10 +125,10 @@ void cut_at_stops(Resolver& resolver, const std::vector<Time>& lifetimes,
     if (flow.bytes <= max) continue;
     flow.bytes = static_cast<std::uint64_t>(max);
     if (std::exchange(has_warned, true)) continue;
-    scenario.warnings.push_back(fmt::format(
-        "{}: this flow, and any like it, is cut to what its link can carry before its stop; if it "
-        "shares a link, it runs on past that",
-        Location{resolver.flows_source, flow.line}.text()));
+    scenario.warnings.push_back(message_at(
+        {resolver.flows_source, flow.line},
+        "this flow, and any like it, is cut to what its link can carry before its stop; if it "
+        "shares a link, it runs on past that"));
   }
 }
 

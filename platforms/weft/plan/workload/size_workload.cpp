@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/methods.h"
@@ -112,9 +111,8 @@ void allocate(Scenario& scenario) {
 void size_control_latency(Resolver& resolver) {
   const Scenario& scenario = resolver.scenario;
   const std::vector<Collective>& colls = scenario.workload.collectives;
-  if (scenario.workload.trigger_ids.empty() &&
-      std::none_of(colls.begin(), colls.end(),
-                   [](const Collective& coll) { return coll.fallback.has_value(); })) {
+  const auto has_fallback = [](const Collective& coll) { return coll.fallback.has_value(); };
+  if (scenario.workload.trigger_ids.empty() && std::ranges::none_of(colls, has_fallback)) {
     return resolver.set_aside("sim.control_latency", "the workload has no triggers");
   }
   const auto latency = [&](const topology::Cable& cable, const topology::End& /*end*/) {

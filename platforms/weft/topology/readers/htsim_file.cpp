@@ -21,11 +21,10 @@ HtsimBlock tier_block(std::uint64_t tier, const Location& start) {
 std::string_view sole_value(const LineReader& line) {
   const std::vector<std::string_view> words = line.words();
   if (words.size() == 1) {
-    line.fail(fmt::format("{} has no value; is the file cut off?", quote(words[0])));
+    line.fail("{} has no value; is the file cut off?", quote(words[0]));
   }
   if (words.size() > 2) {
-    line.fail(
-        fmt::format("{} takes one number, but {} follows it", quote(words[0]), quote(words[2])));
+    line.fail("{} takes one number, but {} follows it", quote(words[0]), quote(words[2]));
   }
   return words[1];
 }
@@ -41,13 +40,12 @@ std::string unknown_keyword(std::string_view word, const HtsimBlock& block) {
 
 bool HtsimBlock::take(const LineReader& line) {
   const std::string_view word = line.words()[0];
-  const auto keyword = std::find_if(known_.begin(), known_.end(), [&](const std::string& name) {
-    return equal_ignoring_case(name, word);
-  });
+  const auto keyword = std::ranges::find_if(
+      known_, [&](const std::string& name) { return equal_ignoring_case(name, word); });
   if (keyword == known_.end()) return false;
   const Setting setting{std::string(sole_value(line)), line.number()};
   if (!settings_.emplace(*keyword, setting).second) {
-    line.fail(fmt::format("{} was already given on line {}", *keyword, where(*keyword).line));
+    line.fail("{} was already given on line {}", *keyword, where(*keyword).line);
   }
   return true;
 }
@@ -94,33 +92,33 @@ HtsimFile parse_htsim_file(const TextFile& file) {
   std::map<std::uint64_t, HtsimBlock> tiers;
   HtsimBlock* block = nullptr;
   LineReader lines(file);
-  while (lines.next()) {
-    const std::vector<std::string_view> words = lines.words();
-    if (words.empty() || parsed.header.take(lines)) continue;
-    if (equal_ignoring_case(words[0], "tier")) {
+  while (lines.next_entry()) {
+    if (parsed.header.take(lines)) continue;
+    const std::string_view keyword = lines.words()[0];
+    if (equal_ignoring_case(keyword, "tier")) {
       const std::uint64_t tier = lines.count(sole_value(lines), "Tier");
-      if (tier > 2) lines.fail(fmt::format("Tier must be 0, 1 or 2, not {}", tier));
-      if (tiers.contains(tier)) lines.fail(fmt::format("Tier {} is described twice", tier));
+      if (tier > 2) lines.fail("Tier must be 0, 1 or 2, not {}", tier);
+      if (tiers.contains(tier)) lines.fail("Tier {} is described twice", tier);
       block = &tiers.emplace(tier, tier_block(tier, lines.where())).first->second;
     } else if (block != nullptr) {
-      if (!block->take(lines)) lines.fail(unknown_keyword(words[0], *block));
+      if (!block->take(lines)) lines.fail(unknown_keyword(keyword, *block));
     } else if (parsed.warnings.empty()) {
-      parsed.warnings.push_back(fmt::format("{}: skipped {} and any other unknown header line",
-                                            lines.where().text(), quote(lines.line())));
+      parsed.warnings.push_back(message_at(
+          lines.where(), "skipped {} and any other unknown header line", quote(lines.line())));
     }
   }
 
   const std::uint64_t count = parsed.header.count("Tiers", 2, 3);
   for (std::uint64_t tier = 0; tier < count; ++tier) {
     if (!tiers.contains(tier)) {
-      lines.fail(fmt::format("the file announces {} tiers and ends without Tier {}; is it cut off?",
-                             count, tier));
+      lines.fail("the file announces {} tiers and ends without Tier {}; is it cut off?", count,
+                 tier);
     }
     parsed.tiers.push_back(std::move(tiers.at(tier)));
   }
   if (tiers.size() > count) {
-    parsed.warnings.push_back(parsed.header.where("Tiers").text() +
-                              ": Tiers is 2, so Tier 2 is ignored, as in htsim");
+    parsed.warnings.push_back(
+        message_at(parsed.header.where("Tiers"), "Tiers is 2, so Tier 2 is ignored, as in htsim"));
   }
   return parsed;
 }

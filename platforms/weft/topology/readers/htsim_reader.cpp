@@ -93,16 +93,15 @@ Clos derive_clos(const HtsimBlock& header, const std::vector<Tier>& tiers) {
 }
 
 void report_unused(const HtsimFile& parsed, const Clos& clos, Reading& reading) {
-  const auto warn = [&](const Location& where, std::string_view text) {
-    reading.warnings.push_back(fmt::format("{}: {}", where.text(), text));
+  const auto warn = [&](const HtsimBlock& block, const std::string& key, std::string_view reason) {
+    reading.warnings.push_back(message_at(block.where(key), "{} is not used: {}", key, reason));
   };
   if (parsed.tiers.size() == 2 && parsed.header.has("Podsize") &&
       parsed.header.count("Podsize", 0, kMaxHosts) != clos.hosts) {
-    warn(parsed.header.where("Podsize"), "Podsize is not used: two tiers are one pod");
+    warn(parsed.header, "Podsize", "two tiers are one pod");
   }
-  if (parsed.tiers.back().has("Radix_Up")) {
-    warn(parsed.tiers.back().where("Radix_Up"), "Radix_Up is not used: this is the top tier");
-  }
+  if (const HtsimBlock& top = parsed.tiers.back(); top.has("Radix_Up"))
+    warn(top, "Radix_Up", "this is the top tier");
   for (const HtsimBlock& block : parsed.tiers) {
     if (!block.has("Queue_Down") && !block.has("Queue_Up")) continue;
     reading.notes.emplace_back(

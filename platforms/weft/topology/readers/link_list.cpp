@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "weft/core/error.h"
 #include "weft/core/quantity.h"
-#include "weft/core/text.h"
 #include "weft/topology/clos.h"
 #include "weft/topology/readers/formats.h"
 
@@ -28,19 +26,15 @@ class Tokens {
 
   template <class Parse>
   auto take(std::string_view what, Parse parse) {
-    if (!has_more()) lines_.fail(fmt::format("the file ends before {}", what));
-    try {
-      return parse(words_[next_++]);
-    } catch (const ConfigError& error) {
-      lines_.fail(fmt::format("{}: {}", what, error.what()));
-    }
+    if (!has_more()) lines_.fail("the file ends before {}", what);
+    return lines_.read(words_[next_++], what, parse);
   }
 
   std::uint32_t take_id(std::string_view what, std::uint64_t nodes) {
     const std::uint64_t id = take(what, parse_count);
     if (id < nodes) return static_cast<std::uint32_t>(id);
-    lines_.fail(fmt::format("{} is {}, but the ids of {} end at {}", what, id,
-                            count_of(nodes, "node"), nodes - 1));
+    lines_.fail("{} is {}, but the ids of {} end at {}", what, id, count_of(nodes, "node"),
+                nodes - 1);
   }
 
  private:
@@ -52,16 +46,16 @@ class Tokens {
 void check_counts(const LineReader& lines, const LinkCounts& counts) {
   const auto limit = [&](std::uint64_t count, std::uint64_t max, std::string_view what) {
     if (count <= max) return;
-    lines.fail(fmt::format("the file announces {} {}, and the limit is {}", readable_count(count),
-                           what, readable_count(max)));
+    lines.fail("the file announces {} {}, and the limit is {}", readable_count(count), what,
+               readable_count(max));
   };
   limit(counts.switches, kMaxSwitches, "switches");
   limit(counts.scale_up_switches, kMaxHosts, "NVSwitches");
   limit(counts.links, kMaxCables, "links");
   const std::uint64_t switches = counts.switches + counts.scale_up_switches;
   if (counts.nodes <= switches) {
-    lines.fail(fmt::format("{}, of which {} are switches, leave no host",
-                           count_of(counts.nodes, "node"), readable_count(switches)));
+    lines.fail("{}, of which {} are switches, leave no host", count_of(counts.nodes, "node"),
+               readable_count(switches));
   }
   limit(counts.nodes - switches, kMaxHosts, "hosts");
 }
@@ -70,7 +64,7 @@ ListedLink read_link(const LineReader& lines, Tokens& tokens, std::uint64_t node
   ListedLink link{.line = lines.number()};
   link.a = tokens.take_id("a link's first node", nodes);
   link.b = tokens.take_id("a link's second node", nodes);
-  if (link.a == link.b) lines.fail(fmt::format("a link joins node {} to itself", link.a));
+  if (link.a == link.b) lines.fail("a link joins node {} to itself", link.a);
   link.rate = tokens.take("a link's rate", parse_rate);
   if (link.rate < Rate{1'000'000} || link.rate > 100'000_Gbps)
     lines.fail("a link's rate must be from 1Mb/s to 100Tb/s");
@@ -125,20 +119,20 @@ LinkList read_link_list(LineReader& lines, const LinkCounts& counts, Reading& re
   const std::string what = "one of the " + count_of(switches, "switch id");
   for (std::uint64_t index = 0; index < switches; ++index) {
     const std::uint32_t id = tokens.take_id(what, counts.nodes);
-    if (list.roles[id] != Role::Host) lines.fail(fmt::format("switch {} is listed twice", id));
+    if (list.roles[id] != Role::Host) lines.fail("switch {} is listed twice", id);
     list.roles[id] = index < counts.scale_up_switches ? Role::ScaleUpSwitch : Role::Switch;
   }
   while (list.links.size() < counts.links) {
     if (!tokens.has_more()) {
-      throw InputError(
-          header, fmt::format("the file announces {} and holds {}", count_of(counts.links, "link"),
-                              readable_count(list.links.size())));
+      throw InputError(header, "the file announces {} and holds {}", count_of(counts.links, "link"),
+                       readable_count(list.links.size()));
     }
     list.links.push_back(read_link(lines, tokens, counts.nodes));
   }
   if (tokens.has_more()) {
-    reading.warnings.push_back(fmt::format("{}: ignored from here on, after the {} announced",
-                                           lines.where().text(), count_of(counts.links, "link")));
+    reading.warnings.push_back(message_at(lines.where(),
+                                          "ignored from here on, after the {} announced",
+                                          count_of(counts.links, "link")));
   }
   return list;
 }
@@ -146,8 +140,8 @@ LinkList read_link_list(LineReader& lines, const LinkCounts& counts, Reading& re
 void build_graph(const TextFile& file, const LinkList& list, Reading& reading) {
   const std::vector<End> places = add_nodes(list, reading);
   Graph& graph = reading.graph;
-  const bool is_lossy = std::any_of(list.links.begin(), list.links.end(),
-                                    [](const ListedLink& link) { return link.loss > 0; });
+  const bool is_lossy =
+      std::ranges::any_of(list.links, [](const ListedLink& link) { return link.loss > 0; });
   for (const ListedLink& link : list.links) {
     if (link.delay == 0_ps) throw InputError(file.at(link.line), "a link's delay must be above 0");
     add_cable(graph, places[link.a], places[link.b], {link.rate, link.delay});
@@ -156,10 +150,9 @@ void build_graph(const TextFile& file, const LinkList& list, Reading& reading) {
       const bool is_host = list.roles[id] == Role::Host;
       const std::uint32_t max = is_host ? kMaxHostPorts : kMaxSwitchPorts;
       if (graph.node(places[id]).ports.size() <= max) continue;
-      throw InputError(
-          file.at(link.line),
-          fmt::format("node {} has more than {}, the limit for a {}", id, count_of(max, "link"),
-                      is_host ? "host; is it missing from the switch ids?" : "switch"));
+      throw InputError(file.at(link.line), "node {} has more than {}, the limit for a {}", id,
+                       count_of(max, "link"),
+                       is_host ? "host; is it missing from the switch ids?" : "switch");
     }
   }
   if (graph.hosts.empty()) throw InputError(file.at(1), "no host has a link");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/readers/formats.h"
 #include "weft/topology/readers/slurm/slurm_file.h"
 
@@ -13,26 +14,17 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-bool is_number(std::string_view word) {
-  return word.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> names) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](std::string_view name) { return equal_ignoring_case(word, name); });
-}
-
 std::string_view first_key(const Words& words) { return words[0].substr(0, words[0].find('=')); }
 
 bool is_port_list(const Words& words) {
-  return is_any_of(words[0], {"sw", "ca", "rt"}) && words.size() >= 3 && is_number(words[1]) &&
-         is_number(words[2]);
+  return is_any_of(words[0], {"sw", "ca", "rt"}) && words.size() >= 3 && is_digits(words[1]) &&
+         is_digits(words[2]);
 }
 
 bool is_node_record(const Words& words) {
   return is_any_of(first_key(words), {"vendid", "devid", "sysimgguid", "switchguid", "caguid"}) ||
          (is_any_of(words[0], {"switch", "ca", "hca", "rt"}) && words.size() >= 2 &&
-          is_number(words[1]));
+          is_digits(words[1]));
 }
 
 bool is_htsim_topology(const Words& words) {
@@ -40,23 +32,23 @@ bool is_htsim_topology(const Words& words) {
 }
 
 bool is_ns3_counts(const Words& words) {
-  return words.size() == 3 && std::all_of(words.begin(), words.end(), is_number);
+  return words.size() == 3 && std::ranges::all_of(words, is_digits);
 }
 
 /// The last word is a GPU's model, which may be a number but not a time in seconds.
 bool is_simai_counts(const Words& words) {
-  return words.size() == 6 && std::all_of(words.begin(), words.end() - 1, is_number) &&
+  return words.size() == 6 && std::all_of(words.begin(), words.end() - 1, is_digits) &&
          words.back().find('.') == std::string_view::npos;
 }
 
 /// The name of a neighbouring format that the line belongs to, or nothing.
 std::string_view other_format(const Words& words) {
   if (is_any_of(words[0], {"connections", "triggers"}) ||
-      (is_number(words[0].substr(0, 1)) && words[0].find("->") != std::string_view::npos)) {
+      (is_digits(words[0].substr(0, 1)) && words[0].find("->") != std::string_view::npos)) {
     return "an htsim connection matrix (.cm), which is a workload";
   }
   if (words.size() >= 5 && words.size() <= 6 &&
-      std::all_of(words.begin(), words.begin() + 4, is_number) &&
+      std::all_of(words.begin(), words.begin() + 4, is_digits) &&
       words.back().find('.') != std::string_view::npos) {
     return "an ns-3 flow file, which is a workload";
   }
@@ -70,10 +62,9 @@ std::string_view other_format(const Words& words) {
 [[noreturn]] void refuse(const Location& where, std::string_view cause) {
   throw InputError(
       where,
-      fmt::format("{}; the topology formats that Weft reads are ibnetdiscover "
-                  "output; Slurm's topology.conf, topology.yaml and `scontrol show topology`; "
-                  "htsim's .topo; and those of ns-3 and SimAI",
-                  cause));
+      "{}; the topology formats that Weft reads are ibnetdiscover output; Slurm's topology.conf, "
+      "topology.yaml and `scontrol show topology`; htsim's .topo; and those of ns-3 and SimAI",
+      cause);
 }
 
 }  // namespace
@@ -97,7 +88,8 @@ Reading read_topology(const TextFile& file, const Assumptions& assumptions) {
     if (is_ns3_counts(words) || is_simai_counts(words)) {
       Reading reading =
           is_ns3_counts(words) ? read_ns3_topology(file, lines) : read_simai_topology(file, lines);
-      if (first) reading.warnings.push_back(first->where().text() + ": ignored, up to the counts");
+      if (first)
+        reading.warnings.push_back(message_at(first->where(), "ignored, up to the counts"));
       return reading;
     }
     if (const std::string_view format = other_format(words); !format.empty()) {

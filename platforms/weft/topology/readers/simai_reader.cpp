@@ -31,9 +31,9 @@ std::vector<ListedLink> take_scale_up(const TextFile& file, LinkList& list) {
   for (std::uint32_t id = 0; id < list.roles.size(); ++id) {
     // Leaving it out would renumber the ranks after it.
     if (list.roles[id] != Role::Host || has_network[id]) continue;
-    throw InputError(file.at(1), fmt::format("GPU {} has no link to a network switch, and each of "
-                                             "Weft's GPUs has a NIC",
-                                             id));
+    throw InputError(file.at(1),
+                     "GPU {} has no link to a network switch, and each of Weft's GPUs has a NIC",
+                     id);
   }
   list.links = std::move(outside);
   return inside;
@@ -72,8 +72,8 @@ void time_scale_up(const std::vector<ListedLink>& links, const std::vector<Role>
     }
   }
   if (rates.empty()) return;
-  const auto [slowest, fastest] = std::minmax_element(
-      rates.begin(), rates.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto [slowest, fastest] = std::ranges::minmax_element(
+      rates, [](const auto& a, const auto& b) { return a.second < b.second; });
   reading.graph.scale_up.rate = slowest->second;
   reading.graph.scale_up.latency = std::min(latency, 1_ms);
   if (slowest->second != fastest->second) {
@@ -88,12 +88,12 @@ void time_scale_up(const std::vector<ListedLink>& links, const std::vector<Role>
 
 void check_server_size(const Location& header, std::uint64_t announced, Reading& reading) {
   const std::vector<std::uint32_t>& servers = reading.graph.scale_up.server_of_host;
-  const auto found = static_cast<std::uint64_t>(std::count(servers.begin(), servers.end(), 0U));
+  const auto found = static_cast<std::uint64_t>(std::ranges::count(servers, 0U));
   if (found == std::min<std::uint64_t>(announced, servers.size())) return;
-  reading.warnings.push_back(
-      fmt::format("{}: the file announces {} to a server, but its links give the first server {}; "
-                  "the links count",
-                  header.text(), count_of(announced, "GPU"), readable_count(found)));
+  reading.warnings.push_back(message_at(
+      header,
+      "the file announces {} to a server, but its links give the first server {}; the links count",
+      count_of(announced, "GPU"), readable_count(found)));
 }
 
 }  // namespace

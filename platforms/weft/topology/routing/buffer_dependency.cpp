@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "weft/topology/routing/routes.h"
@@ -55,7 +56,7 @@ class Dependencies {
   std::vector<End> cycle() const {
     std::vector<End> ports;
     for (const std::uint32_t vertex : find_cycle(waits_for_)) {
-      const auto after = std::upper_bound(first_vertex_.begin(), first_vertex_.end(), vertex);
+      const auto after = std::ranges::upper_bound(first_vertex_, vertex);
       const auto chip = static_cast<std::uint32_t>(after - first_vertex_.begin() - 1);
       const std::uint32_t port = vertex - first_vertex_[chip];
       if (port < ports_of(chip))

@@ -1,5 +1,6 @@
 #include "weft/topology/routing/survival.h"
 
+#include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 #include <set>

@@ -11,7 +11,7 @@ namespace {
 /// How many hosts share a switch with the median host.
 std::uint32_t typical_host_count(std::span<const std::uint32_t> host_counts) {
   std::vector<std::uint32_t> sorted(host_counts.begin(), host_counts.end());
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   const std::uint64_t total = std::accumulate(sorted.begin(), sorted.end(), std::uint64_t{0});
   std::uint64_t passed = 0;
   for (const std::uint32_t count : sorted) {
@@ -43,9 +43,7 @@ std::vector<bool> on_paths_between(const SwitchGraph& hops, std::span<const std:
 std::vector<std::uint32_t> lowest_tier_first(std::span<const std::uint32_t> tiers) {
   std::vector<std::uint32_t> order(tiers.size());
   std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return std::tie(tiers[a], a) < std::tie(tiers[b], b);
-  });
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return tiers[index]; });
   return order;
 }
 
@@ -112,11 +110,8 @@ void align_hops(SwitchGraph& hops, std::span<const std::uint32_t> tiers) {
     }
     if (top == kUnreached) top = *at;
   }
-  for (std::vector<Hop>& own : hops) {
-    std::sort(own.begin(), own.end(), [&](const Hop& a, const Hop& b) {
-      return std::tie(first_top[a.to], a.to, a.port) < std::tie(first_top[b.to], b.to, b.port);
-    });
-  }
+  const auto key = [&](const Hop& hop) { return std::tuple(first_top[hop.to], hop.to, hop.port); };
+  for (std::vector<Hop>& own : hops) std::ranges::sort(own, {}, key);
 }
 
 }  // namespace weft::topology

@@ -111,9 +111,8 @@ std::vector<PlacedPath> place_demands(const Graph& graph, const Routes& routes,
                                       const std::function<Rate(const Cable&)>& rate_of, Seed seed) {
   std::vector<std::size_t> largest_first(demands.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
-  std::stable_sort(largest_first.begin(), largest_first.end(), [&](std::size_t a, std::size_t b) {
-    return demands[a].bytes > demands[b].bytes;
-  });
+  std::ranges::stable_sort(largest_first, std::greater{},
+                           [&](auto at) { return demands[at].bytes; });
   PathPlanner planner(graph, routes, rate_of, seed);
   std::vector<PlacedPath> paths(demands.size());
   for (std::uint32_t idle = 0; idle < kIdlePasses && planner.steps() < kMaxSteps; ++idle) {

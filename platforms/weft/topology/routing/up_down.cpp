@@ -8,7 +8,7 @@ void UpDownRouter::route_to(std::uint32_t destination) {
   for (const std::uint32_t index : order_) ports_[index].clear();
   measure_distances(destination);
   const auto has_choice = [](const State& state) { return state.can_climb && state.can_descend; };
-  if (std::any_of(states_.begin(), states_.end(), has_choice)) forbid_climbs_after_descents();
+  if (std::ranges::any_of(states_, has_choice)) forbid_climbs_after_descents();
   collect_ports();
 }
 
@@ -39,8 +39,8 @@ void UpDownRouter::forbid_climbs_after_descents() {
     if (host_counts_[from] == 0 && !states_[from].carries_traffic) continue;
     const std::vector<Hop>& hops = hops_[from];
     const auto is_usable = [&](const Hop& hop) { return is_next_hop(from, hop.to); };
-    if (std::none_of(hops.begin(), hops.end(), is_usable)) {
-      const auto descent = std::find_if(hops.begin(), hops.end(), [&](const Hop& hop) {
+    if (std::ranges::none_of(hops, is_usable)) {
+      const auto descent = std::ranges::find_if(hops, [&](const Hop& hop) {
         return is_nearer(from, hop.to) && !is_up(from, hop.to) && states_[hop.to].can_descend;
       });
       states_[descent->to].can_climb = false;

@@ -25,6 +25,12 @@ Extent Collective::part(std::uint32_t index, std::uint32_t parts) const {
           (each + (index < longer ? 1 : 0)) * element};
 }
 
+std::vector<std::uint32_t> first_numbers(std::size_t count) {
+  std::vector<std::uint32_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
 std::string describe(const Collective& coll) {
   std::string text(coll.kind->name);
   if (coll.kind->has_data()) text += " of " + readable_size(coll.bytes);
@@ -47,9 +53,7 @@ const Method& method_of(const Collective& coll) {
 std::vector<std::uint32_t> holders_of(const Collective& coll, std::uint32_t part) {
   if (coll.kind->output == Data::OwnPart) return {part};
   if (coll.kind->output == Data::RootVector) return {coll.root};
-  std::vector<std::uint32_t> all(coll.ranks());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  return first_numbers(coll.ranks());
 }
 
 }  // namespace weft::workload

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,6 +29,10 @@ struct Layout {
 
   std::uint32_t groups() const { return static_cast<std::uint32_t>(starts.size() - 1); }
   std::uint32_t length(std::uint32_t group) const { return starts[group + 1] - starts[group]; }
+  std::uint32_t group_at(std::uint32_t position) const {
+    return static_cast<std::uint32_t>(std::ranges::upper_bound(starts, position) - starts.begin() -
+                                      1);
+  }
   std::uint32_t shortest() const;
   bool is_even() const { return std::uint64_t{shortest()} * groups() == ranks.size(); }
   void end_group() { starts.push_back(static_cast<std::uint32_t>(ranks.size())); }
@@ -75,6 +80,9 @@ struct Collective {
   Extent part(std::uint32_t index, std::uint32_t parts) const;
   Extent part(std::uint32_t index) const { return part(index, ranks()); }
 };
+
+/// 0, 1 and so on, up to count - 1.
+std::vector<std::uint32_t> first_numbers(std::size_t count);
 
 /// "allreduce of 1 MiB (fp32 sum) on 8 ranks by ring".
 std::string describe(const Collective& coll);

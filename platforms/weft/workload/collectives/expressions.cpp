@@ -10,7 +10,7 @@ Expressions::Id Expressions::input(std::uint32_t rank, std::uint32_t piece) {
 }
 
 Expressions::Id Expressions::combine(std::span<const Id> terms) {
-  if (std::count(terms.begin(), terms.end(), kUndefined) > 0) return kUndefined;
+  if (std::ranges::count(terms, kUndefined) > 0) return kUndefined;
   nodes_.push_back(
       {static_cast<std::uint32_t>(terms_.size()), static_cast<std::uint32_t>(terms.size())});
   terms_.insert(terms_.end(), terms.begin(), terms.end());
@@ -43,8 +43,7 @@ ReductionOrder Expressions::order_of(Id value, std::uint32_t ranks, std::uint32_
     is_used[node.first] = true;
     terms.push_back({true, node.first});
   }
-  return std::count(is_used.begin(), is_used.end(), false) == 0 ? order
-                                                                : ring_reduction_order(ranks, 0);
+  return std::ranges::count(is_used, false) == 0 ? order : ring_reduction_order(ranks, 0);
 }
 
 }  // namespace weft::workload

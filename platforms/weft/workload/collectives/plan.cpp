@@ -19,7 +19,7 @@ std::vector<std::uint32_t> Plan::destinations() const {
 }
 
 Move Plan::operator[](std::uint32_t index) const {
-  const auto place = std::upper_bound(ends_.begin(), ends_.end(), index) - ends_.begin();
+  const auto place = std::ranges::upper_bound(ends_, index) - ends_.begin();
   const RingPass& leg = legs_[place];
   Move move = leg.move;
   if (leg.members == 0) return move;

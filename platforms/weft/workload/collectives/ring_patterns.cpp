@@ -61,7 +61,7 @@ Shape shape_ring(const Collective& coll) { return {coll.ranks(), 0, 2 * coll.ran
 // A broadcast starts at the root, and a reduction ends there.
 Layout order_chain(const Collective& coll, std::uint32_t channel) {
   std::vector<std::uint32_t> ranks = order_ring(coll, channel).ranks;
-  const auto root = std::find(ranks.begin(), ranks.end(), coll.root);
+  const auto root = std::ranges::find(ranks, coll.root);
   std::rotate(ranks.begin(), coll.kind->reduces ? root + 1 : root, ranks.end());
   return {std::move(ranks)};
 }

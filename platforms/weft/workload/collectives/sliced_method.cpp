@@ -18,7 +18,7 @@ class SlicedProgram final : public Program {
          ++index) {
       Channel& channel = channels_.emplace_back(Channel{call.coll.rank_order[index]});
       const std::vector<std::uint32_t>& ranks = channel.rank_order.ranks;
-      const auto position = std::find(ranks.begin(), ranks.end(), call.rank) - ranks.begin();
+      const auto position = std::ranges::find(ranks, call.rank) - ranks.begin();
       channel.plan = slicing_.plan(channel.rank_order, static_cast<std::uint32_t>(position));
     }
   }

@@ -1,8 +1,7 @@
-#include "weft/workload/collectives/plan.h"
-
 #include <algorithm>
 #include <bit>
-#include <numeric>
+
+#include "weft/workload/collectives/plan.h"
 
 namespace weft::workload {
 namespace {
@@ -31,16 +30,11 @@ std::vector<std::uint32_t> children_of(std::uint32_t node, std::uint32_t nodes) 
 // channels has its own rail.
 Layout order_tree(const Collective& coll, std::uint32_t channel) {
   const Layout& layout = coll.layout;
-  const auto root_at = static_cast<std::uint32_t>(
-      std::find(layout.ranks.begin(), layout.ranks.end(), coll.root) - layout.ranks.begin());
-  std::vector<std::uint32_t> servers(layout.groups());
-  std::iota(servers.begin(), servers.end(), 0);
+  const auto root_at =
+      static_cast<std::uint32_t>(std::ranges::find(layout.ranks, coll.root) - layout.ranks.begin());
+  std::vector<std::uint32_t> servers = first_numbers(layout.groups());
   const bool is_rooted = coll.kind->has_root();
-  if (is_rooted) {
-    const auto home = std::upper_bound(layout.starts.begin(), layout.starts.end(), root_at) -
-                      layout.starts.begin() - 1;
-    std::rotate(servers.begin(), servers.begin() + home, servers.end());
-  }
+  if (is_rooted) std::ranges::rotate(servers, servers.begin() + layout.group_at(root_at));
   const auto moving = servers.begin() + (is_rooted ? 1 : 0);
   if (channel % 2 == 1 && moving != servers.end()) std::rotate(moving, moving + 1, servers.end());
 
@@ -56,14 +50,8 @@ Layout order_tree(const Collective& coll, std::uint32_t channel) {
   return rank_order;
 }
 
-std::uint32_t server_at(const Layout& rank_order, std::uint32_t position) {
-  return static_cast<std::uint32_t>(
-      std::upper_bound(rank_order.starts.begin(), rank_order.starts.end(), position) -
-      rank_order.starts.begin() - 1);
-}
-
 std::vector<std::uint32_t> positions_below(const Layout& rank_order, std::uint32_t position) {
-  const std::uint32_t server = server_at(rank_order, position);
+  const std::uint32_t server = rank_order.group_at(position);
   std::vector<std::uint32_t> below;
   if (position + 1 < rank_order.starts[server + 1]) below.push_back(position + 1);
   if (position != rank_order.starts[server]) return below;
@@ -83,7 +71,7 @@ Move upward(Action action, std::uint32_t peer, std::uint32_t child) {
 }
 
 Plan plan_tree(const Collective& coll, const Layout& rank_order, std::uint32_t position) {
-  const std::uint32_t server = server_at(rank_order, position);
+  const std::uint32_t server = rank_order.group_at(position);
   const std::uint32_t parent = position == 0 ? 0
                                : position == rank_order.starts[server]
                                    ? rank_order.starts[parent_of(server, rank_order.groups())]
@@ -96,7 +84,7 @@ Plan plan_tree(const Collective& coll, const Layout& rank_order, std::uint32_t p
     plan.add(upward(Action::Reduce, below[child], child));
   if (climbs && position > 0) {
     const std::vector<std::uint32_t> siblings = positions_below(rank_order, parent);
-    const auto place = std::find(siblings.begin(), siblings.end(), position) - siblings.begin();
+    const auto place = std::ranges::find(siblings, position) - siblings.begin();
     plan.add(upward(Action::Send, parent, static_cast<std::uint32_t>(place)));
   }
   if (coll.kind->output == Data::RootVector) return plan;

@@ -13,7 +13,7 @@ void Scheduler::reserve(std::span<const std::uint32_t> hosts) {
 }
 
 std::uint32_t Scheduler::free_hosts() const {
-  return static_cast<std::uint32_t>(std::count(is_taken_.begin(), is_taken_.end(), false));
+  return static_cast<std::uint32_t>(std::ranges::count(is_taken_, false));
 }
 
 std::vector<std::uint32_t> Scheduler::place(std::uint32_t count) {
@@ -23,8 +23,7 @@ std::vector<std::uint32_t> Scheduler::place(std::uint32_t count) {
   }
   if (placement_ == Placement::Scattered) {
     const auto lot = [this](std::uint32_t host) { return (seed_ / sites_[host].server).value; };
-    std::stable_sort(hosts.begin(), hosts.end(),
-                     [&](std::uint32_t a, std::uint32_t b) { return lot(a) < lot(b); });
+    std::ranges::stable_sort(hosts, {}, lot);
   } else if (placement_ == Placement::TopologyAware) {
     hosts = fewest_leaves(hosts, count);
   }
@@ -50,9 +49,8 @@ std::vector<std::uint32_t> Scheduler::fewest_leaves(const std::vector<std::uint3
     const std::size_t room = std::min(count - chosen.size(), by_room.rbegin()->first);
     std::vector<std::uint32_t> hosts =
         std::move(by_room.extract(by_room.lower_bound(room)).mapped());
-    std::stable_sort(hosts.begin(), hosts.end(), [&](std::uint32_t a, std::uint32_t b) {
-      return free_in_server[sites_[a].server] > free_in_server[sites_[b].server];
-    });
+    std::ranges::stable_sort(hosts, std::greater{},
+                             [&](auto host) { return free_in_server[sites_[host].server]; });
     chosen.insert(chosen.end(), hosts.begin(), hosts.end());
   }
   return chosen;

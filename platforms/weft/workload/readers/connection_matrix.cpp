@@ -38,14 +38,9 @@ class MatrixReader {
         start_unit_(has_unit_ ? start_unit : 1_us) {}
 
   Reading read() {
-    while (line_.next()) {
-      const MatrixWords words = line_.words();
-      if (!words.empty()) read_line(words);
-    }
+    while (line_.next_entry()) read_line(line_.words());
     check_counts();
-    for (std::string& warning : triggers_.resolve(file_, work_)) {
-      result_.warnings.push_back(std::move(warning));
-    }
+    if (const auto warning = triggers_.resolve(file_, work_)) result_.warnings.push_back(*warning);
     add_notes();
     result_.summary = count_of(work_.flows.size(), "flow");
     if (!work_.trigger_ids.empty())
@@ -66,16 +61,15 @@ class MatrixReader {
       line_.fail("failure lines are not available in this release");
     } else if (const auto entry = header_.find(keyword); entry != header_.end()) {
       if (words.size() != 2) {
-        line_.fail(fmt::format("expected one number after {}", quote(words[0])));
+        line_.fail("expected one number after {}", quote(words[0]));
       }
-      if (entry->second.line != 0) line_.fail(fmt::format("{} is given twice", quote(words[0])));
+      if (entry->second.line != 0) line_.fail("{} is given twice", quote(words[0]));
       entry->second = {line_.count(words[1], keyword), line_.number()};
     } else if (work_.flows.empty()) {
       if (unknown_header_lines_++ == 0) first_unknown_line_ = line_.number();
     } else {
-      line_.fail(
-          fmt::format("expected a flow such as '0->1 start 0 size 4096', or a trigger; found {}",
-                      quote(line_.line())));
+      line_.fail("expected a flow such as '0->1 start 0 size 4096', or a trigger; found {}",
+                 quote(line_.line()));
     }
   }
 
@@ -93,9 +87,8 @@ class MatrixReader {
     if (!problem.empty()) line_.fail(problem);
     const Declared nodes = header_.at("nodes");
     if (nodes.line != 0 && std::max(source, destination) >= nodes.count) {
-      line_.fail(fmt::format("host {} is out of range: line {} declares {}",
-                             std::max(source, destination), nodes.line,
-                             count_of(nodes.count, "node")));
+      line_.fail("host {} is out of range: line {} declares {}", std::max(source, destination),
+                 nodes.line, count_of(nodes.count, "node"));
     }
     flow.source = static_cast<std::uint32_t>(source);
     flow.destination = static_cast<std::uint32_t>(destination);
@@ -127,8 +120,8 @@ class MatrixReader {
     if (keyword == "size") {
       flow.bytes = line_.count(value, "size");
       if (flow.bytes > workload::kLargestTransfer) {
-        line_.fail(fmt::format("size {} is over the limit of {}", quote(value),
-                               readable_size(workload::kLargestTransfer)));
+        line_.fail("size {} is over the limit of {}", quote(value),
+                   readable_size(workload::kLargestTransfer));
       }
     } else if (keyword == "start") {
       flow.start = read_start(value);
@@ -143,8 +136,7 @@ class MatrixReader {
       has_priorities_ |= keyword == "prio";
     } else {
       line_.fail(quote(keyword) +
-                 " is not size, start, id, prio, trigger, send_done_trigger or "
-                 "recv_done_trigger");
+                 " is not size, start, id, prio, trigger, send_done_trigger or recv_done_trigger");
     }
   }
 
@@ -153,14 +145,13 @@ class MatrixReader {
     try {
       count = parse_fraction(value);
     } catch (const ConfigError&) {
-      line_.fail(fmt::format("start {} is not a number of 0 or more", quote(value)));
+      line_.fail("start {} is not a number of 0 or more", quote(value));
     }
     if (!has_unit_ && count >= kMinDoubtfulStart) doubt_unit(value, count);
     const double picos = count * static_cast<double>(start_unit_.count());
     if (picos > static_cast<double>(workload::kLatestStart.count())) {
-      line_.fail(
-          fmt::format("start {} is later than the limit of {}; is workload.start_unit right?",
-                      quote(value), readable_time(workload::kLatestStart)));
+      line_.fail("start {} is later than the limit of {}; is workload.start_unit right?",
+                 quote(value), readable_time(workload::kLatestStart));
     }
     has_start_times_ |= picos > 0;
     return Time(std::llround(picos));
@@ -173,14 +164,14 @@ class MatrixReader {
         "if it counts microseconds, as htsim's UEC reads it; set workload.start_unit to 1ps or 1us",
         quote(value), count / 1e6, count / 1e6);
     if (count >= kMinAmbiguousStart) line_.fail(doubt);
-    result_.warnings.push_back(fmt::format("{}: {}", line_.where().text(), doubt));
+    result_.warnings.push_back(message_at(line_.where(), "{}", doubt));
   }
 
   void check_counts() {
     if (header_.at("connections").line == 0) {
-      throw InputError(file_.at(std::max<std::size_t>(first_unknown_line_, 1)),
-                       "there is no 'Connections N' line, so this is not an htsim connection "
-                       "matrix");
+      throw InputError(
+          file_.at(std::max<std::size_t>(first_unknown_line_, 1)),
+          "there is no 'Connections N' line, so this is not an htsim connection matrix");
     }
     check_count("connections", work_.flows.size());
     check_count("triggers", triggers_.defined());
@@ -190,20 +181,18 @@ class MatrixReader {
   void check_count(const std::string& name, std::size_t found) const {
     const Declared declared = header_.at(name);
     if (declared.count == found || declared.line == 0) return;
-    throw InputError(
-        file_.at(declared.line),
-        fmt::format("the header declares {} {}, but the file holds {}{}", declared.count, name,
-                    found,
-                    found < declared.count
-                        ? fmt::format(" and ends at line {}; is it cut off?", line_.number())
-                        : ""));
+    throw InputError(file_.at(declared.line), "the header declares {} {}, but the file holds {}{}",
+                     declared.count, name, found,
+                     found < declared.count
+                         ? fmt::format(" and ends at line {}; is it cut off?", line_.number())
+                         : "");
   }
 
   void add_notes() {
     if (unknown_header_lines_ > 0) {
-      result_.warnings.push_back(fmt::format("{}: skipped {} in the header",
-                                             file_.at(first_unknown_line_).text(),
-                                             count_of(unknown_header_lines_, "unknown line")));
+      result_.warnings.push_back(message_at(file_.at(first_unknown_line_),
+                                            "skipped {} in the header",
+                                            count_of(unknown_header_lines_, "unknown line")));
     }
     if (has_priorities_) {
       result_.notes.emplace_back("'prio' is ignored, as only htsim's NDP reads it");

@@ -48,29 +48,28 @@ class DistributionReader {
     const bool is_point = to_number(columns[0]) || (columns[0].find_first_of("0123456789") == 0 &&
                                                     to_number(columns.back()));
     if (is_first && !is_point) return skip_heading();
-    const std::string_view text = line_.line().substr(0, line_.line().find('#'));
+    const std::string_view text = line_.before_comment();
     const bool has_cells = text.find_first_of(",;") != std::string_view::npos;
     if (is_first && !stated_mean_ && columns.size() == 1 && !has_cells) {
-      stated_mean_ = read_number(line_, columns[0], "the mean");
+      stated_mean_ = read_number(columns[0], "the mean", line_.where());
       mean_line_ = line_.number();
       return;
     }
     if (is_first) width_ = columns.size() == 3 ? 3 : 2;
     if (columns.size() != width_) {
-      line_.fail(fmt::format("expected a size{} and a cumulative probability; found {}",
-                             width_ == 3 ? ", a 1" : "", quote(line_.line())));
+      line_.fail("expected a size{} and a cumulative probability; found {}",
+                 width_ == 3 ? ", a 1" : "", quote(line_.line()));
     }
     if (width_ == 3 && to_number(columns[1]) != 1.0) {
-      line_.fail(
-          fmt::format("the middle one of three columns must be 1, not {}", quote(columns[1])));
+      line_.fail("the middle one of three columns must be 1, not {}", quote(columns[1]));
     }
     if (text.find(';') != std::string_view::npos && may_group_thousands(columns[0])) {
-      line_.fail(fmt::format("the size in {} may have a mark between thousands; write it without",
-                             quote(text)));
+      line_.fail("the size in {} may have a mark between thousands; write it without", quote(text));
     }
     std::string_view share = columns.back();
     if (share.ends_with('%')) share.remove_suffix(1);
-    add({read_number(line_, columns[0], "size"), read_number(line_, share, "probability")});
+    add({read_number(columns[0], "size", line_.where()),
+         read_number(share, "probability", line_.where())});
   }
 
   void skip_heading() {
@@ -83,11 +82,11 @@ class DistributionReader {
     if (!sizes_.points.empty()) {
       const auto [bytes, probability] = sizes_.points.back();
       if (point.bytes < bytes) {
-        line_.fail(fmt::format("the size falls from {} to {}", bytes, point.bytes));
+        line_.fail("the size falls from {} to {}", bytes, point.bytes);
       }
       if (point.probability < probability) {
-        line_.fail(fmt::format("the probability falls from {} to {}, so it is not cumulative",
-                               probability, point.probability));
+        line_.fail("the probability falls from {} to {}, so it is not cumulative", probability,
+                   point.probability);
       }
     }
     sizes_.points.push_back(point);
@@ -97,19 +96,18 @@ class DistributionReader {
   void scale_probabilities() {
     const double last = sizes_.points.back().probability;
     if (std::abs(last - 1) > 1e-5 && std::abs(last - 100) > 1e-3) {
-      throw InputError(
-          file_.at(last_line_),
-          fmt::format("the last probability is {}, and neither 1 nor 100; is the file cut off?",
-                      last));
+      throw InputError(file_.at(last_line_),
+                       "the last probability is {}, and neither 1 nor 100; is the file cut off?",
+                       last);
     }
     for (auto& point : sizes_.points) point.probability /= last;
   }
 
   void check_stated_mean() {
     if (!stated_mean_ || std::abs(*stated_mean_ / sizes_.mean() - 1) <= 0.05) return;
-    result_.warnings.push_back(
-        fmt::format("{}: the stated mean is {}, but the points give {:.6g}, which is used",
-                    file_.at(mean_line_).text(), *stated_mean_, sizes_.mean()));
+    result_.warnings.push_back(message_at(
+        file_.at(mean_line_), "the stated mean is {}, but the points give {:.6g}, which is used",
+        *stated_mean_, sizes_.mean()));
   }
 
   void scale_sizes() {

@@ -1,7 +1,5 @@
 #include "weft/workload/readers/fields.h"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <cmath>
 
@@ -23,16 +21,14 @@ std::optional<double> to_number(std::string_view word) {
   return value;
 }
 
-double read_number(const LineReader& line, std::string_view word, std::string_view what) {
+double read_number(std::string_view word, std::string_view what, const Location& where) {
   const std::optional<double> value = to_number(word);
-  if (!value || *value < 0) {
-    line.fail(fmt::format("{}: {} is not a number of 0 or more", what, quote(word)));
-  }
-  return *value;
+  if (value && *value >= 0) return *value;
+  throw InputError(where, "{}: {} is not a number of 0 or more", what, quote(word));
 }
 
 std::vector<std::string> columns_of(const LineReader& line) {
-  std::string text(line.line().substr(0, line.line().find('#')));
+  std::string text(line.before_comment());
   // Spreadsheets separate with semicolons where the decimal mark is a comma.
   const char comma = text.find(';') == std::string::npos ? ' ' : '.';
   for (char& letter : text) {
@@ -48,8 +44,8 @@ std::vector<std::string> columns_of(const LineReader& line) {
 
 std::uint64_t checked_size(std::uint64_t bytes, const Location& where) {
   if (bytes <= workload::kLargestTransfer) return bytes;
-  throw InputError(where, fmt::format("a size of {} is over the limit of {}", readable_size(bytes),
-                                      readable_size(workload::kLargestTransfer)));
+  throw InputError(where, "a size of {} is over the limit of {}", readable_size(bytes),
+                   readable_size(workload::kLargestTransfer));
 }
 
 Time checked_time(double count, Time unit, const Location& where) {
@@ -57,16 +53,16 @@ Time checked_time(double count, Time unit, const Location& where) {
   if (picos <= static_cast<double>(workload::kLatestStart.count())) {
     return Time(std::llround(picos));
   }
-  throw InputError(where, fmt::format("a time of {:g} s is over the limit of {}", picos / 1e12,
-                                      readable_time(workload::kLatestStart)));
+  throw InputError(where, "a time of {:g} s is over the limit of {}", picos / 1e12,
+                   readable_time(workload::kLatestStart));
 }
 
 std::uint32_t checked_ranks(std::uint64_t ranks, const Options& options, const Location& where) {
   if (ranks == 0) throw InputError(where, "there must be at least one rank");
   if (ranks > kMaxRanks) throw InputError(where, over_limit(kMaxRanks, "rank"));
   if (options.ranks && *options.ranks != ranks) {
-    throw InputError(where, fmt::format("this is for {}, but workload.ranks is {}",
-                                        count_of(ranks, "rank"), *options.ranks));
+    throw InputError(where, "this is for {}, but workload.ranks is {}", count_of(ranks, "rank"),
+                     *options.ranks);
   }
   return static_cast<std::uint32_t>(ranks);
 }

@@ -18,7 +18,7 @@ std::string over_limit(std::uint64_t limit, std::string_view thing, std::string_
 std::optional<double> to_number(std::string_view word);
 
 /// A number of 0 or more, or fails naming `what`.
-double read_number(const LineReader& line, std::string_view word, std::string_view what);
+double read_number(std::string_view word, std::string_view what, const Location& where);
 
 /// A line's values, between blanks, commas or semicolons, and without their quotes.
 std::vector<std::string> columns_of(const LineReader& line);

@@ -82,9 +82,9 @@ class FlowReader {
       read_flow(columns);
     }
     if (!columns.empty()) {
-      result_.warnings.push_back(fmt::format("{}: skipped the rest, as line {} declares only {}",
-                                             line_.where().text(), header.line,
-                                             count_of(declared, "flow")));
+      result_.warnings.push_back(message_at(line_.where(),
+                                            "skipped the rest, as line {} declares only {}",
+                                            header.line, count_of(declared, "flow")));
     }
     check_count(declared, header);
     add_notes();
@@ -115,8 +115,8 @@ class FlowReader {
     const std::string counts = fmt::format("the file declares {}, but holds {}",
                                            count_of(declared, "flow"), readable_count(found));
     if (!has_stale_digit(declared, found)) throw InputError(header, counts + "; is it cut off?");
-    result_.warnings.push_back(fmt::format(
-        "{}: {}; the last digit is taken as left over by the generator", header.text(), counts));
+    result_.warnings.push_back(
+        message_at(header, "{}; the last digit is taken as left over by the generator", counts));
   }
 
   std::uint64_t read_host(const std::string& word, std::string_view what) const {
@@ -124,7 +124,7 @@ class FlowReader {
     if (host_of_id_.empty()) return id;
     const auto host = host_of_id_.find(id);
     if (host == host_of_id_.end()) {
-      line_.fail(fmt::format("node {} is not a host of the topology file", id));
+      line_.fail("node {} is not a host of the topology file", id);
     }
     return host->second;
   }
@@ -134,26 +134,26 @@ class FlowReader {
       line_.fail(over_limit(workload::kMaxFlows, "flow"));
     }
     if (columns.size() != dialect().width) {
-      line_.fail(fmt::format("expected {} (workload.flow_columns: {}); found {}", dialect().columns,
-                             dialect().name, quote(line_.line())));
+      line_.fail("expected {} (workload.flow_columns: {}); found {}", dialect().columns,
+                 dialect().name, quote(line_.line()));
     }
     const std::uint64_t source = read_host(columns[0], "source");
     const std::uint64_t destination = read_host(columns[1], "destination");
-    if (source == destination) line_.fail(fmt::format("node {} sends to itself", columns[0]));
+    if (source == destination) line_.fail("node {} sends to itself", columns[0]);
     const std::string problem = workload::flow_problem(source, destination, options_.hosts);
     if (!problem.empty()) line_.fail(problem);
     priorities_.insert(line_.count(columns[2], "priority"));
 
     const Location where = line_.where();
     std::uint64_t bytes = checked_size(line_.count(columns[dialect().size_column], "size"), where);
-    const double start = read_number(line_, columns[dialect().size_column + 1], "start");
+    const double start = read_number(columns[dialect().size_column + 1], "start", where);
     if (layout_ == FlowColumns::Hpcc) line_.count(columns[3], "port");
     if (layout_ == FlowColumns::Packets) {
-      const double stop = read_number(line_, columns[5], "stop");
+      const double stop = read_number(columns[5], "stop", where);
       if (stop < start) {
         line_.fail(
-            "the flow stops before it starts; if column 5 is its size, set "
-            "workload.flow_columns: hpcc");
+            "the flow stops before it starts; if column 5 is its size, set workload.flow_columns: "
+            "hpcc");
       }
       result_.lifetimes.push_back(
           checked_time(std::min(stop - start, kLongestLifetime), 1000_ms, where));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/workload/readers/fields.h"
 
 namespace weft::readers {
@@ -18,16 +19,11 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> names) {
-  return std::find(names.begin(), names.end(), word) != names.end();
-}
-
 [[noreturn]] void refuse(const Location& where, std::string_view cause) {
-  throw InputError(
-      where, fmt::format("{}; the workload formats that Weft reads are Chakra traces, SimAI "
-                         "workloads, GOAL, MSCCL XML, ns-3 flow files, flow-size distributions "
-                         "and htsim's .cm",
-                         cause));
+  throw InputError(where,
+                   "{}; the workload formats that Weft reads are Chakra traces, SimAI workloads, "
+                   "GOAL, MSCCL XML, ns-3 flow files, flow-size distributions and htsim's .cm",
+                   cause);
 }
 
 [[noreturn]] void refuse_as(const Location& where, std::string_view format) {
@@ -35,9 +31,9 @@ bool is_any_of(std::string_view word, std::initializer_list<std::string_view> na
 }
 
 [[noreturn]] void refuse_topology(const Location& where, std::string_view format) {
-  throw InputError(where, fmt::format("this looks like {}, which is a topology and not a "
-                                      "workload; give it as topology.file",
-                                      format));
+  throw InputError(
+      where, "this looks like {}, which is a topology and not a workload; give it as topology.file",
+      format);
 }
 
 [[noreturn]] void refuse_json(const TextFile& file) {

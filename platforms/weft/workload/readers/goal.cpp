@@ -76,13 +76,13 @@ class GoalReader {
     Reading result{.format = "GOAL schedule"};
     result.warnings = check_messages(
         trace_, [&](std::uint32_t, const Step& step) { return file_.at(step.line); });
-    if (const auto absent = std::count(has_block_.begin(), has_block_.end(), false)) {
-      result.warnings.push_back(fmt::format("{}: there is no block for {} of the {}", header.text(),
-                                            absent, count_of(ranks, "rank")));
+    if (const auto absent = std::ranges::count(has_block_, false)) {
+      result.warnings.push_back(message_at(header, "there is no block for {} of the {}", absent,
+                                           count_of(ranks, "rank")));
     }
     if (first_nic_line_ != 0) {
-      result.warnings.push_back(file_.at(first_nic_line_).text() +
-                                ": nic numbers are ignored; a rank is one host, not a server");
+      result.warnings.push_back(message_at(
+          file_.at(first_nic_line_), "nic numbers are ignored; a rank is one host, not a server"));
     }
     result.summary = fmt::format("{}, {} ({}), {}, {}", count_of(ranks, "rank"),
                                  count_of(sends_, "send"), count_of(bytes_, "byte"),
@@ -95,8 +95,7 @@ class GoalReader {
   std::uint32_t read_below(std::uint64_t bound, std::string_view what) {
     const std::uint64_t value = tokens_.number(fmt::format("a {} number", what));
     if (value >= bound) {
-      throw InputError(tokens_.where(),
-                       fmt::format("{} {} is out of range: 0 to {}", what, value, bound - 1));
+      throw InputError(tokens_.where(), "{} {} is out of range: 0 to {}", what, value, bound - 1);
     }
     return static_cast<std::uint32_t>(value);
   }
@@ -105,7 +104,7 @@ class GoalReader {
     tokens_.expect("rank");
     Block block{.rank = read_below(trace_.ranks(), "rank")};
     if (has_block_[block.rank]) {
-      throw InputError(tokens_.where(), fmt::format("rank {} has a second block", block.rank));
+      throw InputError(tokens_.where(), "rank {} has a second block", block.rank);
     }
     has_block_[block.rank] = true;
     tokens_.expect("{");
@@ -127,8 +126,7 @@ class GoalReader {
     }
     const bool is_labelled = tokens_.accept(":");
     if (is_labelled && !block.step_of_label.emplace(first, block.steps.size()).second) {
-      throw InputError(tokens_.where(),
-                       fmt::format("rank {} has the label {} twice", block.rank, quote(first)));
+      throw InputError(tokens_.where(), "rank {} has the label {} twice", block.rank, quote(first));
     }
     if (sends_ + receives_ + calcs_ == kMaxSteps) {
       throw InputError(tokens_.where(), over_limit(kMaxSteps, "operation"));
@@ -184,8 +182,8 @@ class GoalReader {
       const auto step_of = [&](std::string_view label) {
         const auto entry = block.step_of_label.find(label);
         if (entry != block.step_of_label.end()) return entry->second;
-        throw InputError(file_.at(requirement.line),
-                         fmt::format("rank {} has no label {}", block.rank, quote(label)));
+        throw InputError(file_.at(requirement.line), "rank {} has no label {}", block.rank,
+                         quote(label));
       };
       Step& later = block.steps[step_of(requirement.later)];
       (requirement.needs_only_start ? later.after_start : later.after)
@@ -194,9 +192,8 @@ class GoalReader {
     const Indices cycle = sort_steps(block.steps);
     if (cycle.empty()) return;
     const auto name = [&](std::uint32_t step) { return quote(block.labels[step]); };
-    throw InputError(
-        file_.at(block.steps[cycle.front()].line),
-        fmt::format("rank {} has a cycle: {}", block.rank, describe_cycle(cycle, name)));
+    throw InputError(file_.at(block.steps[cycle.front()].line), "rank {} has a cycle: {}",
+                     block.rank, describe_cycle(cycle, name));
   }
 
   const TextFile& file_;

@@ -1,11 +1,9 @@
 #include "weft/workload/readers/goal_tokens.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <charconv>
 
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 
 namespace weft::readers {
 namespace {
@@ -68,12 +66,10 @@ void GoalTokens::expect(std::string_view keyword) {
 }
 
 std::uint64_t GoalTokens::number(std::string_view what) {
-  std::uint64_t value = 0;
-  const char* const last = next_.data() + next_.size();
-  const auto [end, error] = std::from_chars(next_.data(), last, value);
-  if (error != std::errc{} || end != last) fail_expecting(what);
+  const auto value = to_integer<std::uint64_t>(next_);
+  if (!value) fail_expecting(what);
   take();
-  return value;
+  return *value;
 }
 
 std::string_view GoalTokens::label() {
@@ -83,9 +79,9 @@ std::string_view GoalTokens::label() {
 
 void GoalTokens::fail_expecting(std::string_view what) const {
   if (next_.empty()) {
-    throw InputError(where(), fmt::format("expected {}, but the file ends; is it cut off?", what));
+    throw InputError(where(), "expected {}, but the file ends; is it cut off?", what);
   }
-  throw InputError(file_.at(next_line_), fmt::format("expected {}; found {}", what, quote(next_)));
+  throw InputError(file_.at(next_line_), "expected {}; found {}", what, quote(next_));
 }
 
 }  // namespace weft::readers

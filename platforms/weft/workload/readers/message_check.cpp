@@ -71,15 +71,15 @@ class Check {
       const Tally receives = exact == inbox.receives.end() ? Tally{} : exact->second;
       if (receives.count < sends.count && count_in(sent, all) > count_in(wanted, all) &&
           first_unreceived_.empty()) {
-        first_unreceived_ =
-            fmt::format("{}: rank {} has too few receives for the messages {}",
-                        locate_(envelope.first, *sends.last).text(), rank, describe(envelope));
+        first_unreceived_ = message_at(locate_(envelope.first, *sends.last),
+                                       "rank {} has too few receives for the messages {}", rank,
+                                       describe(envelope));
       }
       if (receives.count == sends.count && receives.bytes != sends.bytes && other_size_.empty()) {
-        other_size_ = fmt::format(
-            "{}: rank {} expects {} {}, but is sent {}; the senders' sizes count",
-            locate_(rank, *receives.last).text(), rank, count_of(receives.bytes, "byte"),
-            describe(envelope), readable_count(sends.bytes));
+        other_size_ = message_at(locate_(rank, *receives.last),
+                                 "rank {} expects {} {}, but is sent {}; the senders' sizes count",
+                                 rank, count_of(receives.bytes, "byte"), describe(envelope),
+                                 readable_count(sends.bytes));
       }
     }
   }
@@ -117,10 +117,9 @@ class Check {
   void require(std::uint32_t rank, Envelope pattern, const Step& step, std::uint64_t sent,
                std::uint64_t wanted) const {
     if (wanted <= sent) return;
-    throw InputError(locate_(rank, step),
-                     fmt::format("rank {} would wait for ever: it has {} {}, but is sent {}", rank,
-                                 count_of(wanted, "receive"), describe(pattern),
-                                 count_of(sent, "such message")));
+    throw InputError(
+        locate_(rank, step), "rank {} would wait for ever: it has {} {}, but is sent {}", rank,
+        count_of(wanted, "receive"), describe(pattern), count_of(sent, "such message"));
   }
 
   const Locate& locate_;

@@ -16,16 +16,16 @@ Indices cycle_among(const std::vector<Indices>& waits_for, const Indices& unmet)
   while (!is_visited[item]) {
     is_visited[item] = true;
     path.push_back(item);
-    item = *std::find_if(waits_for[item].begin(), waits_for[item].end(),
-                         [&](std::uint32_t earlier) { return unmet[earlier] > 0; });
+    item = *std::ranges::find_if(waits_for[item],
+                                 [&](std::uint32_t earlier) { return unmet[earlier] > 0; });
   }
-  path.erase(path.begin(), std::find(path.begin(), path.end(), item));
+  path.erase(path.begin(), std::ranges::find(path, item));
   return path;
 }
 
 void renumber(Indices& indices, const Indices& place) {
   for (std::uint32_t& index : indices) index = place[index];
-  std::sort(indices.begin(), indices.end());
+  std::ranges::sort(indices);
   indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
 }
 

@@ -68,7 +68,7 @@ void warn_of_namesakes(const std::filesystem::path& path, Reading& reading) {
   reading.warnings.push_back(fmt::format(
       "{}: every rank replays this file, and {} is not read; if that is another rank's, name the "
       "files <prefix>.<rank>.et",
-      printable(path.string()), quote(*std::min_element(others.begin(), others.end()))));
+      printable(path.string()), quote(*std::ranges::min_element(others))));
 }
 
 }  // namespace
@@ -86,9 +86,9 @@ Reading read_workload(const std::filesystem::path& path, const Location& named_a
     const std::vector<std::string> names = rank_files_with_prefix(path, named_at);
     if (!names.empty()) return read_rank_files(names, named_at, options);
     if (std::filesystem::is_directory(path, ignored)) {
-      throw InputError(named_at, fmt::format("{} is a directory; for a Chakra trace, name one of "
-                                             "its files, or their prefix",
-                                             printable(path.string())));
+      throw InputError(
+          named_at, "{} is a directory; for a Chakra trace, name one of its files, or their prefix",
+          printable(path.string()));
     }
   }
   const std::string name = path.string();

@@ -1,7 +1,5 @@
 #include "weft/workload/readers/trigger_table.h"
 
-#include <fmt/format.h>
-
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 
@@ -13,7 +11,7 @@ std::uint32_t TriggerTable::use(const LineReader& line, std::string_view id) {
   const auto [entry, is_new] = index_of_id_.try_emplace(number, triggers_.size());
   if (is_new) triggers_.push_back({number, line.number()});
   if (triggers_.size() > workload::kMaxFlows)
-    line.fail(fmt::format("more than {} triggers", workload::kMaxFlows));
+    line.fail("more than {} triggers", workload::kMaxFlows);
   return entry->second;
 }
 
@@ -29,24 +27,24 @@ void TriggerTable::define(const LineReader& line, const std::vector<std::string_
     line.fail("expected 'trigger id N' and then oneshot, multishot or 'barrier count C'");
   }
   Trigger& trigger = triggers_[use(line, words[2])];
-  if (trigger.is_defined) line.fail(fmt::format("trigger {} is defined twice", trigger.id));
+  if (trigger.is_defined) line.fail("trigger {} is defined twice", trigger.id);
   trigger.is_defined = true;
   trigger.one_flow_a_signal = word_is(3, "multishot");
   ++defined_;
   if (!is_barrier) return;
   const std::uint64_t count = line.count(words[5], "count");
   if (count == 0 || count > 2 * workload::kMaxFlows) {
-    line.fail(fmt::format("a barrier's count must be 1 to {}", 2 * workload::kMaxFlows));
+    line.fail("a barrier's count must be 1 to {}", 2 * workload::kMaxFlows);
   }
   trigger.signals = static_cast<std::uint32_t>(count);
 }
 
-std::vector<std::string> TriggerTable::resolve(const TextFile& file,
-                                               workload::Workload& work) const {
+std::optional<std::string> TriggerTable::resolve(const TextFile& file,
+                                                 workload::Workload& work) const {
   for (const Trigger& trigger : triggers_) {
     if (!trigger.is_defined) {
-      throw InputError(file.at(trigger.first_line),
-                       fmt::format("trigger {} is used but never defined", trigger.id));
+      throw InputError(file.at(trigger.first_line), "trigger {} is used but never defined",
+                       trigger.id);
     }
     work.trigger_ids.push_back(trigger.id);
   }
@@ -56,20 +54,20 @@ std::vector<std::string> TriggerTable::resolve(const TextFile& file,
     if (flow.signals_when_sent) ++signalling[*flow.signals_when_sent];
     if (flow.signals_when_received) ++signalling[*flow.signals_when_received];
   }
-  std::vector<std::string> warnings;
+  std::optional<std::string> warning;
   for (workload::Flow& flow : work.flows) {
     if (!flow.gate) continue;
     const std::uint32_t index = flow.gate->trigger;
     const Trigger& trigger = triggers_[index];
     flow.gate->signals = trigger.one_flow_a_signal ? ++waiting[index] : trigger.signals;
-    if (flow.gate->signals > signalling[index] && warnings.empty()) {
-      warnings.push_back(fmt::format(
-          "{}: this flow can never start: it needs {} of trigger {}, and the file gives {}",
-          file.at(flow.line).text(), count_of(flow.gate->signals, "signal"), trigger.id,
-          signalling[index]));
+    if (flow.gate->signals > signalling[index] && !warning) {
+      warning =
+          message_at(file.at(flow.line),
+                     "this flow can never start: it needs {} of trigger {}, and the file gives {}",
+                     count_of(flow.gate->signals, "signal"), trigger.id, signalling[index]);
     }
   }
-  return warnings;
+  return warning;
 }
 
 }  // namespace weft::readers

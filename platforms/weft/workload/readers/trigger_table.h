@@ -17,8 +17,8 @@ class TriggerTable {
   void define(const LineReader& line, const std::vector<std::string_view>& words);
   std::size_t defined() const { return defined_; }
 
-  /// Sets the count of signals that each gated flow waits for, and returns warnings.
-  std::vector<std::string> resolve(const TextFile& file, workload::Workload& work) const;
+  /// Sets the count of signals that each gated flow waits for, and may return a warning.
+  std::optional<std::string> resolve(const TextFile& file, workload::Workload& work) const;
 
  private:
   struct Trigger {

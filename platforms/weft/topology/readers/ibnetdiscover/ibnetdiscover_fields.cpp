@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/readers/ibnetdiscover/subnet.h"
 
 namespace weft::topology {
@@ -23,18 +22,17 @@ constexpr std::uint64_t kWidths[] = {1, 2, 4, 8, 12};
 }  // namespace
 
 std::optional<DeviceKind> device_kind(std::string_view word) {
-  const std::string name = lower_case(word);
-  if (name == "switch" || name == "sw") return DeviceKind::Switch;
-  if (name == "ca" || name == "hca") return DeviceKind::Adapter;
-  if (name == "rt") return DeviceKind::Router;
+  if (is_any_of(word, {"switch", "sw"})) return DeviceKind::Switch;
+  if (is_any_of(word, {"ca", "hca"})) return DeviceKind::Adapter;
+  if (equal_ignoring_case(word, "rt")) return DeviceKind::Router;
   return std::nullopt;
 }
 
 std::uint16_t port_number(const LineReader& line, std::string_view word) {
   const std::uint64_t number = line.count(word, "port");
   if (number == 0 || number > kMaxSwitchPorts) {
-    line.fail(fmt::format("ports count from 1 to at most {}, so {} is out of range",
-                          readable_count(kMaxSwitchPorts), readable_count(number)));
+    line.fail("ports count from 1 to at most {}, so {} is out of range",
+              readable_count(kMaxSwitchPorts), readable_count(number));
   }
   return static_cast<std::uint16_t>(number);
 }
@@ -51,8 +49,8 @@ std::optional<Rate> link_rate(const LineReader& line, std::string_view speed) {
   }
   std::vector<std::string> names;
   for (const Generation& generation : kGenerations) names.emplace_back(generation.name);
-  line.fail(fmt::format("{} is not a link speed: expected 1x, 2x, 4x, 8x or 12x, then {}",
-                        quote(speed), one_of(names)));
+  line.fail("{} is not a link speed: expected 1x, 2x, 4x, 8x or 12x, then {}", quote(speed),
+            one_of(names));
 }
 
 std::string tidy_description(std::string_view text) {
@@ -68,14 +66,15 @@ void NoiseFilter::skip(const LineReader& line, std::string_view expected) {
   const std::string start = lower_case(line.line().substr(0, 7));
   const bool from_tool = start == "ibwarn:" || start.starts_with("src/");
   if (!from_tool && !subnet_.defined.empty()) {
-    line.fail(fmt::format("{} is not {}; is the file cut off?", quote(line.line()), expected));
+    line.fail("{} is not {}; is the file cut off?", quote(line.line()), expected);
   }
   if (std::exchange(from_tool ? saw_tool_warning_ : saw_preamble_, true)) return;
   subnet_.warnings.push_back(
-      from_tool ? fmt::format("{}: ibnetdiscover printed warnings, so it may have missed nodes: {}",
-                              line.where().text(), quote(line.line()))
-                : fmt::format("{}: skipped {} and any other text before the first node",
-                              line.where().text(), quote(line.line())));
+      from_tool ? message_at(line.where(),
+                             "ibnetdiscover printed warnings, so it may have missed nodes: {}",
+                             quote(line.line()))
+                : message_at(line.where(), "skipped {} and any other text before the first node",
+                             quote(line.line())));
 }
 
 }  // namespace weft::topology

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/readers/formats.h"
 #include "weft/topology/readers/ibnetdiscover/subnet.h"
 
@@ -26,19 +25,16 @@ struct DevicePort {
 
 std::uint64_t parse_guid(const LineReader& line, std::string_view word) {
   const std::string_view digits = word.substr(equal_ignoring_case(word.substr(0, 2), "0x") ? 2 : 0);
-  std::uint64_t guid = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), guid, 16);
-  if (error != std::errc{} || end != digits.data() + digits.size()) {
-    line.fail(fmt::format("{} is not a GUID", quote(word)));
-  }
-  return guid;
+  const auto guid = to_integer<std::uint64_t>(digits, 16);
+  if (!guid) line.fail("{} is not a GUID", quote(word));
+  return *guid;
 }
 
 /// Reads TYPE LID PORT GUID.
 DevicePort read_end(Subnet& subnet, const LineReader& line, std::span<const std::string_view> words,
                     const std::string& description) {
   const auto kind = device_kind(words[0]);
-  if (!kind) line.fail(fmt::format("{} is not SW, CA or RT", quote(words[0])));
+  if (!kind) line.fail("{} is not SW, CA or RT", quote(words[0]));
   const std::uint16_t port = port_number(line, words[2]);
   const std::uint64_t guid = parse_guid(line, words[3]);
   // The layout gives no node GUIDs, but the ports of one adapter have consecutive ones.
@@ -98,10 +94,10 @@ void adopt_unlisted_switches(Subnet& subnet, const TextFile& file) {
         adopted[listed.peer] = true;
         peer.line = listed.line;
         subnet.defined.push_back(listed.peer);
-        subnet.warnings.push_back(fmt::format(
-            "{}: switch {} has no lines of its own, so it has only the cables that others list; is "
-            "the file cut off?",
-            file.at(listed.line).text(), peer.label()));
+        subnet.warnings.push_back(message_at(file.at(listed.line),
+                                             "switch {} has no lines of its own, so it has only "
+                                             "the cables that others list; is the file cut off?",
+                                             peer.label()));
       }
       if (!adopted[listed.peer]) continue;
       peer.ports.emplace(listed.peer_port, ListedPort{index, port, listed.rate, listed.line});
@@ -115,8 +111,7 @@ Reading read_ibnetdiscover_ports(const TextFile& file) {
   Subnet subnet;
   NoiseFilter noise(subnet);
   LineReader lines(file);
-  while (lines.next()) {
-    if (lines.line().starts_with('#')) continue;
+  while (lines.next_entry()) {
     if (device_kind(lines.words()[0])) {
       read_line(subnet, lines);
     } else {
@@ -124,7 +119,6 @@ Reading read_ibnetdiscover_ports(const TextFile& file) {
     }
   }
   adopt_unlisted_switches(subnet, file);
-  reconcile(subnet, file);
   return to_reading(subnet, file);
 }
 

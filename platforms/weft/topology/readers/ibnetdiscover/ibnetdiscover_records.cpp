@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/readers/formats.h"
 #include "weft/topology/readers/ibnetdiscover/subnet.h"
 
@@ -69,11 +70,6 @@ class Fields {
   std::string_view rest_;
 };
 
-bool is_heading(std::string_view word) {
-  const std::string name = lower_case(word);
-  return name == "chassis" || name == "non-chassis" || name == "hostname:";
-}
-
 bool is_attribute(std::string_view line) {
   const std::size_t equals = line.find('=');
   return equals != kAbsent && trim(line.substr(0, equals)).find_first_of(" \t") == kAbsent;
@@ -86,12 +82,12 @@ class RecordReader {
   Reading read() {
     NoiseFilter noise(subnet_);
     bool awaits_node = false;
-    while (lines_.next()) {
-      const std::vector<std::string_view> words = lines_.words();
-      if (words.empty() || is_heading(words[0])) continue;
-      if (words[0].starts_with('[') && !subnet_.defined.empty()) {
+    while (lines_.next_entry()) {
+      const std::string_view first = lines_.words()[0];
+      if (is_any_of(first, {"chassis", "non-chassis", "hostname:"})) continue;  // a heading
+      if (first.starts_with('[') && !subnet_.defined.empty()) {
         read_port();
-      } else if (const auto kind = device_kind(words[0])) {
+      } else if (const auto kind = device_kind(first)) {
         read_node(*kind);
         awaits_node = false;
       } else if (is_attribute(lines_.line())) {
@@ -102,7 +98,6 @@ class RecordReader {
     }
     if (awaits_node) lines_.fail("the file ends in a record that has no node line; is it cut off?");
     require_whole_last_line();
-    reconcile(subnet_, file_);
     return to_reading(subnet_, file_);
   }
 
@@ -116,7 +111,7 @@ class RecordReader {
     const std::uint32_t index = subnet_.mention(id, id, lines_);
     Device& device = subnet_.devices[index];
     if (device.line != 0) {
-      lines_.fail(fmt::format("{} was already defined on line {}", quote(id), device.line));
+      lines_.fail("{} was already defined on line {}", quote(id), device.line);
     }
     device.kind = kind;
     if (std::string text = fields.description(); !text.empty())
@@ -128,7 +123,7 @@ class RecordReader {
     Fields fields(lines_);
     const std::uint16_t port = fields.port("the port in brackets");
     if (port > port_count_) {
-      lines_.fail(fmt::format("port {} is out of range: the node has {}", port, port_count_));
+      lines_.fail("port {} is out of range: the node has {}", port, port_count_);
     }
     const std::string_view peer_id = fields.enclosed('"', '"', "the peer's id in quotes");
     latest_ = {.peer = subnet_.mention(peer_id, peer_id, lines_),

@@ -17,12 +17,12 @@ void reconcile_cable(Subnet& subnet, const TextFile& file, std::uint32_t index, 
                        peer.label());
   };
   const auto fail = [&](std::string_view objection) {
-    throw InputError(file.at(near.line), fmt::format("{}, {}", claim(), objection));
+    throw InputError(file.at(near.line), "{}, {}", claim(), objection);
   };
   if (peer.line == 0 && peer.is_aggregation_node()) {
     // Nothing is lost: the engine's own record would only repeat this line.
-    subnet.warnings.push_back(fmt::format("{}: {}, which is never defined; is the file cut off?",
-                                          file.at(near.line).text(), claim()));
+    subnet.warnings.push_back(message_at(
+        file.at(near.line), "{}, which is never defined; is the file cut off?", claim()));
     return;
   }
   if (peer.line == 0) fail("which is never defined; is the file cut off?");
@@ -59,8 +59,8 @@ std::uint32_t Subnet::mention(std::string_view key, std::string_view id, const L
   const std::uint32_t index = device_of_key.try_emplace(lower_case(key), fresh).first->second;
   if (index != fresh) return index;
   if (fresh == kMaxHosts + 2 * kMaxSwitches) {  // each switch may bring an aggregation node
-    line.fail(fmt::format("too many nodes: the limits are {} and {}", count_of(kMaxHosts, "host"),
-                          count_of(kMaxSwitches, "switch", "switches")));
+    line.fail("too many nodes: the limits are {} and {}", count_of(kMaxHosts, "host"),
+              count_of(kMaxSwitches, "switch", "switches"));
   }
   devices.push_back({std::string(id)});
   return index;
@@ -75,11 +75,11 @@ void Subnet::add_port(std::uint32_t device, std::uint16_t port, const ListedPort
                       const LineReader& line) {
   const auto [entry, is_new] = devices[device].ports.emplace(port, listed);
   if (!is_new) {
-    line.fail(fmt::format("port {} of {} was already listed on line {}", port,
-                          devices[device].label(), entry->second.line));
+    line.fail("port {} of {} was already listed on line {}", port, devices[device].label(),
+              entry->second.line);
   }
   if (++listed_ports > 2 * std::size_t{kMaxCables}) {
-    line.fail(fmt::format("too many cables: the limit is {}", readable_count(kMaxCables)));
+    line.fail("too many cables: the limit is {}", readable_count(kMaxCables));
   }
 }
 

@@ -71,7 +71,7 @@ class NoiseFilter {
 /// Checks that both ends of every cable agree, and gives both of them its rate.
 void reconcile(Subnet& subnet, const TextFile& file);
 
-/// Needs a reconciled subnet.
-Reading to_reading(const Subnet& subnet, const TextFile& file);
+/// Reconciles the subnet first.
+Reading to_reading(Subnet& subnet, const TextFile& file);
 
 }  // namespace weft::topology

@@ -17,7 +17,6 @@ class GraphBuilder {
       : subnet_(subnet), file_(file), places_(subnet.devices.size()) {}
 
   Reading build() {
-    reading_.format = "ibnetdiscover";
     reading_.warnings = subnet_.warnings;
     place_devices();
     require_hosts();
@@ -44,14 +43,13 @@ class GraphBuilder {
   void place(std::uint32_t index) {
     if (places_[index]) return;
     const Device& own = device(index);
-    const std::size_t cables =
-        std::count_if(own.ports.begin(), own.ports.end(),
-                      [&](const auto& port) { return is_cable(index, port.second); });
+    const std::size_t cables = std::ranges::count_if(
+        own.ports, [&](const auto& port) { return is_cable(index, port.second); });
     if (cables == 0) return;
     const auto require = [&](std::size_t count, std::size_t max, std::string_view what) {
       if (count <= max) return;
-      throw InputError(file_.at(own.line), fmt::format("{} passes the limit of {} {}", own.label(),
-                                                       readable_count(max), what));
+      throw InputError(file_.at(own.line), "{} passes the limit of {} {}", own.label(),
+                       readable_count(max), what);
     };
     Graph& graph = reading_.graph;
     if (own.kind == DeviceKind::Switch) {
@@ -82,10 +80,10 @@ class GraphBuilder {
     if (!reading_.graph.hosts.empty()) return;
     for (const std::uint32_t index : subnet_.defined) {
       if (device(index).kind != DeviceKind::Adapter || !is_modelled(index)) continue;
-      throw InputError(file_.at(device(index).line),
-                       fmt::format("no host is connected: {} has no cable; is its link down, or "
-                                   "the file cut off?",
-                                   device(index).label()));
+      throw InputError(
+          file_.at(device(index).line),
+          "no host is connected: {} has no cable; is its link down, or the file cut off?",
+          device(index).label());
     }
     throw InputError(file_.at(subnet_.defined.empty() ? 1 : device(subnet_.defined.back()).line),
                      "the file lists no host adapter; is it cut off?");
@@ -137,7 +135,7 @@ class GraphBuilder {
         if (device(listed.peer).is_aggregation_node()) has_engine[places_[index]->node] = true;
       }
     }
-    const std::size_t count = std::count(has_engine.begin(), has_engine.end(), true);
+    const std::size_t count = std::ranges::count(has_engine, true);
     if (count == 0) {
       if (!switches.empty())
         note("no aggregation node is listed; assumed that every switch reduces");
@@ -161,7 +159,7 @@ class GraphBuilder {
     }
     const std::vector<Cable>& cables = reading_.graph.cables;
     const std::size_t unrated =
-        std::count_if(cables.begin(), cables.end(), [](const Cable& cable) { return !cable.rate; });
+        std::ranges::count_if(cables, [](const Cable& cable) { return !cable.rate; });
     if (routers > 0) note("skipped " + count_of(routers, "router"));
     if (unconnected > 0) note("skipped " + count_of(unconnected, "node") + " with no cable");
     if (looped > 0) note("skipped " + count_of(looped, "port") + " looped back to the same node");
@@ -174,12 +172,13 @@ class GraphBuilder {
   const TextFile& file_;
   std::vector<std::optional<End>> places_;  ///< by device: port 0 of its node
   std::vector<std::uint32_t> placed_;
-  Reading reading_;
+  Reading reading_{.format = "ibnetdiscover"};
 };
 
 }  // namespace
 
-Reading to_reading(const Subnet& subnet, const TextFile& file) {
+Reading to_reading(Subnet& subnet, const TextFile& file) {
+  reconcile(subnet, file);
   return GraphBuilder(subnet, file).build();
 }
 

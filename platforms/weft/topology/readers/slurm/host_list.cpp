@@ -5,6 +5,7 @@
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/readers/slurm/slurm_file.h"
 
 namespace weft::topology {
@@ -22,7 +23,7 @@ void require_room(std::uint64_t names, std::uint64_t max) {
 }
 
 std::uint64_t number_in(std::string_view text) {
-  if (text.empty() || text.size() > 18 || text.find_first_not_of("0123456789") != std::string::npos)
+  if (!is_digits(text) || text.size() > 18)
     throw ConfigError(quote(text) + " in brackets is not a number of up to 18 digits");
   return parse_count(text);
 }

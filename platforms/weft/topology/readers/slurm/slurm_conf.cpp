@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -8,6 +6,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/readers/slurm/slurm_file.h"
 
 // topology.conf, and the output of `scontrol show topology`, which adds what Slurm has derived:
@@ -22,14 +21,9 @@ using Items = std::map<std::string, std::string>;  // by key, in lower case
 constexpr std::size_t kDeepestInclude = 8;
 constexpr std::size_t kMaxIncludes = 4096;
 
-const std::vector<std::string> kLineKeys{"SwitchName",  "BlockName",       "BlockSizes",
-                                         "BlockLevels", "AggregatedBlock", "RingName",
-                                         "TorusName"};
-const std::vector<std::string> kOtherKeys{"Nodes", "Switches",   "LinkSpeed",
-                                          "Level", "BlockIndex", "BlockSize"};
-
-bool is_among(std::string_view key, const std::vector<std::string>& keys) {
-  return std::ranges::any_of(keys, [&](auto& known) { return equal_ignoring_case(key, known); });
+bool is_line_key(std::string_view key) {
+  return is_any_of(key, {"SwitchName", "BlockName", "BlockSizes", "BlockLevels", "AggregatedBlock",
+                         "RingName", "TorusName"});
 }
 
 std::string_view leading_key(std::string_view text) {
@@ -93,20 +87,22 @@ Items items_of(std::string_view rest, const Location& where) {
   for (rest = trim(rest); !rest.empty(); rest = trim(rest)) {
     const std::string_view key = leading_key(rest);
     rest = trim(rest.substr(key.size()));
-    if (equal_ignoring_case(key, "ringname") || equal_ignoring_case(key, "torusname"))
+    if (is_any_of(key, {"RingName", "TorusName"}))
       throw InputError(where, "a ring or a torus names no switches, so it gives no network");
     if (!rest.starts_with('=')) throw InputError(where, quote(key) + " is not Key=value");
-    if (!is_among(key, kLineKeys) && !is_among(key, kOtherKeys)) {
-      throw InputError(where, fmt::format("unknown key {}; expected SwitchName, BlockName, Nodes, "
-                                          "Switches, BlockSizes or LinkSpeed",
-                                          quote(key)));
+    if (!is_line_key(key) &&
+        !is_any_of(key, {"Nodes", "Switches", "LinkSpeed", "Level", "BlockIndex", "BlockSize"})) {
+      throw InputError(where,
+                       "unknown key {}; expected SwitchName, BlockName, Nodes, Switches, "
+                       "BlockSizes or LinkSpeed",
+                       quote(key));
     }
     rest.remove_prefix(1);
     const bool is_empty = rest.find_first_of(" \t") == 0 && starts_with_item(trim(rest));
     rest = trim(rest);
     const std::string value = is_empty ? "" : take_value(rest);
     if (value.find('=') != std::string::npos)
-      throw InputError(where, fmt::format("the value of {} runs into another key", quote(key)));
+      throw InputError(where, "the value of {} runs into another key", quote(key));
     if (!items.emplace(lower_case(key), value).second)
       throw InputError(where, quote(key) + " is given twice");
   }
@@ -134,7 +130,8 @@ class ConfReader {
       has_begun = has_begun || is_slurm_conf_line(trim(line)) || starts_with_item(trim(line));
       if (!has_begun) {  // such as the prompt and the command
         if (!std::exchange(has_skipped, true))
-          reading_.warnings.push_back(where.text() + ": ignored, up to the first switch or block");
+          reading_.warnings.push_back(
+              message_at(where, "ignored, up to the first switch or block"));
       } else if (const std::string_view path = included_by(line); !path.empty()) {
         include(folder_ / path, where, depth + 1);
       } else {
@@ -145,9 +142,9 @@ class ConfReader {
 
   void include(const std::filesystem::path& path, const Location& where, std::size_t depth) {
     if (depth > kDeepestInclude) {
-      throw InputError(where, fmt::format("Include is nested deeper than the limit of {}; does a "
-                                          "file include itself?",
-                                          kDeepestInclude));
+      throw InputError(where,
+                       "Include is nested deeper than the limit of {}; does a file include itself?",
+                       kDeepestInclude);
     }
     if (reading_.included_files.size() == kMaxIncludes)
       throw InputError(where, "the limit is " + count_of(kMaxIncludes, "included file"));
@@ -181,8 +178,8 @@ class ConfReader {
     }
     if (!items["switches"].empty() && (is_block || !items["nodes"].empty()))
       throw InputError(where, "only a switch without Nodes can have Switches");
-    if (is_block) return slurm_.add_block(items["blockname"], items["nodes"], where);
-    slurm_.add_switch(items["switchname"], items["nodes"], items["switches"], where);
+    slurm_.add(is_block, items[is_block ? "blockname" : "switchname"], items["nodes"],
+               items["switches"], where);
   }
 
   std::filesystem::path folder_;  // Slurm looks there from every included file too
@@ -195,7 +192,7 @@ class ConfReader {
 }  // namespace
 
 bool is_slurm_conf_line(std::string_view line) {
-  return is_among(leading_key(line), kLineKeys) || !included_by(before_comment(line)).empty();
+  return is_line_key(leading_key(line)) || !included_by(before_comment(line)).empty();
 }
 
 SlurmFile read_slurm_conf(const TextFile& file, Reading& reading) {

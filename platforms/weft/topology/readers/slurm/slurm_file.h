@@ -31,10 +31,9 @@ struct SlurmFile {
   /// The line of a top switch lists every node.
   static constexpr std::size_t kLongestLine = std::size_t{16} << 20;
 
-  /// These expand their host lists. They throw InputError for a bad one, and past a limit.
-  void add_switch(std::string name, std::string_view nodes, std::string_view children,
-                  const Location& where);
-  void add_block(std::string name, std::string_view nodes, const Location& where);
+  /// Expands the host lists. Throws InputError for a bad one, and past a limit.
+  void add(bool is_block, std::string name, std::string_view nodes, std::string_view children,
+           const Location& where);
 
   bool has_blocks = false;
   std::vector<SlurmEntry> entries;

@@ -7,6 +7,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/topology/clos.h"
 #include "weft/topology/readers/formats.h"
 #include "weft/topology/readers/slurm/slurm_file.h"
@@ -73,8 +74,7 @@ class Builder {
     for (std::uint64_t chip = 0; chip < own.chips; ++chip) {
       const std::string name =
           printable(entries_[index].name) + (own.chips > 1 ? fmt::format("/{}", chip) : "");
-      const bool is_hosts = name.starts_with("host") && name.size() > 4 &&
-                            name.find_first_not_of("0123456789", 4) == std::string::npos;
+      const bool is_hosts = name.starts_with("host") && is_digits(name.substr(4));
       if (is_hosts || !names_.insert(name).second) fail(index, "has the name of another chip");
       graph_.switches.push_back({{name}});
     }
@@ -127,15 +127,12 @@ void add_spine(SlurmFile& slurm) {
 
 void describe(const SlurmFile& slurm, std::size_t listed, std::size_t nodes,
               const Assumptions& assumptions, Reading& reading) {
-  const auto is_smaller = [](const SlurmEntry& a, const SlurmEntry& b) {
-    return a.nodes.size() < b.nodes.size();
-  };
   const auto [min, max] =
-      std::minmax_element(slurm.entries.begin(),
-                          slurm.entries.begin() + static_cast<std::ptrdiff_t>(listed), is_smaller);
-  const std::string sizes =
-      (is_smaller(*min, *max) ? fmt::format("{} to ", min->nodes.size()) : "") +
-      std::to_string(max->nodes.size());
+      std::ranges::minmax_element(std::span(slurm.entries).first(listed), {},
+                                  [](const SlurmEntry& entry) { return entry.nodes.size(); });
+  std::string sizes = std::to_string(max->nodes.size());
+  if (min->nodes.size() < max->nodes.size())
+    sizes = fmt::format("{} to {}", min->nodes.size(), sizes);
   reading.notes.insert(
       reading.notes.begin(),
       {fmt::format("the file has {} and {}", count_of(nodes, "node"),
@@ -150,7 +147,7 @@ void describe(const SlurmFile& slurm, std::size_t listed, std::size_t nodes,
   const auto is_empty = [](const SlurmEntry& entry) {
     return entry.nodes.empty() && entry.children.empty();
   };
-  if (const auto empty = std::count_if(slurm.entries.begin(), slurm.entries.end(), is_empty)) {
+  if (const auto empty = std::ranges::count_if(slurm.entries, is_empty)) {
     reading.notes.push_back(
         fmt::format("skipped {} with neither nodes nor switches",
                     count_of(static_cast<std::uint64_t>(empty), "entry", "entries")));
@@ -173,10 +170,8 @@ Reading read_slurm_topology(const TextFile& file, SlurmForm form, const Assumpti
         "this topology has no nodes: outside its comments, no switch or block lists any");
   }
   if (nodes * assumptions.gpus_per_node > kMaxHosts) {
-    throw InputError(
-        file.at(1),
-        fmt::format("{} of {} are more than the limit of {}", count_of(nodes, "node"),
-                    count_of(assumptions.gpus_per_node, "GPU"), count_of(kMaxHosts, "host")));
+    throw InputError(file.at(1), "{} of {} are more than the limit of {}", count_of(nodes, "node"),
+                     count_of(assumptions.gpus_per_node, "GPU"), count_of(kMaxHosts, "host"));
   }
   reading.graph = Builder(slurm, tree, assumptions).build();
   for (std::uint32_t host = 0; slurm.has_blocks && host < reading.graph.hosts.size(); ++host)

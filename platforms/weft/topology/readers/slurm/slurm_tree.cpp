@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/topology/readers/slurm/slurm_file.h"
 #include "weft/topology/switch_graph.h"

@@ -6,6 +6,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/input/yaml_tree.h"
 #include "weft/topology/readers/slurm/slurm_file.h"
 
@@ -70,7 +71,7 @@ class YamlReader {
   void warn(const YamlNode& node, std::string_view text) {
     constexpr std::size_t kMaxWarnings = 8;
     if (reading_.warnings.size() == kMaxWarnings) return;
-    reading_.warnings.push_back(fmt::format("{}: {}", file_.at(node.line).text(), text));
+    reading_.warnings.push_back(message_at(file_.at(node.line), "{}", text));
   }
 
   /// A null value if it is absent.
@@ -117,12 +118,11 @@ class YamlReader {
   }
 
   bool flag(const YamlNode& value) const {
-    static const std::set<std::string> yes{"true", "t", "yes", "y", "on", "1"};
-    static const std::set<std::string> no{"false", "f", "no", "n", "off", "0", ""};
-    const std::string text = lower_case(value.text);
-    if (!value.children.empty() || (!yes.contains(text) && !no.contains(text)))
+    const bool is_true = is_any_of(value.text, {"true", "t", "yes", "y", "on", "1"});
+    const bool is_false = is_any_of(value.text, {"false", "f", "no", "n", "off", "0", ""});
+    if (!value.children.empty() || !(is_true || is_false))
       fail(value, quote(value.key) + " is true or false");
-    return yes.contains(text);
+    return is_true;
   }
 
   // scontrol prints every type, and leaves empty those that a topology is not.
@@ -193,7 +193,7 @@ class YamlReader {
         warn(item, "ignored the children of a switch that has nodes, as Slurm does");
         children.clear();
       }
-      slurm.add_switch(name_in(item, "switch"), nodes, children, file_.at(item.line));
+      slurm.add(/*is_block=*/false, name_in(item, "switch"), nodes, children, file_.at(item.line));
       check_keys(item, {"switch", "children", "nodes"});
     }
     check_keys(tree, {"switches"});
@@ -203,7 +203,8 @@ class YamlReader {
   SlurmFile read_blocks(const YamlNode& blocks) {
     SlurmFile slurm;
     for (const YamlNode& item : items(blocks, "blocks")) {
-      slurm.add_block(name_in(item, "block"), host_list(item, "nodes"), file_.at(item.line));
+      slurm.add(/*is_block=*/true, name_in(item, "block"), host_list(item, "nodes"), {},
+                file_.at(item.line));
       check_keys(item, {"block", "nodes"});
     }
     check_keys(blocks, {"block_sizes", "blocks"});

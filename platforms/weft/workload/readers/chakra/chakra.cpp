@@ -94,11 +94,8 @@ class ChakraReader {
 
   std::uint32_t script_for(std::vector<Step> steps, const std::string& name) {
     const auto [entry, is_new] = script_of_hash_.emplace(hash_of(steps), trace_.scripts.size());
-    if (!is_new &&
-        std::equal(steps.begin(), steps.end(), trace_.scripts[entry->second].steps.begin(),
-                   trace_.scripts[entry->second].steps.end(), [](const Step& a, const Step& b) {
-                     return compared_fields(a) == compared_fields(b);
-                   })) {
+    if (!is_new && std::ranges::equal(steps, trace_.scripts[entry->second].steps, {},
+                                      compared_fields, compared_fields)) {
       return entry->second;
     }
     kept_steps_ += steps.size();

@@ -154,9 +154,9 @@ class Parser {
     }
     if (old_schema.empty()) return;
     throw InputError({name_},
-                     fmt::format("this Chakra trace of {} has the old {}, whose types and units "
-                                 "differ; write it again with schema 0.0.4 or later",
-                                 count_of(record_ - 1, "record"), old_schema));
+                     "this Chakra trace of {} has the old {}, whose types and units differ; write "
+                     "it again with schema 0.0.4 or later",
+                     count_of(record_ - 1, "record"), old_schema);
   }
 
   void read_dependencies(pbf_reader& field, std::vector<std::uint64_t>& ids) {
@@ -212,8 +212,7 @@ std::string ChakraNode::describe() const {
 }
 
 const ChakraNode* find_node(const std::vector<ChakraNode>& nodes, std::uint64_t id) {
-  const auto node = std::partition_point(nodes.begin(), nodes.end(),
-                                         [id](const ChakraNode& other) { return other.id < id; });
+  const auto node = std::ranges::lower_bound(nodes, id, {}, &ChakraNode::id);
   return node == nodes.end() || node->id != id ? nullptr : &*node;
 }
 
@@ -223,7 +222,7 @@ Location record_in(const std::string& file, std::uint32_t record) {
 
 bool is_binary(std::string_view bytes) {
   bytes = bytes.substr(0, 4096);
-  return std::any_of(bytes.begin(), bytes.end(), [](unsigned char byte) {
+  return std::ranges::any_of(bytes, [](unsigned char byte) {
     return byte < '\t' || (byte > '\r' && byte < ' ' && byte != '\x1a' && byte != '\x1b');
   });
 }
@@ -242,14 +241,11 @@ bool is_chakra(std::string_view name, std::string_view bytes) {
 
 std::vector<ChakraNode> parse_chakra(const std::string& name, std::string_view bytes) {
   std::vector<ChakraNode> nodes = Parser(name, bytes).parse();
-  std::stable_sort(nodes.begin(), nodes.end(),
-                   [](const ChakraNode& a, const ChakraNode& b) { return a.id < b.id; });
-  const auto twin =
-      std::adjacent_find(nodes.begin(), nodes.end(),
-                         [](const ChakraNode& a, const ChakraNode& b) { return a.id == b.id; });
+  std::ranges::stable_sort(nodes, {}, &ChakraNode::id);
+  const auto twin = std::ranges::adjacent_find(nodes, {}, &ChakraNode::id);
   if (twin != nodes.end()) {
-    throw InputError(record_in(name, twin[1].record),
-                     fmt::format("node {} is also in record {}", twin->id, twin->record));
+    throw InputError(record_in(name, twin[1].record), "node {} is also in record {}", twin->id,
+                     twin->record);
   }
   return nodes;
 }

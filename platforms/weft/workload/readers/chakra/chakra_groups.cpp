@@ -42,7 +42,7 @@ json::value parse_json(std::string_view text, Location where) {
 std::vector<std::uint32_t> members_of(const std::string& name, const json::value& list,
                                       const Location& where) {
   const auto refuse = [&](std::string_view cause) {
-    throw InputError(where, fmt::format("group {} {}", quote(name), cause));
+    throw InputError(where, "group {} {}", quote(name), cause);
   };
   if (!list.is_array()) refuse("is not a list of ranks such as [0, 2]");
   std::vector<std::uint32_t> members;

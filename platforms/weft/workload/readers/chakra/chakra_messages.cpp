@@ -53,8 +53,7 @@ std::vector<Step> within_group(const ChakraRank& in, const ChakraNode& node, Gro
   const std::vector<std::uint32_t>& members = in.group_of(node);
   const std::int64_t size = members.empty() ? in.ranks : std::ssize(members);
   const std::int64_t place =
-      members.empty() ? in.rank
-                      : std::find(members.begin(), members.end(), in.rank) - members.begin();
+      members.empty() ? in.rank : std::ranges::find(members, in.rank) - members.begin();
   if (place == size) {
     in.refuse(node, fmt::format("is in group {}, but rank {} is not", quote(node.group), in.rank));
   }

@@ -1,9 +1,7 @@
-#include <fmt/format.h>
-
-#include <charconv>
 #include <map>
 
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/workload/readers/formats.h"
 
 namespace weft::readers {
@@ -24,11 +22,9 @@ std::optional<RankName> parse_name(std::string_view name) {
     name.remove_suffix(kSuffixes[suffix].size());
     const std::size_t dot = name.rfind('.');
     if (dot == std::string_view::npos) break;
-    RankName parts{.prefix = std::string(name.substr(0, dot)), .suffix = suffix};
-    const char* const last = name.data() + name.size();
-    const auto [end, error] = std::from_chars(name.data() + dot + 1, last, parts.rank);
-    if (error != std::errc{} || end != last) break;
-    return parts;
+    const auto rank = to_integer<std::uint32_t>(name.substr(dot + 1));
+    if (!rank) break;
+    return RankName{std::string(name.substr(0, dot)), *rank, suffix};
   }
   return std::nullopt;
 }
@@ -47,10 +43,8 @@ std::vector<std::string> rank_files(const std::filesystem::path& folder, const s
   std::vector<std::string> names;
   for (const auto& [rank, files] : found) {
     if (found.size() > 1 && rank != names.size()) {
-      throw InputError(named_at,
-                       fmt::format("the Chakra trace {} has a file for rank {}, but none "
-                                   "for rank {}",
-                                   printable((folder / prefix).string()), rank, names.size()));
+      throw InputError(named_at, "the Chakra trace {} has a file for rank {}, but none for rank {}",
+                       printable((folder / prefix).string()), rank, names.size());
     }
     names.push_back(files.begin()->second);
   }

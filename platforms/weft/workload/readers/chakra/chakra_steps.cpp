@@ -85,8 +85,7 @@ class ChakraLowering {
   // Its data dependencies alone are then enough to order the nodes.
   void sort(std::vector<Step>& steps) {
     Indices cycle = sort_steps(steps);
-    if (!cycle.empty() && std::any_of(in_.nodes.begin(), in_.nodes.end(),
-                                      [](const ChakraNode& node) { return node.is_profiled; })) {
+    if (!cycle.empty() && std::ranges::any_of(in_.nodes, &ChakraNode::is_profiled)) {
       counts_.circular_controls.add(in_.where(in_.nodes[cycle.front()]));
       for (std::size_t index = 0; index < steps.size(); ++index) {
         steps[index].after.resize(in_.nodes[index].data.size());
@@ -244,7 +243,7 @@ const std::vector<std::uint32_t>* ChakraRank::members_of(const ChakraNode& node)
 }
 
 void ChakraRank::refuse(const ChakraNode& node, std::string_view cause) const {
-  throw InputError(where(node), fmt::format("{} {}", node.describe(), cause));
+  throw InputError(where(node), "{} {}", node.describe(), cause);
 }
 
 const std::vector<std::uint32_t>& ChakraRank::group_of(const ChakraNode& node) const {

@@ -55,7 +55,7 @@ void sort_by_launch(const Records& nodes, std::vector<Step>& steps) {
     }
     launches.emplace_back(node.stream ? node.start : 0, launch, index);
   }
-  std::sort(launches.begin(), launches.end());
+  std::ranges::sort(launches);
   Indices turns(steps.size());
   for (std::uint32_t turn = 0; turn < turns.size(); ++turn)
     turns[std::get<2>(launches[turn])] = turn;
@@ -82,8 +82,8 @@ void find_streams(std::vector<ChakraNode>& nodes) {
 void order_streams(const std::string& file, const Records& node_of_record,
                    std::vector<Step>& steps) {
   const auto node_of = [&](const Step& step) { return node_of_record[step.line]; };
-  if (std::none_of(steps.begin(), steps.end(),
-                   [&](const Step& step) { return node_of(step)->stream.has_value(); })) {
+  if (std::ranges::none_of(steps,
+                           [&](const Step& step) { return node_of(step)->stream.has_value(); })) {
     return;
   }
   sort_by_launch(node_of_record, steps);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
@@ -18,25 +17,23 @@ GroupTable::Group GroupTable::add(const std::string& name, std::vector<std::uint
   const std::size_t ranks = families_of_rank_.size();
   Group group{.label = name.empty() ? "the group of all ranks" : "group " + quote(name),
               .first_rank = rank};
-  if (members.empty()) {
-    members.resize(ranks);
-    std::iota(members.begin(), members.end(), 0);
-  }
+  if (members.empty()) members = workload::first_numbers(ranks);
   if ((members_ += members.size()) > kMaxMembers) {
     throw InputError(where, "the groups have " + over_limit(kMaxMembers, "member"));
   }
   std::bitset<kMaxFamilies> is_taken;
   for (const std::uint32_t member : members) {
     if (member >= ranks) {
-      throw InputError(where, fmt::format("{} holds rank {}, but the trace has {}", group.label,
-                                          member, count_of(ranks, "rank")));
+      throw InputError(where, "{} holds rank {}, but the trace has {}", group.label, member,
+                       count_of(ranks, "rank"));
     }
     is_taken |= families_of_rank_[member];
   }
   if (files_.size() == 1 && members.size() < ranks) {
-    throw InputError(where, fmt::format("{} holds {} of the {} ranks, so this file cannot stand "
-                                        "for all of them; put the other ranks' files beside it",
-                                        group.label, members.size(), ranks));
+    throw InputError(where,
+                     "{} holds {} of the {} ranks, so this file cannot stand for all of them; put "
+                     "the other ranks' files beside it",
+                     group.label, members.size(), ranks);
   }
   if (is_taken.all()) throw InputError(where, over_limit(kMaxFamilies, "overlapping group"));
   std::uint32_t family = 0;
@@ -55,14 +52,14 @@ GroupTable::Place GroupTable::enter(const std::string& name,
   const auto [entry, is_new] = groups_.try_emplace({name, members});
   Group& group = entry->second;
   if (is_new) group = add(name, members, rank, where);
-  if (!members.empty() && std::find(members.begin(), members.end(), rank) == members.end()) {
-    throw InputError(where, fmt::format("rank {} is not in {}", rank, group.label));
+  if (!members.empty() && std::ranges::find(members, rank) == members.end()) {
+    throw InputError(where, "rank {} is not in {}", rank, group.label);
   }
   if (!is_new || group.place.size == 1) return group.place;
   for (const std::uint32_t member : families_[group.place.family][group.index]) {
     if (member < rank) {
-      throw InputError(where, fmt::format("rank {} has a collective in {}, but rank {} has none",
-                                          rank, group.label, member));
+      throw InputError(where, "rank {} has a collective in {}, but rank {} has none", rank,
+                       group.label, member);
     }
     if (member < files_.size()) groups_of_rank_[member].push_back(&group);
   }
@@ -91,17 +88,15 @@ void GroupTable::compare(const Group& group, std::uint32_t rank,
     const Call& own = calls[index];
     const Call& first = group.calls[index];
     if (own.kind == first.kind && own.bytes == first.bytes && own.root == first.root) continue;
-    throw InputError(
-        record_in(files_[rank], own.record),
-        fmt::format("collective {} of {} is {} on rank {}, but {} on rank {} (record {})",
-                    index + 1, group.label, describe(own), rank, describe(first), group.first_rank,
-                    first.record));
+    throw InputError(record_in(files_[rank], own.record),
+                     "collective {} of {} is {} on rank {}, but {} on rank {} (record {})",
+                     index + 1, group.label, describe(own), rank, describe(first), group.first_rank,
+                     first.record);
   }
   if (calls.size() == group.calls.size()) return;
-  throw InputError({files_[rank]},
-                   fmt::format("rank {} has {} in {}, but rank {} has {}", rank,
-                               count_of(calls.size(), "collective"), group.label, group.first_rank,
-                               readable_count(group.calls.size())));
+  throw InputError({files_[rank]}, "rank {} has {} in {}, but rank {} has {}", rank,
+                   count_of(calls.size(), "collective"), group.label, group.first_rank,
+                   readable_count(group.calls.size()));
 }
 
 }  // namespace weft::readers

@@ -51,8 +51,8 @@ Value choose(const XmlElement& element, std::string_view attribute,
   std::vector<std::string> names;
   for (const auto& [name, value] : choices) {
     if (word == name) return value;
+    names.emplace_back(name);
   }
-  for (const auto& choice : choices) names.emplace_back(choice.first);
   element.fail(
       fmt::format("{} is {}, but Weft runs only {}", attribute, quote(word), one_of(names)));
 }
@@ -132,8 +132,7 @@ class MscclParser {
   Plan::Block read_block(const XmlElement& element) {
     Plan::Block block{.send_peer = index(element, "send", -1, plan_.ranks() - 1, -1),
                       .receive_peer = index(element, "recv", -1, plan_.ranks() - 1, -1),
-                      .channel = index(element, "chan", 0, kMaxChannels - 1, 0),
-                      .line = element.line()};
+                      .channel = index(element, "chan", 0, kMaxChannels - 1, 0)};
     if (block.send_peer == rank_ || block.receive_peer == rank_) {
       element.fail(fmt::format("GPU {} names itself as a peer", rank_));
     }

@@ -104,9 +104,10 @@ class Linker {
     const std::uint32_t awaited = first_of_block[step.awaited_block] + step.awaited_step;
     waits_for_[item].push_back(awaited);
     if (!items_[awaited].step->announces && warnings_.empty()) {
-      warnings_.push_back(fmt::format(
-          "{}: line {} waits for this step, so MSCCL's own runtime would need hasdep=\"1\" here",
-          file_.at(items_[awaited].step->line).text(), step.line));
+      warnings_.push_back(message_at(
+          file_.at(items_[awaited].step->line),
+          "line {} waits for this step, so MSCCL's own runtime would need hasdep=\"1\" here",
+          step.line));
     }
   }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "weft/workload/readers/msccl/msccl_plan.h"
 
@@ -232,8 +231,7 @@ class MscclMethod : public workload::Method {
 
   void for_each_expectation(const Collective& coll, const VisitExpectation& visit) const override {
     if (plan_.kind->reduces) return expect_sums(coll, visit);
-    std::vector<std::uint32_t> everyone(plan_.ranks());
-    std::iota(everyone.begin(), everyone.end(), 0);
+    std::vector<std::uint32_t> everyone = workload::first_numbers(plan_.ranks());
     if (plan_.kind->input == Data::RootVector) {
       return visit({result(coll, 0), 0, copy_of(plan_.root.value_or(0)), everyone});
     }

@@ -48,7 +48,6 @@ struct MscclPlan {
     std::uint32_t receive_peer = kNone;
     std::uint32_t channel = 0;
     std::vector<Step> steps;
-    std::uint32_t line = 0;
   };
 
   std::string name;

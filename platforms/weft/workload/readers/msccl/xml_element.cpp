@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/workload/readers/fields.h"
 
 namespace weft::readers {
@@ -16,7 +16,7 @@ XmlDocument::XmlDocument(const TextFile& file) : file_(file) {
   if (text.size() > kLargest) {
     throw InputError(file.at(0), "the XML is larger than the limit of " + readable_size(kLargest));
   }
-  if (static_cast<std::uint64_t>(std::count(text.begin(), text.end(), '<')) > kMaxTags) {
+  if (static_cast<std::uint64_t>(std::ranges::count(text, '<')) > kMaxTags) {
     throw InputError(file.at(0), over_limit(kMaxTags, "XML tag"));
   }
   for (std::uint32_t offset = 0; offset < text.size(); ++offset) {
@@ -26,14 +26,12 @@ XmlDocument::XmlDocument(const TextFile& file) : file_(file) {
       document_.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
   if (result) return;
   const bool is_at_end = result.offset + 2 >= std::ssize(text);
-  throw InputError(where(result.offset),
-                   fmt::format("this is not valid XML: {}{}", lower_case(result.description()),
-                               is_at_end ? "; is the file cut off?" : ""));
+  throw InputError(where(result.offset), "this is not valid XML: {}{}",
+                   lower_case(result.description()), is_at_end ? "; is the file cut off?" : "");
 }
 
 Location XmlDocument::where(std::ptrdiff_t offset) const {
-  return file_.at(1 + std::lower_bound(line_ends_.begin(), line_ends_.end(), offset) -
-                  line_ends_.begin());
+  return file_.at(1 + std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin());
 }
 
 std::uint32_t XmlElement::line() const {
@@ -49,9 +47,7 @@ std::vector<XmlElement> XmlElement::children(std::initializer_list<std::string_v
   for (const pugi::xml_node child : node_.children()) {
     if (child.type() != pugi::node_element) continue;
     const XmlElement& element = elements.emplace_back(*document_, child);
-    if (std::none_of(names.begin(), names.end(), [&](std::string_view known) {
-          return equal_ignoring_case(element.name(), known);
-        })) {
+    if (!is_any_of(element.name(), names)) {
       element.fail(fmt::format("the element {} does not belong in {}", quote(element.name()),
                                quote(name())));
     }
@@ -76,13 +72,11 @@ std::int64_t XmlElement::number(std::string_view attribute, std::int64_t min, st
                                 std::optional<std::int64_t> fallback) const {
   if (fallback && !find(attribute)) return *fallback;
   const std::string text = word(attribute);
-  std::int64_t value = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  if (error != std::errc{} || end != last || value < min || value > max) {
+  const auto value = to_integer<std::int64_t>(text);
+  if (!value || *value < min || *value > max) {
     fail(fmt::format("{} is {}, but must be {} to {}", attribute, quote(text), min, max));
   }
-  return value;
+  return *value;
 }
 
 }  // namespace weft::readers

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
 
-#include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/workload/readers/fields.h"
 #include "weft/workload/readers/nccl/nccl_log.h"

@@ -128,9 +128,9 @@ class LogReader {
     NcclRoster& roster = run_.table.roster;
     if (!roster.ranks.emplace(rank, listed).second) {
       lines_.fail(
-          fmt::format("rank {} is listed twice, so the output of several runs is mixed; was the "
-                      "test built without MPI?",
-                      rank));
+          "rank {} is listed twice, so the output of several runs is mixed; was the test built "
+          "without MPI?",
+          rank);
     }
     run_.short_names.insert(host.substr(0, host.find('.')));
     if (roster.ranks.size() == 1)
@@ -154,7 +154,6 @@ class LogReader {
   void end_table() {
     drop_broken_row();
     if (!run_.table.rows.empty()) {
-      run_.table.line = run_.table.rows.front().line;
       if (const auto& lines = run_.lines_without_result; !lines.empty()) {
         warn(lines.front(), fmt::format("left out {} with no time", count_of(lines.size(), "row")));
       }

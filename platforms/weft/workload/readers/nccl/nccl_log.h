@@ -81,14 +81,13 @@ struct NcclMeasurement {
 
 /// One run of one test.
 struct NcclTable {
-  std::size_t line = 0;
   std::string program;  ///< only recent versions name it
   NcclRoster roster;
   std::vector<NcclMeasurement> rows;  ///< never empty
   std::vector<std::string> warnings;
 
   void warn(const Location& where, std::string_view cause) {
-    warnings.push_back((where.text() + ": ").append(cause));
+    warnings.push_back(message_at(where, "{}", cause));
   }
 };
 

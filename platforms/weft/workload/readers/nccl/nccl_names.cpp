@@ -1,6 +1,5 @@
 #include "weft/workload/readers/nccl/nccl_names.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "weft/core/text.h"

@@ -1,29 +1,23 @@
 #include "weft/workload/readers/nccl/nccl_row.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/workload/readers/fields.h"
 #include "weft/workload/readers/nccl/nccl_names.h"
 
 namespace weft::readers {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
 constexpr std::size_t kResultWords = 4;  // time, algbw, busbw and #wrong
 constexpr std::size_t kMaxWords = 64;    // far more than a prefix and a row
 
 bool is_operation(std::string_view word) {
   return word == "none" || std::ranges::count(kNcclOps, word) > 0;
-}
-
-bool is_whole(std::string_view word) {
-  return !word.empty() && word.find_first_not_of(kDigits) == std::string_view::npos;
 }
 
 bool is_value(const std::string& word) {
@@ -49,12 +43,8 @@ void read_result(const Words& row, std::size_t first, const NcclColumns& columns
                  const Location& where, NcclMeasurement& result) {
   const auto read = [&](std::size_t offset, std::string_view what) {
     const std::string& word = row[first + offset];
-    const std::optional<double> value = to_number(word);
-    if (!value || *value < 0) {
-      throw InputError(where,
-                       fmt::format("{}: {} is not a number of 0 or more", what, quote(word)));
-    }
-    return std::pair(*value, before_rounding(word, *value));
+    const double value = read_number(word, what, where);
+    return std::pair(value, before_rounding(word, value));
   };
   if (result.bytes == 0 || row[first] == "n/a") return;
   const double unit_ns = columns.unit_ns;
@@ -77,11 +67,11 @@ void read_result(const Words& row, std::size_t first, const NcclColumns& columns
   // Old all-gathers left a rank's own part out of algbw, which may halve it.
   const Interval algorithm = factor_of(read(1, "algbw").second);
   if (algorithm.min > 1 || algorithm.max < 0.5) {
-    throw InputError(where,
-                     fmt::format("{} bytes in {} is not the row's algbw of {} GB/s, so the "
-                                 "row is damaged, or its columns are not those of nccl-tests, or "
-                                 "it was made with -C 1 and has lost its heading",
-                                 result.bytes, readable_time(picos), row[first + 1]));
+    throw InputError(
+        where,
+        "{} bytes in {} is not the row's algbw of {} GB/s, so the row is damaged, or its columns "
+        "are not those of nccl-tests, or it was made with -C 1 and has lost its heading",
+        result.bytes, readable_time(picos), row[first + 1]);
   }
   result.bus_factor = factor_of(read(2, "busbw").second);
 }
@@ -90,7 +80,7 @@ std::uint64_t read_count(const std::string& word, std::string_view what, const L
   try {
     return parse_count(word);
   } catch (const ConfigError& error) {
-    throw InputError(where, fmt::format("{}: {}", what, error.what()));
+    throw InputError(where, "{}: {}", what, error.what());
   }
 }
 
@@ -127,7 +117,7 @@ std::optional<std::size_t> start_of_row(const Words& words) {
   const std::size_t end = std::min(words.size(), kMaxWords);
   for (std::size_t size = 0; size + 2 < end && !words[size].starts_with('#'); ++size) {
     const std::string& type = words[size + 2];
-    const bool has_counts = is_whole(words[size]) && is_whole(words[size + 1]);
+    const bool has_counts = is_digits(words[size]) && is_digits(words[size + 1]);
     const bool has_op = size + 3 < words.size() && is_operation(words[size + 3]);
     const bool has_result = values_from(words, size + 3 + (has_op ? 1 : 0)) >= kResultWords;
     // A row with one damaged field is still a row, so that it is refused and not skipped.

@@ -114,9 +114,8 @@ NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclReque
       sweep.groups.empty() ? sweep.ranks : static_cast<std::uint32_t>(sweep.groups[0].size());
   if (ranks == 1) throw InputError(sweep.where, "one rank ran alone, and so sent nothing");
   if (const NcclRoster& roster = table.roster; !roster.ranks.empty() && !roster.is_whole()) {
-    sweep.warnings.push_back(fmt::format("{}: only {} of at least {} ranks are listed",
-                                         sweep.where.text(), roster.ranks.size(),
-                                         roster.min_ranks()));
+    sweep.warnings.push_back(message_at(sweep.where, "only {} of at least {} ranks are listed",
+                                        roster.ranks.size(), roster.min_ranks()));
   }
 
   std::map<std::uint64_t, std::vector<double>> times;
@@ -134,9 +133,9 @@ NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclReque
         {bytes, time, static_cast<double>(bytes) / time * request.kind->bus_factor(ranks)});
   }
   if (others > 0) {
-    sweep.warnings.push_back(
-        fmt::format("{}: left out {} of another type, operation or root; -d, -o and -r choose",
-                    sweep.where.text(), count_of(others, "row")));
+    sweep.warnings.push_back(message_at(
+        sweep.where, "left out {} of another type, operation or root; -d, -o and -r choose",
+        count_of(others, "row")));
   }
   return sweep;
 }
@@ -166,20 +165,18 @@ NcclSweep read_nccl_sweep(const TextFile& file, const NcclRequest& request) {
   const auto min = std::ranges::min_element(distances);
   const NcclTable& table = tables[static_cast<std::size_t>(min - distances.begin())];
   if (const std::string cause = obstacle(table); !cause.empty()) {
-    throw InputError(file.at(table.line),
-                     fmt::format("this table cannot be set beside {}: {}{}", kind->name, cause,
-                                 tables.size() > 1 ? "; nor can the file's others" : ""));
+    throw InputError(file.at(table.rows.front().line), "this table cannot be set beside {}: {}{}",
+                     kind->name, cause, tables.size() > 1 ? "; nor can the file's others" : "");
   }
 
   NcclSweep sweep = sweep_of(file, table, request);
-  const std::string place = sweep.where.text() + ": ";
   if (const std::string sign = doubt(table, kind); !sign.empty()) {
     sweep.warnings.push_back(
-        fmt::format("{}the rows have {}, so this may not be {}", place, sign, kind->name));
+        message_at(sweep.where, "the rows have {}, so this may not be {}", sign, kind->name));
   }
   if (const auto equals = std::ranges::count(distances, *min); equals > 1) {
-    sweep.warnings.push_back(fmt::format(
-        "{}took this, the first of {} tables that could be {}; --hosts chooses by ranks", place,
+    sweep.warnings.push_back(message_at(
+        sweep.where, "took this, the first of {} tables that could be {}; --hosts chooses by ranks",
         equals, kind->name));
   }
   return sweep;

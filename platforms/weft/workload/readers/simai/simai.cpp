@@ -7,7 +7,7 @@
 #include "weft/core/quantity.h"
 #include "weft/workload/readers/fields.h"
 #include "weft/workload/readers/formats.h"
-#include "weft/workload/readers/simai/simai_pipeline.h"
+#include "weft/workload/readers/simai/simai_file.h"
 
 namespace weft::readers {
 namespace {
@@ -141,8 +141,8 @@ class Lowering {
         count_of(file_.microbatches, "microbatch", "microbatches"),
         count_of(file_.chunks, "model chunk"), count_of(file_.stage_bytes, "byte")));
     if (file_.stage_bytes == 0) {
-      result_.warnings.push_back(file_.header.text() +
-                                 ": there is no pp_comm, so the stages pass on empty messages");
+      result_.warnings.push_back(
+          message_at(file_.header, "there is no pp_comm, so the stages pass on empty messages"));
     }
   }
 
@@ -273,7 +273,7 @@ class Lowering {
                          file_.rows.size() - 1));
     }
     for (const std::uint64_t row : file_.initiators) {
-      const auto next = std::upper_bound(file_.checkpoints.begin(), file_.checkpoints.end(), row);
+      const auto next = std::ranges::upper_bound(file_.checkpoints, row);
       if (next == file_.checkpoints.begin()) {
         refuse(fmt::format("row {} starts a recomputation, but no checkpoint is before it", row));
       }

@@ -1,13 +1,12 @@
 #include "weft/workload/readers/simai/simai_file.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/input/words.h"
 #include "weft/workload/readers/fields.h"
 
 namespace weft::readers {
@@ -32,32 +31,22 @@ constexpr const workload::CollectiveKind* kSimaiKinds[] = {
     workload::kAllReduce, workload::kAllGather, workload::kReduceScatter, workload::kAllToAll,
     workload::kBroadcast};
 
-/// Empty at the end of the file.
-WordViews next_words(LineReader& line) {
-  while (line.next()) {
-    WordViews words = line.words();
-    if (!words.empty()) return words;
-  }
-  return {};
-}
-
 Policy read_policy(const LineReader& line, std::string_view word) {
-  const std::string name = lower_case(word);
   for (const auto& [known, policy] : kPolicies) {
-    if (name == known) return policy;
+    if (equal_ignoring_case(word, known)) return policy;
   }
   const bool needs_grid =
-      name == "hybrid_data_model" || name == "hybrid_model_data" || name == "hybrid_customized";
-  line.fail(fmt::format(
+      is_any_of(word, {"hybrid_data_model", "hybrid_model_data", "hybrid_customized"});
+  line.fail(
       "the policy {} is not available{}; Weft runs HYBRID_TRANSFORMER_FWD_IN_BCKWD, "
       "HYBRID_TRANSFORMER, DATA, MODEL, MICRO and DISTRIBUTED_INFERENCE",
-      quote(word), needs_grid ? ", as its groups come from ASTRA-sim's network file" : ""));
+      quote(word), needs_grid ? ", as its groups come from ASTRA-sim's network file" : "");
 }
 
 std::uint32_t read_degree(const LineReader& line, std::string_view word, const std::string& key) {
   const std::uint64_t degree = line.count(word, key);
   if (degree == 0 || degree > kMaxRanks) {
-    line.fail(fmt::format("{} must be 1 to {}", key, readable_count(kMaxRanks)));
+    line.fail("{} must be 1 to {}", key, readable_count(kMaxRanks));
   }
   return static_cast<std::uint32_t>(degree);
 }
@@ -65,13 +54,13 @@ std::uint32_t read_degree(const LineReader& line, std::string_view word, const s
 std::vector<std::uint64_t> read_list(const LineReader& line, const WordViews& values,
                                      const std::string& key) {
   if (line.count(values[0], key) != values.size() - 1) {
-    line.fail(fmt::format("{} announces {} rows, but lists {}", key, values[0], values.size() - 1));
+    line.fail("{} announces {} rows, but lists {}", key, values[0], values.size() - 1);
   }
   std::vector<std::uint64_t> rows;
   for (const std::string_view word : std::span(values).subspan(1)) {
     rows.push_back(line.count(word, key));
   }
-  std::sort(rows.begin(), rows.end());
+  std::ranges::sort(rows);
   return rows;
 }
 
@@ -98,24 +87,22 @@ void read_setting(const LineReader& line, const std::string& key, const WordView
         line.count(value(), key) == 0 ? 1 : read_degree(line, value(), key);
   } else if (key == "pp_comm") {
     // AICB divides it by TP without rounding.
-    const double bytes = std::min(std::ceil(read_number(line, value(), key)), 0x1p63);
+    const double bytes = std::min(std::ceil(read_number(value(), key, line.where())), 0x1p63);
     file.stage_bytes = checked_size(static_cast<std::uint64_t>(bytes), line.where());
   } else if (key == "mode") {
     const std::uint64_t mode = line.count(value(), key);
     if (mode > 1) line.fail("mode must be 0, for training, or 1, for inference");
     file.is_inference = mode == 1;
   } else {
-    file.warnings.push_back(
-        fmt::format("{}: skipped the unknown key {}", line.where().text(), quote(key)));
+    file.warnings.push_back(message_at(line.where(), "skipped the unknown key {}", quote(key)));
   }
 }
 
 void read_header(LineReader& line, SimaiFile& file) {
-  if (next_words(line).empty()) line.fail("the file is empty");
+  if (!line.next_entry()) line.fail("the file is empty");
   file.header = line.where();
-  std::string text(line.line().substr(0, line.line().find('#')));
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return c == ':' || c == '\t'; }, ' ');
+  std::string text(line.before_comment());
+  for (const char separator : {':', '\t'}) std::ranges::replace(text, separator, ' ');
   WordViews words = split(text, ' ');
   std::erase(words, "");
   file.policy = read_policy(line, words.empty() ? line.line() : words[0]);
@@ -128,7 +115,7 @@ void read_header(LineReader& line, SimaiFile& file) {
 }
 
 Time read_time(const LineReader& line, std::string_view word) {
-  return checked_time(read_number(line, word, "time"), 1_ns, line.where());
+  return checked_time(read_number(word, "time", line.where()), 1_ns, line.where());
 }
 
 SimaiFile::Pass read_pass(const LineReader& line, std::span<const std::string_view> words,
@@ -149,16 +136,16 @@ SimaiFile::Pass read_pass(const LineReader& line, std::span<const std::string_vi
   }
   if (pass.collective == nullptr && name != "none") {
     line.fail(
-        fmt::format("the collective {} is not available; Weft runs ALLREDUCE, ALLGATHER, "
-                    "REDUCESCATTER, ALLTOALL and BROADCAST, plain or with _EP or _DP_EP",
-                    quote(words[1])));
+        "the collective {} is not available; Weft runs ALLREDUCE, ALLGATHER, REDUCESCATTER, "
+        "ALLTOALL and BROADCAST, plain or with _EP or _DP_EP",
+        quote(words[1]));
   }
   return pass;
 }
 
 SimaiFile::Row read_row(const LineReader& line, std::span<const std::string_view> words) {
   if (words.size() != kFields) {
-    line.fail(fmt::format("a row has {} fields, but this one has {}", kFields, words.size()));
+    line.fail("a row has {} fields, but this one has {}", kFields, words.size());
   }
   return {.name = words[0],
           .forward = read_pass(line, words.subspan(2), Group::Tensor),
@@ -174,19 +161,19 @@ SimaiFile parse_simai(const TextFile& text) {
   SimaiFile file;
   LineReader line(text);
   read_header(line, file);
-  WordViews words = next_words(line);
-  if (words.size() != 1) line.fail("expected the count of rows on the line after the policy");
-  const std::uint64_t declared = line.count(words[0], "the count of rows");
+  if (!line.next_entry() || line.words().size() != 1)
+    line.fail("expected the count of rows on the line after the policy");
+  const std::uint64_t declared = line.count(line.words()[0], "the count of rows");
   const Location declared_at = line.where();
   if (declared > kMaxRows) line.fail(over_limit(kMaxRows, "row"));
   std::uint64_t found = 0;
-  while (!(words = next_words(line)).empty()) {
-    const SimaiFile::Row row = read_row(line, words);
+  while (line.next_entry()) {
+    const SimaiFile::Row row = read_row(line, line.words());
     if (found++ < declared) file.rows.push_back(row);
   }
   if (found != declared) {
-    throw InputError(declared_at, fmt::format("the file announces {}, but holds {}",
-                                              count_of(declared, "row"), readable_count(found)));
+    throw InputError(declared_at, "the file announces {}, but holds {}", count_of(declared, "row"),
+                     readable_count(found));
   }
   if (found == 0) throw InputError(declared_at, "the workload has no rows");
   return file;

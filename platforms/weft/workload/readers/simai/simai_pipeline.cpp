@@ -1,6 +1,6 @@
-#include "weft/workload/readers/simai/simai_pipeline.h"
-
 #include <algorithm>
+
+#include "weft/workload/readers/simai/simai_file.h"
 
 namespace weft::readers {
 namespace {

@@ -6,6 +6,7 @@ set(root ${PROJECT_SOURCE_DIR}/../..)
 
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -24,5 +25,5 @@ target_precompile_headers(fuzz PRIVATE <algorithm> <chrono> <filesystem> <functi
 set(sanitizers -fsanitize=fuzzer,address)
 target_compile_options(fuzz PRIVATE ${sanitizers} -gline-tables-only -D_GLIBCXX_ASSERTIONS)
 target_link_options(fuzz PRIVATE ${sanitizers})
-target_link_libraries(fuzz PRIVATE Boost::json fmt::fmt pugixml::pugixml ZLIB::ZLIB
+target_link_libraries(fuzz PRIVATE Boost::json fmt::fmt ICU::uc pugixml::pugixml ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

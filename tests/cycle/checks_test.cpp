@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "weft/analysis/audit.h"
-#include "weft/cycle/measure/data_check.h"
-#include "weft/cycle/measure/take_outcome.h"
+#include "weft/analysis/analysis.h"
+#include "weft/cycle/measure/measure.h"
 #include "weft/cycle/platform.h"
 #include "weft/cycle/simulate.h"
 

@@ -4,7 +4,7 @@
 #include <boost/json/value.hpp>
 
 #include "plan/load.h"
-#include "weft/report/text/bill_summary.h"
+#include "weft/report/text/summary.h"
 #include "weft/results/json.h"
 
 namespace weft::report {

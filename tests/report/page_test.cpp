@@ -11,10 +11,9 @@
 
 #include "plan/load.h"
 #include "support/files.h"
-#include "weft/report/html/curves.h"
-#include "weft/report/html/html.h"
 #include "weft/report/html/load_map.h"
-#include "weft/report/trace.h"
+#include "weft/report/html/page_data.h"
+#include "weft/report/perfetto.h"
 #include "weft/report/whole_file.h"
 
 namespace weft::report {
@@ -59,7 +58,7 @@ TEST(Page, ManyFlowsBecomeQuantiles) {
                         " [9999e1, 0.49995], [99999.0, 0.5], [1e5, 0.5]]"));
   const plan::Scenario scenario = load(kStar);
   EXPECT_LT(run_page(scenario, results).size() - html_page({}).size(), 50'000U);
-  EXPECT_LT(serialize(sketch(scenario, results)).size(), 4'000U);
+  EXPECT_LT(serialize(sketch(results)).size(), 4'000U);
 }
 
 TEST(Page, TheLastStepMayBeShort) {

@@ -1,9 +1,8 @@
-#include "weft/results/sweep_figures.h"
-
 #include <gmock/gmock.h>
 
 #include "results/two_hosts.h"
 #include "weft/results/json.h"
+#include "weft/results/sweep.h"
 
 namespace weft::results {
 namespace {

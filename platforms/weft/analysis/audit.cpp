@@ -1,7 +1,6 @@
-#include "weft/analysis/audit.h"
-
 #include <fmt/format.h>
 
+#include "weft/analysis/analysis.h"
 #include "weft/core/quantity.h"
 
 namespace weft::analysis {
@@ -45,6 +44,17 @@ void add_blocked_lanes(const plan::Scenario& scenario, const runtime::ChipStates
             count_of(sender.queued_packets, "packet"), pauses ? "priority" : "lane", lane,
             pauses ? "is paused by" : "waits for credits from", graph.port_name(to)));
       });
+}
+
+std::string name_hosts(const runtime::RunState& run, const std::vector<std::uint32_t>& hosts) {
+  constexpr std::size_t kMaxNamed = 16;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < std::min(hosts.size(), kMaxNamed); ++index)
+    names.push_back(run.host_name(hosts[index]));
+  return fmt::format("{}{}", fmt::join(names, ", "),
+                     hosts.size() > kMaxNamed
+                         ? fmt::format(" and {} more, which --json lists", hosts.size() - kMaxNamed)
+                         : "");
 }
 
 }  // namespace
@@ -93,6 +103,28 @@ std::vector<std::string> explain_stall(const runtime::Outcome& outcome) {
   for (const runtime::HostMeasurements& host : outcome.hosts)
     std::ranges::copy(host.software.waits, std::back_inserter(lines));
   if (outcome.chips) add_blocked_lanes(outcome.run.scenario, *outcome.chips, lines);
+  return lines;
+}
+
+std::vector<std::string> explain_partitions(const runtime::RunState& run) {
+  std::vector<std::string> lines;
+  for (const auto& [from, until, cut_off] : run.scenario.faults.partitions) {
+    const std::string when = fmt::format("from {}{}", readable_time(from),
+                                         until == kNever ? "" : " until " + readable_time(until));
+    if (!cut_off.hosts.empty()) {
+      lines.push_back(fmt::format("the fabric is partitioned {}, with {} cut off: {}", when,
+                                  count_of(cut_off.hosts.size(), "host"),
+                                  name_hosts(run, cut_off.hosts)));
+    }
+    if (cut_off.partly.empty()) continue;
+    lines.push_back(
+        fmt::format("{}, {} cut off on some ports{}: {}", when,
+                    count_of(cut_off.partly.size(), "host is", "hosts are"),
+                    run.scenario.settings.nic.multiplane
+                        ? ""
+                        : ", and only nic.multiplane moves a connection to another port",
+                    name_hosts(run, cut_off.partly)));
+  }
   return lines;
 }
 

@@ -1,8 +1,8 @@
-#include "weft/analysis/bottlenecks.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include "weft/analysis/why.h"
 
 namespace weft::analysis {
 namespace {
@@ -55,15 +55,11 @@ void Bottlenecks::add(std::string_view resource, Time time, double score,
 }
 
 std::vector<results::Limit> Bottlenecks::ranked() const {
-  std::vector<const Bottleneck*> order;
-  order.reserve(worst_.size());
-  for (const auto& [resource, bottleneck] : worst_) order.push_back(&bottleneck);
-  std::stable_sort(order.begin(), order.end(),
-                   [](const Bottleneck* a, const Bottleneck* b) { return a->score > b->score; });
+  std::multimap<double, results::Limit, std::greater<>> by_score;
+  for (const auto& [resource, worst] : worst_) by_score.emplace(worst.score, worst.limit);
   std::vector<results::Limit> limits;
-  for (const Bottleneck* const bottleneck : order) {
-    if (limits.empty() || bottleneck->limit.share >= kMinShareListed)
-      limits.push_back(bottleneck->limit);
+  for (const auto& [score, limit] : by_score) {
+    if (limits.empty() || limit.share >= kMinShareListed) limits.push_back(limit);
   }
   return limits;
 }

@@ -1,15 +1,9 @@
-#include "weft/analysis/conclude.h"
-
 #include <fmt/format.h>
 
 #include <set>
 
-#include "weft/analysis/audit.h"
-#include "weft/analysis/counter_lists.h"
-#include "weft/analysis/cut_off.h"
-#include "weft/analysis/incidents.h"
+#include "weft/analysis/analysis.h"
 #include "weft/analysis/why.h"
-#include "weft/analysis/workload_results.h"
 #include "weft/core/quantity.h"
 
 namespace weft::analysis {
@@ -59,7 +53,7 @@ void find_problems(const runtime::Outcome& outcome, Results& results) {
     if (!incident.time) results.problems.push_back(incident.description);
   }
   if (results.status != Status::Complete) {
-    add_problems(results, explain_partitions(outcome.run.scenario));
+    add_problems(results, explain_partitions(outcome.run));
     add_problems(results, explain_stall(outcome));
   }
   const std::vector<std::string> failed = failed_checks(outcome, results);

@@ -1,8 +1,8 @@
-#include "weft/analysis/counter_lists.h"
-
 #include <fmt/format.h>
 
 #include <set>
+
+#include "weft/analysis/analysis.h"
 
 namespace weft::analysis {
 
@@ -20,9 +20,8 @@ std::vector<results::Bottleneck> list_bottlenecks(const runtime::RunState& run,
   }
   std::vector<results::Bottleneck> bottlenecks;
   for (const auto& [hosts, tallies] : by_hosts) {
-    const auto max = std::max_element(
-        tallies.begin(), tallies.end(),
-        [](const auto& a, const auto& b) { return a.second.tags < b.second.tags; });
+    const auto max =
+        std::ranges::max_element(tallies, {}, [](const auto& tally) { return tally.second.tags; });
     results::Bottleneck& item =
         bottlenecks.emplace_back(results::Bottleneck{hosts.first, hosts.second});
     for (const auto& [locator, tally] : tallies) item.tags += tally.tags;

@@ -106,9 +106,7 @@ class Bounds {
                                });
     const int ways = scenario_.settings.nic.uet.delivery == DeliveryMode::Uud ? 1 : 2;
     // Routes are remembered for one destination at a time.
-    std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-      return flows[a].destination < flows[b].destination;
-    });
+    std::ranges::sort(order, {}, [&](std::uint32_t index) { return flows[index].destination; });
     for (const std::uint32_t index : order) {
       const workload::Flow& flow = flows[index];
       if (scenario_.share_server(flow.source, flow.destination)) continue;
@@ -131,9 +129,7 @@ class Bounds {
     std::vector<std::uint32_t> order(flows.size());
     std::iota(order.begin(), order.end(), 0);
     const std::vector<Time> answers = answer_times(order);
-    std::stable_sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-      return flows[a].start < flows[b].start;
-    });
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return flows[index].start; });
     std::vector<Queue> queues(flows.empty() ? 0 : std::size_t{2} * scenario_.hosts());
     for (const std::uint32_t index : order) {
       const workload::Flow& flow = flows[index];

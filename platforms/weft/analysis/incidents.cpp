@@ -1,9 +1,8 @@
-#include "weft/analysis/incidents.h"
-
 #include <fmt/format.h>
 
 #include <set>
 
+#include "weft/analysis/analysis.h"
 #include "weft/core/quantity.h"
 #include "weft/topology/switch_graph.h"
 
@@ -45,8 +44,7 @@ std::vector<End> find_deadlock(const Graph& graph, const Snapshot& snapshot) {
     for (auto [next, last] = snapshot.equal_range(far.node);
          far.kind == NodeKind::Switch && next != last; ++next) {
       const StuckQueue& other = next->second;
-      if (other.lane == queue.lane &&
-          std::binary_search(other.ingress_ports.begin(), other.ingress_ports.end(), far.port)) {
+      if (other.lane == queue.lane && std::ranges::binary_search(other.ingress_ports, far.port)) {
         holders.push_back(vertex_of[&other]);
       }
     }
@@ -146,9 +144,8 @@ std::vector<Incident> find_incidents(const plan::Scenario& scenario,
   for (const auto& [time, snapshot] : take_snapshots(chips)) {
     std::optional<Incident> found = explain(scenario, time, snapshot);
     if (!found) continue;
-    const auto is_same = [&](const Incident& known) { return known.ports == found->ports; };
     const bool is_new = incidents.size() < kMaxIncidents &&
-                        std::none_of(incidents.begin(), incidents.end(), is_same);
+                        std::ranges::count(incidents, found->ports, &Incident::ports) == 0;
     if (is_new || time == kNever) incidents.push_back(std::move(*found));
   }
   if (!incidents.empty()) return incidents;

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <set>
 
 #include "weft/analysis/why.h"
 #include "weft/core/clock.h"
@@ -27,15 +28,13 @@ struct Sums {
 
 /// By switch: 1 if it has hosts, which are at 0, and so on upward.
 std::vector<int> levels_of(const topology::Graph& graph) {
-  std::vector<std::uint32_t> leaves;
+  std::set<std::uint32_t> leaves;
   for (const topology::Cable& cable : graph.cables) {
     if (cable.a.kind != cable.b.kind)
-      leaves.push_back((cable.a.kind == NodeKind::Switch ? cable.a : cable.b).node);
+      leaves.insert((cable.a.kind == NodeKind::Switch ? cable.a : cable.b).node);
   }
-  std::sort(leaves.begin(), leaves.end());
-  leaves.erase(std::unique(leaves.begin(), leaves.end()), leaves.end());
   topology::Search search;
-  search.run(topology::switch_graph_of(graph), leaves);
+  search.run(topology::switch_graph_of(graph), std::vector(leaves.begin(), leaves.end()));
   std::vector<int> levels(graph.switches.size());
   for (const std::uint32_t chip : search.order)
     levels[chip] = static_cast<int>(search.distance[chip]) + 1;

@@ -1,9 +1,8 @@
-#include "weft/analysis/workload_results.h"
-
 #include <fmt/format.h>
 
 #include <set>
 
+#include "weft/analysis/analysis.h"
 #include "weft/core/quantity.h"
 #include "weft/workload/collectives/methods.h"
 

@@ -2,8 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "weft/cli/commands.h"
-#include "weft/cli/run_team.h"
+#include "weft/cli/common.h"
 #include "weft/core/error.h"
 #include "weft/core/text.h"
 #include "weft/input/input_error.h"
@@ -36,19 +35,16 @@ void add_scenario_options(CLI::App& command, CommonOptions& options, const char*
 }
 
 void add_bench_options(CLI::App& command, BenchOptions& options) {
-  const auto add = [&](const char* names, std::string& value, const char* type, const char* help) {
-    command.add_option(names, value, help)->type_name(type);
-  };
   command
       .add_option("KIND", options.kind,
                   fmt::format("The collective: {}; or its program, such as all_reduce_perf",
                               one_of(scenario::names_of(workload::kCollectives))))
       ->required();
-  add("--fabric", options.fabric, "NAME", "A fabric preset (default infiniband)");
-  add("--hosts", options.hosts, "N",
-      "Hosts, each one GPU, on a fat tree (default 16, or one process of -g)");
-  add("--algorithm", options.algorithm, "NAME",
-      (one_of(scenario::names_of(workload::kAlgorithms)) + " (default ring)").c_str());
+  add_value(command, "--fabric", "NAME", options.fabric, "A fabric preset (default infiniband)");
+  add_value(command, "--hosts", "N", options.hosts,
+            "Hosts, each one GPU, on a fat tree (default 16, or one process of -g)");
+  add_value(command, "--algorithm", "NAME", options.algorithm,
+            (one_of(scenario::names_of(workload::kAlgorithms)) + " (default ring)").c_str());
   for (const NcclOption& option : nccl_options()) {
     command
         .add_option_function<std::string>(
@@ -59,9 +55,8 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
         ->take_last()
         ->group("Options of nccl-tests");
   }
-  command.add_option("--against", options.against, "Lay an nccl-tests log beside the simulation")
-      ->type_name("LOG")
-      ->check(not_empty);
+  add_nonempty(command, "--against", "LOG", options.against,
+               "Lay an nccl-tests log beside the simulation");
 }
 
 void add_probe_options(CLI::App& command, ProbeOptions& options) {

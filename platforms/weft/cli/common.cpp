@@ -6,23 +6,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "weft/core/error.h"
-
 namespace weft::cli {
-
-plan::Scenario read_scenario(const std::string& file, const CommonOptions& options,
-                             bool runs_programs) {
-  scenario::Document document = scenario::Document::load(file);
-  document.apply_options(options.assignments, options.seed);
-  return plan::resolve(document, runs_programs);
-}
-
-plan::Scenario load_scenario(const std::string& file, const CommonOptions& options,
-                             bool runs_programs) {
-  plan::Scenario scenario = read_scenario(file, options, runs_programs);
-  print_warnings(scenario.warnings);
-  return scenario;
-}
 
 Reduction reduction_of(const ArithmeticOptions& options) {
   Reduction reduction;

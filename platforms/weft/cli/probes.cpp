@@ -9,7 +9,7 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/plan/workload/engine_sites.h"
-#include "weft/report/trace.h"
+#include "weft/report/perfetto.h"
 
 namespace weft::cli {
 namespace {
@@ -32,13 +32,6 @@ std::vector<EngineSite> sites_for(const char* option, const Scenario& scenario) 
     throw InputError({option}, "no switch reduces in this run; see workload.algorithm: sharp");
   }
   return sites;
-}
-
-void require_rtl(const Scenario& scenario) {
-  for (const EngineSite& site : sites_for("--waves", scenario)) {
-    if (is_in_rtl(scenario, site)) return;
-  }
-  throw InputError({"--waves"}, "no engine is in RTL; add --set reduction.engine=rtl");
 }
 
 EngineSite site_to_record(const ProbeOptions& options, const Scenario& scenario) {
@@ -93,7 +86,9 @@ Probes::Probes(const ProbeOptions& options, const Scenario& scenario)
         cycle::Recorder{site_to_record(options, scenario), recording_});
   }
   if (!options.waves.empty()) {
-    require_rtl(scenario);
+    if (!std::ranges::any_of(sites_for("--waves", scenario),
+                             std::bind_front(is_in_rtl, std::cref(scenario))))
+      throw InputError({"--waves"}, "no engine is in RTL; add --set reduction.engine=rtl");
     blaming("--waves", [&] { waves_ = std::make_unique<Waves>(options.waves); });
   }
   if (!options.pcap.empty()) open_capture(options, scenario);

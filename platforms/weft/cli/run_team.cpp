@@ -1,12 +1,9 @@
-#include "weft/cli/run_team.h"
-
 #include <fmt/format.h>
 
 #include <boost/json/serialize.hpp>
 
 #include "weft/cli/common.h"
 #include "weft/core/error.h"
-#include "weft/mpi/launch.h"
 #include "weft/mpi/mpi.h"
 #include "weft/mpi/share.h"
 #include "weft/plan/checks/machine.h"

@@ -1,22 +1,18 @@
+#include "weft/sweep/sweep.h"
+
 #include <fmt/format.h>
 
 #include <boost/json/parse.hpp>
 #include <set>
 
 #include "weft/cli/common.h"
-#include "weft/cli/run_team.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/mpi/archive.h"
-#include "weft/mpi/launch.h"
+#include "weft/report/csv.h"
 #include "weft/report/html/page.h"
-#include "weft/report/text/sweep_text.h"
+#include "weft/report/text/summary.h"
 #include "weft/results/json.h"
-#include "weft/sweep/point.h"
-#include "weft/sweep/point_identity.h"
-#include "weft/sweep/sweep_folder.h"
-#include "weft/sweep/sweep_notes.h"
-#include "weft/sweep/workers.h"
 
 namespace weft::cli {
 namespace {
@@ -180,8 +176,7 @@ int run_grid(const std::string& file, const CommonOptions& options, const SweepO
 
   const Sweep sweep = gatherer.finish();
   print_and_write(sweep, options.json, folder.get());
-  std::size_t failed = sweep.points.size();
-  for (const Sweep::Group& group : sweep.groups) failed -= group.complete;
+  const std::size_t failed = sweep.failed_points();
   if (failed == 0) return kSuccess;
   fmt::print(stderr, "error: {} of {} did not complete\n", failed,
              count_of(sweep.points.size(), "point"));

@@ -1,6 +1,6 @@
 #include "weft/cycle/advance.h"
 
-#include "weft/cycle/measure/gather.h"
+#include "weft/cycle/measure/measure.h"
 #include "weft/mpi/share.h"
 
 namespace weft::cycle {

@@ -1,12 +1,10 @@
 #include "weft/cycle/simulate.h"
 
-#include "weft/analysis/conclude.h"
-#include "weft/analysis/counter_lists.h"
+#include "weft/analysis/analysis.h"
 #include "weft/cycle/advance.h"
 #include "weft/cycle/measure/fault_meter.h"
-#include "weft/cycle/measure/gather.h"
+#include "weft/cycle/measure/measure.h"
 #include "weft/cycle/measure/sampler.h"
-#include "weft/cycle/measure/take_outcome.h"
 #include "weft/mpi/share.h"
 
 namespace weft::cycle {

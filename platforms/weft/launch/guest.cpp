@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "weft/launch/process_state.h"
+#include "weft/launch/rank_process.h"
 
 namespace weft::launch {
 namespace {

@@ -65,17 +65,16 @@ class Launcher {
 
  private:
   bool any_running() const {
-    return std::any_of(ranks_.begin(), ranks_.end(),
-                       [](const Rank& rank) { return rank.process.has_value(); });
+    return std::ranges::any_of(ranks_, [](const Rank& rank) { return rank.process.has_value(); });
   }
   bool any(State state) const {
-    return std::any_of(ranks_.begin(), ranks_.end(),
-                       [state](const Rank& rank) { return rank.guest.state() == state; });
+    return std::ranges::any_of(ranks_,
+                               [state](const Rank& rank) { return rank.guest.state() == state; });
   }
   bool all_in_calls() const {
-    return started_ == ranks_.size() &&
-           std::all_of(ranks_.begin(), ranks_.end(),
-                       [](const Rank& rank) { return !rank.process || rank.guest.is_in_call(); });
+    return started_ == ranks_.size() && std::ranges::all_of(ranks_, [](const Rank& rank) {
+             return !rank.process || rank.guest.is_in_call();
+           });
   }
 
   // Ranks start one after another, so that a server is listening before its client starts.

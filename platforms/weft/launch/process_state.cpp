@@ -1,9 +1,9 @@
-#include "weft/launch/process_state.h"
-
 #include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+
+#include "weft/launch/rank_process.h"
 
 namespace weft::launch {
 namespace {

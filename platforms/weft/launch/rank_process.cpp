@@ -12,7 +12,6 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "weft/launch/process_state.h"
 #include "weft/verbs/channel.h"
 
 extern "C" const unsigned char weft_verbs_library[];

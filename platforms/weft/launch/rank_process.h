@@ -1,7 +1,11 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <chrono>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "weft/launch/file.h"
 
@@ -31,5 +35,14 @@ class RankProcess {
 
 /// The stand-in for libibverbs, as a file in memory.
 File verbs_library();
+
+// What Linux tells of other processes.
+
+enum class Activity : std::uint8_t { Asleep, Runnable, Stopped };
+
+/// The state of the process's most active thread. A process that has ended counts as asleep.
+Activity activity_of(pid_t process);
+std::chrono::nanoseconds processor_time_of(pid_t process);
+std::vector<pid_t> children_of(pid_t process);
 
 }  // namespace weft::launch

@@ -34,7 +34,9 @@ class Network {
   const Card& card(std::uint32_t host, std::uint32_t nic) const {
     return cards_[std::size_t{host} * scenario_.settings.host.nics + nic];
   }
-  Time reducing(std::uint32_t tree, std::uint32_t chip) const;
+
+  /// By tree and switch.
+  const auto& engines() const { return engines_; }
 
  private:
   struct Chooser {
@@ -68,7 +70,7 @@ class Network {
   std::vector<Resource> classes_;
   std::vector<Card> cards_;
   std::vector<Gpu> gpus_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Resource> engines_;  // by tree and switch
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Resource> engines_;
 };
 
 }  // namespace weft::loose

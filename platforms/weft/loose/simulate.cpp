@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "weft/analysis/conclude.h"
+#include "weft/analysis/analysis.h"
 #include "weft/loose/hosts.h"
-#include "weft/runtime/spans.h"
+#include "weft/runtime/runner.h"
 
 namespace weft::loose {
 namespace {
@@ -93,11 +93,9 @@ class LooseRun {
       outcome.hosts.push_back(measure(host, outcome.finish));
     for (std::uint32_t chip = 0; chip < scenario.graph.switches.size(); ++chip)
       outcome.switches.push_back({sending_times(NodeKind::Switch, chip)});
-    for (std::uint32_t tree = 0; tree < scenario.trees.size(); ++tree) {
-      for (const topology::TreeNode& node : scenario.trees[tree].nodes) {
-        Time& reducing = outcome.switches[node.switch_index].reducing;
-        reducing = std::max(reducing, network_.reducing(tree, node.switch_index));
-      }
+    for (const auto& [site, engine] : network_.engines()) {
+      Time& reducing = outcome.switches[site.second].reducing;
+      reducing = std::max(reducing, engine.busy);
     }
     return outcome;
   }

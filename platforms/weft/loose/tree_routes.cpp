@@ -54,9 +54,4 @@ void Network::add_tree_edge(Route& route, const End& from, double wire_share) {
                                       spray_->members(link_class));
 }
 
-Time Network::reducing(std::uint32_t tree, std::uint32_t chip) const {
-  const auto engine = engines_.find({tree, chip});
-  return engine != engines_.end() ? engine->second.busy : 0_ps;
-}
-
 }  // namespace weft::loose

@@ -34,10 +34,6 @@ std::string against_line(const AgainstRow& row) {
                      row.nanoseconds / 1e3, row.bus_bandwidth, 100 * row.error());
 }
 
-std::string against_footer(const std::string& finding) {
-  return "#\n" + nccl_comment("Finding", finding);
-}
-
 boost::json::object against_json(const readers::NcclSweep& log, const std::vector<AgainstRow>& rows,
                                  const std::string& finding) {
   boost::json::array entries;

@@ -22,7 +22,6 @@ std::string against_line(const AgainstRow& row);
 /// Says at which sizes the two differ, and the likely cause. The rows are in order of size.
 std::string against_finding(const readers::NcclSweep& log, const plan::Scenario& scenario,
                             const std::vector<AgainstRow>& rows);
-std::string against_footer(const std::string& finding);
 
 boost::json::object against_json(const readers::NcclSweep& log, const std::vector<AgainstRow>& rows,
                                  const std::string& finding);

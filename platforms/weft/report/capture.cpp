@@ -5,7 +5,6 @@
 
 #include <cstring>
 
-#include "weft/core/quantity.h"
 #include "weft/core/text.h"
 
 namespace weft::report {

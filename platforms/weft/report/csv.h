@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/results/results.h"
+#include "weft/results/sweep.h"
 
 namespace weft::report {
 
@@ -9,5 +9,11 @@ std::string csv_text(std::string_view text);
 
 std::string flows_csv(const results::Results& results);
 std::string counters_csv(const results::Results& results);
+
+/// A row for each point.
+std::string sweep_csv(const results::Sweep& sweep);
+
+/// A row for each group.
+std::string summary_csv(const results::Sweep& sweep);
 
 }  // namespace weft::report

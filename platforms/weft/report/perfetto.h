@@ -7,6 +7,8 @@
 #include <variant>
 
 #include "weft/core/units.h"
+#include "weft/plan/scenario.h"
+#include "weft/results/results.h"
 
 namespace weft::report {
 
@@ -37,5 +39,8 @@ class PerfettoWriter {
   std::string bytes_;
   Track tracks_ = 0;
 };
+
+/// The bytes of a trace for Perfetto: the recording's spans and series, the faults and incidents.
+std::string perfetto_trace(const plan::Scenario& scenario, const results::Results& results);
 
 }  // namespace weft::report

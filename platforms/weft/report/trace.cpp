@@ -1,5 +1,3 @@
-#include "weft/report/trace.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include <map>
 
 #include "weft/core/quantity.h"
-#include "weft/report/html/curves.h"
+#include "weft/report/html/page_data.h"
 #include "weft/report/perfetto.h"
 
 namespace weft::report {

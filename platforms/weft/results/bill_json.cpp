@@ -4,7 +4,6 @@
 #include "weft/plan/bill/bill.h"
 #include "weft/plan/network/media.h"
 #include "weft/results/json.h"
-#include "weft/results/json_values.h"
 
 namespace weft::results {
 namespace {

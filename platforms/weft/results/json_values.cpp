@@ -1,6 +1,4 @@
-#include "weft/results/json_values.h"
-
-#include "weft/plan/scenario.h"
+#include "weft/results/json.h"
 
 namespace weft::results {
 

@@ -6,9 +6,7 @@
 
 #include "weft/core/counter.h"
 #include "weft/core/units.h"
-#include "weft/results/faults.h"
 #include "weft/results/recording.h"
-#include "weft/results/why.h"
 
 namespace weft::results {
 
@@ -66,6 +64,10 @@ struct Job {
   std::optional<Time> exposed;
   std::optional<double> tokens_a_second;
   std::optional<Time> mean_alone;
+
+  std::string name_of_time() const {
+    return measure == "first-token" ? "time to first token" : measure + " time";
+  }
 
   std::optional<double> slowdown() const {
     if (!times || !mean_alone || *mean_alone == 0_ps) return std::nullopt;
@@ -128,6 +130,44 @@ struct Program {
   std::optional<Time> between_posts;  ///< the median
 };
 
+/// What one entry of the scenario's faults cost. Times count from the fault, and goodput is the
+/// payload that reached any host's memory, in Gb/s.
+struct FaultCost {
+  std::optional<Time> reroute;  ///< until the last change of a table
+  std::optional<Time> recovery;
+  std::optional<double> goodput_before;
+  std::optional<double> goodput_during;
+  std::optional<double> goodput_after;
+  std::optional<std::uint64_t> lost_bytes;
+};
+
+struct Limit {
+  std::string resource;
+  std::string place;
+  double share = 0;  ///< of the run's time
+  std::string description;
+};
+
+/// How far a run fell short of a perfect network, and what it waited for.
+struct Why {
+  Time ideal{0};
+  std::string ideal_basis;
+  std::optional<double> achieved;  ///< ideal over actual; absent if the run did not complete
+  std::vector<Limit> limits;       ///< the worst place of each resource; the limiting one first
+};
+
+/// Means over the data packets that took one step of their way.
+struct Hop {
+  std::string name;      ///< such as "leaf to spine"
+  double crossings = 0;  ///< of this step, for each packet that hosts received
+  Time pipeline{0};
+  Time serialisation{0};
+  Time queue{0};
+  Time wire{0};
+
+  Time total() const { return pipeline + serialisation + queue + wire; }
+};
+
 struct CounterValue {
   std::string chip;
   std::optional<std::uint16_t> port;
@@ -146,7 +186,7 @@ struct Results {
   Totals totals;
   Accounting accounting;
   std::vector<Incident> incidents;
-  FaultReport faults;
+  std::vector<FaultCost> faults;  ///< in the order of the scenario's list
   std::optional<Window> window;
   std::vector<Bottleneck> bottlenecks;
   std::optional<Limit> limit;  ///< only if it is part of a host

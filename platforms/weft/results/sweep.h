@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/json/object.hpp>
 #include <boost/json/value.hpp>
 #include <cstdint>
@@ -7,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/results/why.h"
+#include "weft/plan/scenario.h"
+#include "weft/results/results.h"
 
 namespace weft::results {
 
@@ -81,13 +83,37 @@ struct Sweep {
   std::vector<std::string> notes;  ///< what could mislead, such as unequal link rates
   boost::json::object config;      ///< the first point that resolved, as config_json() gives it
 
-  /// The index of a figure, such as "finish_ns", "achieved" or "drops".
-  std::optional<std::size_t> find_figure(std::string_view name) const {
-    for (std::size_t index = 0; index < figures.size(); ++index) {
-      if (figures[index].name == name) return index;
-    }
-    return std::nullopt;
+  std::size_t failed_points() const {
+    return points.size() - std::ranges::count(points, PointStatus::Complete, &Point::status);
+  }
+
+  /// The index of a figure that every sweep has, such as "finish_ns" or "achieved".
+  std::size_t index_of(std::string_view name) const {
+    return std::ranges::find(figures, name, &Figure::name) - figures.begin();
   }
 };
+
+/// What a sweep keeps of one run.
+struct Measures {
+  std::vector<std::pair<std::string, double>> figures;  ///< by name
+  std::string headline;                                 ///< the name that suits its workload
+  std::string job_time;                                 ///< such as "step time"
+  std::string algorithms;                               ///< that its collectives ran
+};
+
+/// `json` is the run's results_json(). A run that did not complete has no times or bandwidths.
+Measures measure(const plan::Scenario& scenario, const Results& results,
+                 const boost::json::object& json);
+
+/// Fills in the figures of a sweep's points from their measures, and picks the headline.
+void add_figures(Sweep& sweep, const std::vector<Measures>& measures);
+
+/// After add_figures(): groups the points that differ only in their seed, and picks the best group.
+void add_groups(Sweep& sweep);
+
+/// Such as "fabric=roce, link.rate=400G"; printable.
+std::string label_of(const std::vector<Sweep::Axis>& axes, const std::vector<std::string>& values);
+
+boost::json::object sweep_json(const Sweep& sweep);
 
 }  // namespace weft::results

@@ -1,11 +1,11 @@
-#include "weft/results/sweep_figures.h"
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 #include <set>
 
 #include "weft/core/text.h"
-#include "weft/plan/scenario.h"
+#include "weft/results/sweep.h"
 
 namespace weft::results {
 namespace {
@@ -42,9 +42,8 @@ Sweep::Figure other_figure(const std::string& name) {
   return figure;
 }
 
-void add_numbers(Measures& measures, const boost::json::value* fields, const std::string& prefix) {
-  if (fields == nullptr) return;
-  for (const auto& field : fields->as_object()) {
+void add_numbers(Measures& measures, const boost::json::value& fields, const std::string& prefix) {
+  for (const auto& field : fields.as_object()) {
     if (field.value().is_number())
       measures.figures.emplace_back(prefix + std::string(field.key()),
                                     field.value().to_number<double>());
@@ -54,8 +53,7 @@ void add_numbers(Measures& measures, const boost::json::value* fields, const std
 void add_flows(Measures& measures, const std::vector<Flow>& flows) {
   std::vector<double> times;
   for (const Flow& flow : flows) {
-    if (!flow.start || !flow.finish) continue;
-    times.push_back(to_ns(*flow.finish - *flow.start));
+    if (flow.start && flow.finish) times.push_back(to_ns(*flow.finish - *flow.start));
   }
   if (times.empty()) return;
   std::sort(times.begin(), times.end());
@@ -96,8 +94,7 @@ void add_workload(Measures& measures, const plan::Scenario& scenario, const Resu
     const Job& first = results.jobs.front();
     add_job(measures, first, "job_");
     measures.headline = "job_mean_ns";
-    measures.job_time =
-        first.measure == "first-token" ? "time to first token" : first.measure + " time";
+    measures.job_time = first.name_of_time();
     if (results.jobs.size() > 1) {
       measures.job_time += " for " + quote(first.name);
       for (const Job& job : results.jobs) add_job(measures, job, "job." + job.name + ".");
@@ -119,13 +116,11 @@ Measures measure(const plan::Scenario& scenario, const Results& results,
   Measures measures;
   for (const char* name : {"hosts", "switches", "links"})
     measures.figures.emplace_back(name, json.at(name).to_number<double>());
-  std::uint64_t bits = 0;
-  for (const topology::Port& port : scenario.graph.hosts.front().ports)
-    bits += scenario.rate_of(scenario.graph.cables[port.cable]).bits_per_second;
+  const std::uint64_t bits = scenario.rate_of(scenario.graph.hosts.front()).bits_per_second;
   measures.figures.emplace_back("host_Gbps", static_cast<double>(bits) / 1e9);
   measures.figures.emplace_back("ideal_ns", to_ns(results.why.ideal));
-  add_numbers(measures, json.if_contains("totals"), "");
-  add_numbers(measures, json.if_contains("bill"), "bill_");
+  add_numbers(measures, json.at("totals"), "");
+  add_numbers(measures, json.at("bill"), "bill_");
   if (results.status != Status::Complete) return measures;
 
   measures.figures.emplace_back("finish_ns", to_ns(results.finish));
@@ -133,8 +128,7 @@ Measures measure(const plan::Scenario& scenario, const Results& results,
   add_workload(measures, scenario, results);
   std::set<std::string> algorithms;
   for (const Collective& collective : results.collectives) algorithms.insert(collective.algorithm);
-  for (const std::string& name : algorithms)
-    measures.algorithms += (measures.algorithms.empty() ? "" : " and ") + name;
+  measures.algorithms = fmt::to_string(fmt::join(algorithms, " and "));
   return measures;
 }
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "weft/core/text.h"
-#include "weft/results/sweep_figures.h"
+#include "weft/results/sweep.h"
 
 namespace weft::results {
 namespace {

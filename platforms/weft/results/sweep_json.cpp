@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "weft/core/text.h"
-#include "weft/results/json_values.h"
-#include "weft/results/sweep_figures.h"
+#include "weft/results/json.h"
+#include "weft/results/sweep.h"
 
 namespace weft::results {
 namespace {
@@ -70,15 +70,11 @@ json::object sweep_json(const Sweep& sweep) {
     for (const std::string& value : axis.values) values.emplace_back(printable(value));
   }
   json::array points;
-  PointStatus status = PointStatus::Complete;
-  for (const Sweep::Point& point : sweep.points) {
-    points.push_back(point_json(sweep, point));
-    if (point.status != PointStatus::Complete) status = PointStatus::Failed;
-  }
+  for (const Sweep::Point& point : sweep.points) points.push_back(point_json(sweep, point));
   json::array groups;
   for (const Sweep::Group& group : sweep.groups) groups.push_back(group_json(sweep, group));
   return {{"format", kSweepFormat},
-          {"status", std::string(kPointStatusNames[static_cast<std::size_t>(status)])},
+          {"status", sweep.failed_points() == 0 ? "complete" : "failed"},
           {"scenario", sweep.scenario},
           {"finding", sweep.finding},
           {"notes", json::value_from(sweep.notes)},

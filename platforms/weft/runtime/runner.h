@@ -2,13 +2,26 @@
 
 #include <map>
 
-#include "weft/runtime/carrier.h"
+#include "weft/mpi/team.h"
 #include "weft/runtime/mailbox.h"
 #include "weft/runtime/measurements.h"
 #include "weft/runtime/sequencer.h"
 #include "weft/transport/reliable_sender.h"
 
 namespace weft::runtime {
+
+/// Moves a host's data, and tells its Runner what is done and what has arrived.
+class Carrier {
+ public:
+  virtual void start(workload::OperationId id, const workload::Write& write) = 0;
+  virtual void start(workload::OperationId id, const workload::Aggregate& aggregate) = 0;
+
+  /// Whether the host has heard that one of the scenario's trees is lost.
+  virtual bool has_abandoned(std::uint32_t tree) const = 0;
+
+ protected:
+  ~Carrier() = default;
+};
 
 class HostData;
 
@@ -78,5 +91,11 @@ class Runner {
   Time last_finish_{0};
   bool is_running_ = false;
 };
+
+/// Has the runners keep their operations, for a trace. Call this before the run.
+void keep_spans(RunState& run);
+
+/// Every process calls it, and the root's recording gets them all.
+void take_spans(RunState& run, mpi::Team& team, results::Recording& recording);
 
 }  // namespace weft::runtime

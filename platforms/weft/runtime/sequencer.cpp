@@ -23,7 +23,7 @@ Sequencer::Sequencer(RunState& run, std::uint32_t host, Calendar& calendar,
                   run_ready_();
                 }),
       news_(calendar, Phase::Software, [this](const workload::Membership& member) {
-        on_ack_event(member);
+        on_tree_news(member);
         run_ready_();
       }) {
   for (const workload::Membership& member : run.memberships[host]) {
@@ -90,7 +90,7 @@ void Sequencer::end(const Join& join) {
   start_next(join);
 }
 
-void Sequencer::on_ack_event(const workload::Membership& member) {
+void Sequencer::on_tree_news(const workload::Membership& member) {
   State& state = states_[member.group];
   RunState::Calls& calls = run_.collectives[member.group];
   if (state.tree == Tree::Sound) {

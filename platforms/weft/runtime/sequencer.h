@@ -48,7 +48,7 @@ class Sequencer {
   void start_next(const workload::Join& join);
   void expand(Id id);
   void end(const workload::Join& join);
-  void on_ack_event(const workload::Membership& member);
+  void on_tree_news(const workload::Membership& member);
 
   RunState& run_;
   const workload::Workload& work_;

@@ -1,5 +1,3 @@
-#include "weft/runtime/spans.h"
-
 #include "weft/mpi/share.h"
 #include "weft/runtime/runner.h"
 

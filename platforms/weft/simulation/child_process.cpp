@@ -1,5 +1,3 @@
-#include "weft/simulation/child_process.h"
-
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,6 +7,8 @@
 #include <cstdio>
 #include <cstring>
 #include <system_error>
+
+#include "weft/simulation/simulation.h"
 
 namespace weft::simulation {
 namespace {

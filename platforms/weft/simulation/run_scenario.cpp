@@ -1,15 +1,55 @@
-#include "weft/simulation/run_scenario.h"
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
+#include "weft/core/quantity.h"
 #include "weft/cycle/simulate.h"
 #include "weft/loose/simulate.h"
 #include "weft/mpi/share.h"
-#include "weft/simulation/child_process.h"
-#include "weft/simulation/progress_line.h"
+#include "weft/simulation/simulation.h"
 
 namespace weft::simulation {
 namespace {
+
+/// A line on standard error that a terminal rewrites in place. A log gets a new one, less often.
+class ProgressLine {
+ public:
+  /// Hooks itself into `options`, which it must outlive. A run with a label shares standard error
+  /// with others, so it writes whole lines, and seldom.
+  ProgressLine(runtime::RunOptions& options, const std::string& label)
+      : prefix_(label.empty() ? "" : label + ": "),
+        is_terminal_(label.empty() && isatty(STDERR_FILENO) != 0) {
+    options.progress_interval = std::chrono::seconds(is_terminal_ ? 1 : label.empty() ? 5 : 15);
+    options.on_progress = [this](const runtime::Progress& progress) { show(progress); };
+  }
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (is_terminal_ && shown_) std::fputs(kClearLine, stderr);
+  }
+
+ private:
+  static constexpr const char* kClearLine = "\r\033[K";
+
+  void show(const runtime::Progress& progress) {
+    const double elapsed =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    const double done = static_cast<double>(progress.delivered_bytes) /
+                        static_cast<double>(std::max<std::uint64_t>(progress.expected_bytes, 1));
+    const std::string left =
+        done > 0.01 ? fmt::format(", about {:.0f} s left", elapsed / done - elapsed) : "";
+    fmt::print(stderr, "{}progress: {}{:.0f}% delivered, {} simulated in {:.0f} s{}{}",
+               is_terminal_ ? kClearLine : "", prefix_, 100 * done,
+               readable_time(progress.simulated), elapsed, left, is_terminal_ ? "" : "\n");
+    shown_ = true;
+  }
+
+  std::string prefix_;
+  bool is_terminal_;
+  bool shown_ = false;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 YamlNode list_of(const std::vector<plan::Record>& records) {
   YamlNode list{.kind = YamlNode::Kind::List};

@@ -6,9 +6,8 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/input/option.h"
-#include "weft/results/sweep_figures.h"
+#include "weft/results/sweep.h"
 #include "weft/scenario/keys.h"
-#include "weft/sweep/value_list.h"
 
 namespace weft::sweep {
 namespace {
@@ -36,8 +35,8 @@ std::string meaning_of(const Parameter& parameter, const YamlNode& value) {
 
 bool is_empty_section(const std::string& key, const YamlNode& value, const Parameters& known) {
   return value.kind == YamlNode::Kind::Map &&
-         std::any_of(known.all().begin(), known.all().end(),
-                     [&](const Parameter& other) { return other.key.starts_with(key + "."); });
+         std::ranges::any_of(
+             known.all(), [&](const Parameter& other) { return other.key.starts_with(key + "."); });
 }
 
 std::vector<std::string> read_fabrics(const std::string& text) {
@@ -80,17 +79,18 @@ Grid::Grid(const std::string& file, const GridOptions& options, bool is_comparis
   const scenario::Keys reads_every_key(fixed, settings, warnings);
   seeds_ = {settings.sim.seed};
   if (!options.seeds.empty()) seeds_ = read_seeds(options.seeds, seeds_.front(), kMaxPoints);
-  size_ *= seeds_.size();
+  multiply_size(seeds_.size(), {"--seeds"});
+}
+
+void Grid::multiply_size(std::size_t factor, const Location& where) {
+  size_ *= factor;
   if (size_ > kMaxPoints)
-    throw InputError({"--seeds"},
-                     "the grid has more than the limit of " + count_of(kMaxPoints, "point"));
+    throw InputError(where, "the grid has more than the limit of " + count_of(kMaxPoints, "point"));
 }
 
 void Grid::add_axis(const std::string& key, std::vector<std::string> values,
                     const Location& where) {
-  size_ *= values.size();
-  if (size_ > kMaxPoints)
-    throw InputError(where, "the grid has more than the limit of " + count_of(kMaxPoints, "point"));
+  multiply_size(values.size(), where);
   if (key.empty()) throw InputError(where, "the key is missing");
   scenario::Settings settings;
   Parameters known;
@@ -117,9 +117,8 @@ void Grid::add_axis(const std::string& key, std::vector<std::string> values,
                      : fmt::format("{} is the same as {}", quote(value), quote(first->second)));
     }
   }
-  for (const auto& axis : axes_) {
-    if (axis.key == key) throw InputError(where, key + " is varied twice");
-  }
+  if (std::ranges::count(axes_, key, &results::Sweep::Axis::key) > 0)
+    throw InputError(where, key + " is varied twice");
   axes_.push_back({key, std::move(values)});
 }
 

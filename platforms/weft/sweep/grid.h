@@ -1,5 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "weft/input/input_error.h"
 #include "weft/results/sweep.h"
 #include "weft/scenario/document.h"
 
@@ -39,6 +44,7 @@ class Grid {
   std::vector<std::string> command(std::size_t point) const;
 
  private:
+  void multiply_size(std::size_t factor, const Location& where);
   void add_axis(const std::string& key, std::vector<std::string> values, const Location& where);
 
   GridOptions options_;
@@ -49,5 +55,14 @@ class Grid {
   std::vector<std::uint64_t> seeds_;
   std::size_t size_ = 1;
 };
+
+// Lists on the command line. Reading one throws InputError.
+
+/// Splits at the commas that are outside brackets and quotes, and unquotes each value.
+std::vector<std::string> read_values(std::string_view text, const Location& where);
+
+/// A count of seeds from `first` on, or a list of seeds and ranges.
+std::vector<std::uint64_t> read_seeds(std::string_view text, std::uint64_t first,
+                                      std::uint64_t max);
 
 }  // namespace weft::sweep

@@ -1,5 +1,3 @@
-#include "weft/sweep/point.h"
-
 #include <fmt/format.h>
 
 #include <boost/json/serialize.hpp>
@@ -9,9 +7,8 @@
 #include "weft/mpi/archive.h"
 #include "weft/report/html/page.h"
 #include "weft/results/json.h"
-#include "weft/simulation/run_scenario.h"
-#include "weft/sweep/point_identity.h"
-#include "weft/sweep/sweep_folder.h"
+#include "weft/simulation/simulation.h"
+#include "weft/sweep/sweep.h"
 
 namespace weft::sweep {
 namespace {
@@ -82,7 +79,7 @@ class PointRun {
         throw std::runtime_error("a file that the scenario names changed while the point ran");
       const json::object json = results_json(scenario_, results);
       record = record_of(scenario_, results, json);
-      record.sketch = serialize(report::sketch(scenario_, results));
+      record.sketch = serialize(report::sketch(results));
       storing([&] { folder.store(identity, mpi::pack(record), results::format_json(json)); });
     }
     outcome.results_file = SweepFolder::results_file(identity);

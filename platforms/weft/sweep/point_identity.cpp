@@ -1,5 +1,3 @@
-#include "weft/sweep/point_identity.h"
-
 #include <fmt/format.h>
 
 #include <boost/json/serialize.hpp>
@@ -8,6 +6,7 @@
 #include <set>
 
 #include "weft/core/random.h"
+#include "weft/sweep/sweep.h"
 #include "weft/workload/readers/formats.h"
 
 namespace weft::sweep {

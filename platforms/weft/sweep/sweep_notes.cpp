@@ -1,5 +1,3 @@
-#include "weft/sweep/sweep_notes.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <set>
 
 #include "weft/scenario/presets.h"
+#include "weft/sweep/sweep.h"
 
 namespace weft::sweep {
 namespace {
@@ -49,9 +48,8 @@ std::vector<std::string> fixed_keys(const Sweep& sweep, const scenario::Document
     const auto varies_it = [&](const Sweep::Axis& axis) {
       return key == axis.key || key.starts_with(axis.key + ".");
     };
-    if (std::any_of(sweep.axes.begin(), sweep.axes.end(), varies_it)) continue;
-    if (key == "link.rate" ||
-        std::any_of(scenario::presets().begin(), scenario::presets().end(), sets_it))
+    if (std::ranges::any_of(sweep.axes, varies_it)) continue;
+    if (key == "link.rate" || std::ranges::any_of(scenario::presets(), sets_it))
       keys.push_back(key);
   }
   return keys;
@@ -60,7 +58,7 @@ std::vector<std::string> fixed_keys(const Sweep& sweep, const scenario::Document
 void add_fabric_notes(std::vector<std::string>& notes, const Sweep& sweep, std::size_t axis,
                       const std::vector<results::Measures>& measures,
                       const scenario::Document& base) {
-  const std::size_t rate = sweep.find_figure("host_Gbps").value();
+  const std::size_t rate = sweep.index_of("host_Gbps");
   const std::string rates = differences(sweep, axis, [&](std::size_t point) {
     const std::optional<double>& value = sweep.points[point].figures[rate];
     return value ? fmt::format("{} Gb/s", *value) : "";
@@ -82,13 +80,12 @@ void add_fabric_notes(std::vector<std::string>& notes, const Sweep& sweep, std::
 }
 
 bool work_differs(const Sweep& sweep) {
-  const std::size_t hosts = sweep.find_figure("hosts").value();
+  const std::size_t hosts = sweep.index_of("hosts");
   std::set<double> counts;
   for (const Sweep::Point& point : sweep.points) {
     if (const std::optional<double>& count = point.figures[hosts]) counts.insert(*count);
   }
-  return counts.size() > 1 ||
-         std::any_of(sweep.axes.begin(), sweep.axes.end(), [](const auto& axis) {
+  return counts.size() > 1 || std::ranges::any_of(sweep.axes, [](const auto& axis) {
            return axis.key == "workload.size" && axis.values.size() > 1;
          });
 }
@@ -108,7 +105,7 @@ std::vector<std::string> sweep_notes(const Sweep& sweep,
     notes.emplace_back(
         "The points differ in size or in hosts, so a shorter time may only mean less work.");
   const auto ran_sharp = [](const results::Measures& point) { return point.algorithms == "sharp"; };
-  if (by_bandwidth && std::any_of(measures.begin(), measures.end(), ran_sharp))
+  if (by_bandwidth && std::ranges::any_of(measures, ran_sharp))
     notes.emplace_back(
         "Bus bandwidth counts what a ring would send, so with SHARP it can pass the link rate.");
   if (sweep.is_comparison && sweep.seeds.size() == 1 && sweep.groups.size() > 1 && sweep.best)

@@ -1,5 +1,3 @@
-#include "weft/sweep/value_list.h"
-
 #include <fmt/format.h>
 
 #include <set>
@@ -8,6 +6,7 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/input/yaml_tree.h"
+#include "weft/sweep/grid.h"
 
 namespace weft::sweep {
 namespace {

@@ -1,5 +1,3 @@
-#include "weft/sweep/workers.h"
-
 #include <poll.h>
 #include <sched.h>
 
@@ -10,7 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "weft/simulation/child_process.h"
+#include "weft/simulation/simulation.h"
+#include "weft/sweep/sweep.h"
 
 namespace weft::sweep {
 namespace {

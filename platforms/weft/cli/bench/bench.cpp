@@ -4,10 +4,10 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <boost/json/value_to.hpp>
 #include <optional>
 #include <set>
 
-#include "weft/cli/bench/bench_log.h"
 #include "weft/cli/bench/bench_setup.h"
 #include "weft/cli/common.h"
 #include "weft/core/quantity.h"
@@ -17,8 +17,7 @@
 #include "weft/report/text/nccl_table.h"
 #include "weft/report/text/summary.h"
 #include "weft/results/json.h"
-#include "weft/simulation/child_process.h"
-#include "weft/simulation/run_scenario.h"
+#include "weft/simulation/simulation.h"
 
 namespace weft::cli {
 namespace {
@@ -46,22 +45,12 @@ std::vector<readers::NcclSweep::Point> chosen_points(const readers::NcclSweep& l
   return points;
 }
 
-json::object simulate_apart(const plan::Scenario& scenario, const CommonOptions& common) {
-  const std::string text = simulation::in_child_process([&] {
-    return serialize(results_json(
-        scenario, simulation::simulate_with_progress(scenario, {.command = common.command})));
-  });
-  return json::parse(text).as_object();
-}
-
 report::NcclRow row_of(const json::object& collective, const workload::Collective& coll) {
   report::NcclRow row{collective.at("bytes").to_number<std::uint64_t>(), coll.reduction,
                       collective.at("time_ns").as_double() / 1e3,
                       collective.at("algbw_GBps").as_double(),
                       collective.at("busbw_GBps").as_double()};
-  if (!collective.at("wrong").is_null()) {
-    row.wrong = collective.at("wrong").to_number<std::uint64_t>();
-  }
+  row.wrong = json::value_to<std::optional<std::uint64_t>>(collective.at("wrong"));
   row.has_op = coll.kind->nccl_prints_op;
   row.checks_in_place = coll.kind->nccl_checks_in_place;
   if (coll.kind->has_root()) row.root = static_cast<int>(coll.root);
@@ -94,7 +83,11 @@ class BenchRuns {
 
   /// Returns the run's collectives, or nothing if one did not finish.
   std::optional<json::array> simulate(const plan::Scenario& scenario) {
-    json::object run = simulate_apart(scenario, options_);
+    const std::string text = simulation::in_child_process([&] {
+      return serialize(results_json(
+          scenario, simulation::simulate_with_progress(scenario, {.command = options_.command})));
+    });
+    json::object run = json::parse(text).as_object();
     status_ = run.at("status").as_string();
     const std::uint64_t size = scenario.workload.collectives.front().bytes;
     const std::string prefix = readable_size(size) + ": ";
@@ -254,7 +247,7 @@ int bench_against(BenchSetup setup, const BenchOptions& bench, const CommonOptio
       output.table(report::against_line(rows.emplace_back(row_against(points[index], *finished))));
   }
   const std::string finding = report::against_finding(log, largest, rows);
-  output.table(report::against_footer(finding));
+  output.table("#\n" + report::nccl_comment("Finding", finding));
   json::object results = runs.results(setup.ignored);
   results["against"] = report::against_json(log, rows, finding);
   return output.finish(results);

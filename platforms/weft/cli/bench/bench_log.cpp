@@ -1,5 +1,3 @@
-#include "weft/cli/bench/bench_log.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "weft/cli/bench/bench_setup.h"
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"

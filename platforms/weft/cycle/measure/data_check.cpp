@@ -1,6 +1,4 @@
-#include "weft/cycle/measure/data_check.h"
-
-#include "weft/cycle/platform.h"
+#include "weft/cycle/measure/measure.h"
 #include "weft/mpi/share.h"
 #include "weft/workload/collectives/methods.h"
 

@@ -142,9 +142,9 @@ void FaultMeter::plan_baseline(Time quiet_from) {
   if (!coming_.empty()) baseline_at_ = quiet_from + (coming_.begin()->first - quiet_from) / 2;
 }
 
-results::FaultReport FaultMeter::report(const results::Results& results) {
-  results::FaultReport report{std::vector<results::FaultCost>(faults_.size())};
-  if (platform_.run.scenario.runs_programs) return report;
+std::vector<results::FaultCost> FaultMeter::report(const results::Results& results) {
+  std::vector<results::FaultCost> costs(faults_.size());
+  if (platform_.run.scenario.runs_programs) return costs;
   const bool is_complete = results.status == results::Status::Complete;
   for (const auto& [time, index] : rerouting_) note_reroute(index);
   if (is_complete) close(now_);
@@ -154,7 +154,7 @@ results::FaultReport FaultMeter::report(const results::Results& results) {
   };
   for (std::size_t index = 0; index < faults_.size(); ++index) {
     const Record& record = records_[index];
-    results::FaultCost& cost = report.costs[index];
+    results::FaultCost& cost = costs[index];
     cost.reroute = record.rerouted;
     if (!record.start || record.start->time >= end.time) continue;
     cost.goodput_before = record.before;
@@ -173,7 +173,7 @@ results::FaultReport FaultMeter::report(const results::Results& results) {
     const double shortfall = std::max(*record.before - cost.goodput_during.value_or(0), 0.0);
     cost.lost_bytes = std::llround(shortfall * to_ns(until.time - record.start->time) / 8);
   }
-  return report;
+  return costs;
 }
 
 }  // namespace weft::cycle

@@ -19,7 +19,7 @@ class FaultMeter {
   void read(Time now);
 
   /// Once the run has ended.
-  results::FaultReport report(const results::Results& results);
+  std::vector<results::FaultCost> report(const results::Results& results);
 
  private:
   struct Reading {

@@ -1,5 +1,4 @@
-#include "weft/cycle/measure/gather.h"
-
+#include "weft/cycle/measure/measure.h"
 #include "weft/mpi/share.h"
 #include "weft/runtime/counter_tables.h"
 

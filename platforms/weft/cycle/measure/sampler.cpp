@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "weft/analysis/why.h"
-#include "weft/cycle/measure/gather.h"
+#include "weft/cycle/measure/measure.h"
 #include "weft/mpi/share.h"
-#include "weft/runtime/spans.h"
+#include "weft/runtime/runner.h"
 
 namespace weft::cycle {
 namespace {
@@ -55,9 +55,8 @@ std::vector<std::size_t> ports_to_show(const std::vector<Recording::Load>& loads
     std::vector<std::size_t>& order = rankings.emplace_back(loads.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::size_t port) { return measure(loads[port]) <= 0; });
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-      return measure(loads[a]) > measure(loads[b]);
-    });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t port) { return measure(loads[port]); });
   }
   std::vector<std::size_t> chosen;
   for (std::size_t place = 0; place < kMaxPorts; ++place) {

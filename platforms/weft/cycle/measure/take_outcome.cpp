@@ -1,8 +1,5 @@
-#include "weft/cycle/measure/take_outcome.h"
-
-#include "weft/analysis/workload_results.h"
-#include "weft/cycle/measure/data_check.h"
-#include "weft/cycle/measure/gather.h"
+#include "weft/analysis/analysis.h"
+#include "weft/cycle/measure/measure.h"
 #include "weft/mpi/share.h"
 
 namespace weft::cycle {

@@ -1,4 +1,3 @@
-#include "weft/report/html/html.h"
 #include "weft/report/html/page.h"
 #include "weft/report/html/page_data.h"
 
@@ -53,11 +52,8 @@ std::string bench_page(const json::object& bench) {
     data["keys"] = keys_data(runs.back().at("config").as_object());
   }
   if (const json::value* against = bench.if_contains("against")) {
-    data["against"] = json::object{{"file", against->at("file")},
-                                   {"assumed", against->at("assumed")},
-                                   {"finding", against->at("finding")},
-                                   {"rows", first_of(against->at("rows").as_array(), kMaxBenchRows,
-                                                     [](const json::value& row) { return row; })}};
+    data["against"] = *against;
+    data["against"].at("rows") = first_of(against->at("rows").as_array(), kMaxBenchRows);
   }
   return html_page(data);
 }

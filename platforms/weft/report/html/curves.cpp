@@ -1,5 +1,3 @@
-#include "weft/report/html/curves.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
@@ -46,14 +44,11 @@ json::array scaled(const Values& values, double scale = 1) {
   return list;
 }
 
-double sum_of(const Recording::Series& series) {
-  return std::accumulate(series.begin(), series.end(), 0.0);
-}
-
 json::array worst_ports(const Recording& recording, Recording::Series Recording::Port::*series) {
   std::multimap<double, const Recording::Port*, std::greater<>> ranked;
   for (const Recording::Port& port : recording.ports) {
-    if (const double sum = sum_of(port.*series); sum > 0) ranked.emplace(sum, &port);
+    const double sum = std::accumulate((port.*series).begin(), (port.*series).end(), 0.0);
+    if (sum > 0) ranked.emplace(sum, &port);
   }
   json::array list;
   for (const auto& [sum, port] : ranked) {

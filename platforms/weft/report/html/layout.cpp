@@ -1,11 +1,10 @@
-#include "weft/report/html/layout.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <span>
 #include <tuple>
 
+#include "weft/report/html/load_map.h"
 #include "weft/topology/switch_graph.h"
 
 namespace weft::report {
@@ -88,8 +87,7 @@ std::vector<Indices> order_tiers(const Graph& graph) {
       }
       key[chip] = below > 0 ? sum / below : first_above;
     }
-    std::stable_sort(tier.begin(), tier.end(),
-                     [&](std::uint32_t a, std::uint32_t b) { return key[a] < key[b]; });
+    std::ranges::stable_sort(tier, {}, [&](std::uint32_t chip) { return key[chip]; });
     for (std::size_t at = 0; at < tier.size(); ++at) place[tier[at]] = static_cast<double>(at);
   }
   return tiers;

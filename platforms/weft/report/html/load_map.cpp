@@ -3,7 +3,6 @@
 #include <array>
 #include <map>
 
-#include "weft/report/html/layout.h"
 #include "weft/report/html/page_data.h"
 
 namespace weft::report {
@@ -71,8 +70,7 @@ void sort_by_heat(std::vector<Line>& lines) {
   const auto heat = [&](const Line& line) {
     return std::max({line.busy.value, line.stalled.value, line.queue.value / deepest});
   };
-  std::stable_sort(lines.begin(), lines.end(),
-                   [&](const Line& a, const Line& b) { return heat(a) > heat(b); });
+  std::ranges::stable_sort(lines, std::greater(), heat);
 }
 
 json::object line_data(const topology::Graph& graph, const Line& line) {

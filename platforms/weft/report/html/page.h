@@ -1,14 +1,9 @@
 #pragma once
 
-#include <boost/json/fwd.hpp>
 #include <string>
 
 #include "weft/plan/scenario.h"
-#include "weft/results/results.h"
-
-namespace weft::results {
-struct Sweep;
-}
+#include "weft/results/sweep.h"
 
 // Each page is one file of HTML that needs no other, and whose size has a bound.
 namespace weft::report {
@@ -16,7 +11,7 @@ namespace weft::report {
 std::string run_page(const plan::Scenario& scenario, const results::Results& results);
 
 /// The few kB that sweep_page() needs of one point. It shows more if the run was recorded.
-boost::json::value sketch(const plan::Scenario& scenario, const results::Results& results);
+boost::json::value sketch(const results::Results& results);
 
 /// Of a comparison or a sweep.
 std::string sweep_page(const results::Sweep& sweep);

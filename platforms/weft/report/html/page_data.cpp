@@ -2,8 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
 #include <charconv>
+#include <cmath>
+
+#include "weft/core/text.h"
 
 namespace weft::report {
 namespace {
@@ -12,6 +18,7 @@ namespace json = boost::json;
 
 constexpr std::size_t kMaxSentences = 20;
 constexpr std::size_t kMaxEntries = 20;
+constexpr std::size_t kLongestText = 2000;
 
 std::string text_of(const json::value& value) {
   if (value.is_string()) return std::string(value.get_string());
@@ -27,6 +34,29 @@ json::object key_data(const std::string& key, const json::value& value) {
   if (!value.is_array()) return {{"key", key}, {"value", text_of(value)}};
   const auto entry = [](const json::value& item) { return json::value(text_of(item)); };
   return {{"key", key}, {"entries", first_of(value.get_array(), kMaxEntries, entry)}};
+}
+
+std::string shown_text(std::string_view text) {
+  std::string line(text.substr(0, kLongestText));
+  std::replace(line.begin(), line.end(), '\n', ' ');
+  return printable(line) + (text.size() > kLongestText ? "..." : "");
+}
+
+/// With text that is short and printable, and null for the numbers that JSON lacks.
+json::value shown(const json::value& value) {
+  if (const json::object* const object = value.if_object()) {
+    json::object copy;
+    for (const json::key_value_pair& item : *object)
+      copy[shown_text(item.key())] = shown(item.value());
+    return copy;
+  }
+  if (const json::array* const array = value.if_array()) {
+    json::array copy;
+    for (const json::value& item : *array) copy.push_back(shown(item));
+    return copy;
+  }
+  if (value.is_string()) return json::value(shown_text(value.get_string()));
+  return value.is_double() && !std::isfinite(value.get_double()) ? json::value() : value;
 }
 
 }  // namespace
@@ -53,6 +83,13 @@ json::array keys_data(const json::object& config) {
       keys.push_back(key_data(name + "." + std::string(item.key()), item.value()));
   }
   return keys;
+}
+
+std::string html_page(const json::object& data) {
+  // With no '<' in it, nothing can end the script element that holds the data.
+  const std::string text =
+      boost::replace_all_copy(json::serialize(shown(json::value(data))), "<", "\\u003c");
+  return fmt::format("{}{}{}", page_before_data(), text, page_after_data());
 }
 
 }  // namespace weft::report

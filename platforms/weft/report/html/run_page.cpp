@@ -1,7 +1,5 @@
 #include <map>
 
-#include "weft/report/html/curves.h"
-#include "weft/report/html/html.h"
 #include "weft/report/html/load_map.h"
 #include "weft/report/html/page.h"
 #include "weft/report/html/page_data.h"
@@ -23,7 +21,7 @@ constexpr std::size_t kSketchSteps = 100;
 json::object faults_data(const Scenario& scenario, const Results& results) {
   std::size_t index = 0;
   return first_of(scenario.faults.listed, kMaxRunRows, [&](const plan::Fault& fault) {
-    const std::vector<results::FaultCost>& costs = results.faults.costs;
+    const std::vector<results::FaultCost>& costs = results.faults;
     const results::FaultCost cost = index < costs.size() ? costs[index++] : results::FaultCost{};
     return json::object{{"at_ns", to_ns(fault.at)},
                         {"target", fault.target},
@@ -83,7 +81,7 @@ std::string run_page(const Scenario& scenario, const Results& results) {
   return html_page(data);
 }
 
-json::value sketch(const Scenario& /*scenario*/, const Results& results) {
+json::value sketch(const Results& results) {
   return json::object{{"completion", completion_curve(results, kSketchQuantiles)},
                       {"delivered", delivery_curve(results, kSketchSteps)}};
 }

@@ -4,7 +4,6 @@
 
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
-#include "weft/report/html/html.h"
 #include "weft/report/html/page.h"
 #include "weft/report/html/page_data.h"
 #include "weft/results/sweep.h"

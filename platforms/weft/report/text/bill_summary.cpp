@@ -1,5 +1,3 @@
-#include "weft/report/text/bill_summary.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "weft/core/quantity.h"
 #include "weft/plan/bill/bill.h"
 #include "weft/plan/network/media.h"
+#include "weft/report/text/summary.h"
 
 namespace weft::report {
 namespace {
@@ -19,7 +18,7 @@ using plan::Scenario;
 using plan::Total;
 
 bool is_given(const Scenario& scenario, std::string_view start, std::string_view end) {
-  return std::any_of(scenario.keys.begin(), scenario.keys.end(), [&](const auto& entry) {
+  return std::ranges::any_of(scenario.keys, [&](const auto& entry) {
     return entry.origin == plan::Origin::Given && entry.key.starts_with(start) &&
            entry.key.ends_with(end);
   });
@@ -45,10 +44,6 @@ std::string readable_price(double price) {
 std::string readable_watts(double watts) {
   return watts < 10'000 ? fmt::format("{:.4g} W", watts)
                         : readable_price(std::round(watts / 10) / 100) + " kW";
-}
-
-std::string readable(const Total& total, std::string (*format)(double)) {
-  return (total.missing.empty() ? "" : "at least ") + format(total.sum);
 }
 
 std::string name_of(const Part& part, bool is_one) {
@@ -84,15 +79,14 @@ struct Measure {
   std::string (*format)(double);
 
   std::string text(const Bill& bill, Build build) const {
-    return readable((bill.*total)(build), format);
+    const Total known = (bill.*total)(build);
+    return (known.missing.empty() ? "" : "at least ") + format(known.sum);
   }
 
   std::string missing(const Bill& bill) const {
     std::set<std::string> keys;
     for (const Build build : plan::kBuilds) keys.merge((bill.*total)(build).missing);
-    std::string list;
-    for (const std::string& key : keys) append(list, key);
-    return list;
+    return fmt::to_string(fmt::join(keys, ", "));
   }
 };
 

@@ -1,8 +1,7 @@
-#include "weft/report/text/fault_summary.h"
-
 #include <fmt/format.h>
 
 #include "weft/core/quantity.h"
+#include "weft/report/text/summary.h"
 
 namespace weft::report {
 namespace {
@@ -32,7 +31,7 @@ std::string cost_line(const results::FaultCost& cost) {
 void add_faults(Table& table, const plan::Scenario& scenario, const results::Results& results) {
   constexpr std::string_view kVerbs[] = {"went down", "came up", "began to flap", "slowed",
                                          "began to corrupt packets"};
-  const std::vector<results::FaultCost>& costs = results.faults.costs;
+  const std::vector<results::FaultCost>& costs = results.faults;
   for (std::size_t index = 0; index < std::min(costs.size(), kMaxShown); ++index) {
     const plan::Fault& fault = scenario.faults.listed[index];
     const bool is_late = results.status == results::Status::Complete && fault.at >= results.finish;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "weft/report/text/table.h"
 #include "weft/workload/readers/nccl/nccl_names.h"
 
@@ -24,10 +22,7 @@ std::string fitted(double value, std::size_t width) {
 std::string nccl_comment(const char* label, const std::string& sentence) {
   Table table;
   table.add({fmt::format("{:8}", label), sentence});
-  std::istringstream lines(table.text());
-  std::string text;
-  for (std::string line; std::getline(lines, line);) text += "# " + line + "\n";
-  return text;
+  return table.comment();
 }
 
 std::string nccl_heading() {

@@ -5,15 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <sstream>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/report/text/bill_summary.h"
-#include "weft/report/text/fault_summary.h"
 #include "weft/report/text/table.h"
-#include "weft/report/text/why_summary.h"
-#include "weft/report/text/workload_summary.h"
 
 namespace weft::report {
 namespace {
@@ -125,17 +120,16 @@ void add_window(Table& table, const Scenario& scenario, const results::Window& w
                                readable_goodput(sum))});
   if (window.switches.empty()) return;
   results::Window::Switch sums;
-  std::size_t deepest = 0;
-  for (std::size_t chip = 0; chip < window.switches.size(); ++chip) {
-    sums.pauses_sent += window.switches[chip].pauses_sent;
-    sums.ecn_marks += window.switches[chip].ecn_marks;
-    if (window.switches[chip].deepest_queue > window.switches[deepest].deepest_queue)
-      deepest = chip;
+  for (const results::Window::Switch& chip : window.switches) {
+    sums.pauses_sent += chip.pauses_sent;
+    sums.ecn_marks += chip.ecn_marks;
   }
+  const auto deepest =
+      std::ranges::max_element(window.switches, {}, &results::Window::Switch::deepest_queue);
   table.add({"", fmt::format("switches: {}, {}; the deepest queue was {} at {}",
                              count_of(sums.ecn_marks, "mark"), count_of(sums.pauses_sent, "pause"),
-                             readable_size(window.switches[deepest].deepest_queue),
-                             scenario.graph.switches[deepest].name)});
+                             readable_size(deepest->deepest_queue),
+                             scenario.graph.switches[deepest - window.switches.begin()].name)});
 }
 
 void add_programs(Table& table, const std::vector<results::Program>& programs) {
@@ -162,8 +156,8 @@ void add_bottlenecks(Table& table, const std::vector<results::Bottleneck>& bottl
   std::map<std::string, std::size_t> pairs;
   for (const results::Bottleneck& item : bottlenecks) ++pairs[item.place.value_or("no switch")];
   if (pairs.empty()) return;
-  const auto max = std::max_element(
-      pairs.begin(), pairs.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto max =
+      std::ranges::max_element(pairs, {}, [](const auto& item) { return item.second; });
   table.add({"CSIG", fmt::format("tags name {} as the bottleneck of {} of {}", max->first,
                                  readable_count(max->second),
                                  count_of(bottlenecks.size(), "pair of hosts", "pairs of hosts"))});
@@ -269,10 +263,7 @@ std::string bench_heading(const Scenario& largest) {
   table.add({"Note",
              "the workload above is the last row's; copying inside a GPU takes no time, "
              "so in place and out of place are the same"});
-  std::istringstream lines(table.text());
-  std::string text;
-  for (std::string line; std::getline(lines, line);) text += "# " + line + "\n";
-  return text;
+  return table.comment();
 }
 
 std::string check_summary(const Scenario& scenario) {

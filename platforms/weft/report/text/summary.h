@@ -1,7 +1,8 @@
 #pragma once
 
 #include "weft/plan/scenario.h"
-#include "weft/results/results.h"
+#include "weft/report/text/table.h"
+#include "weft/results/sweep.h"
 
 namespace weft::report {
 
@@ -17,5 +18,41 @@ std::string check_summary(const plan::Scenario& scenario);
 /// The totals that are not 0, such as "12 trimmed" and "1 pause".
 std::vector<std::string> mention_totals(const Totals& totals,
                                         const std::string& after_timeouts = {});
+
+// The parts of those summaries.
+
+/// The rows on the ideal time and the limit.
+void add_why(Table& table, const results::Why& why);
+
+void add_latency(Table& table, const std::vector<results::Hop>& hops);
+
+/// What each of several jobs is, and where it runs.
+void add_job_list(Table& table, const plan::Scenario& scenario);
+
+void add_jobs(Table& table, const std::vector<results::Job>& jobs);
+void add_collectives(Table& table, const plan::Scenario& scenario,
+                     const std::vector<results::Collective>& collectives);
+
+void add_faults(Table& table, const plan::Scenario& scenario, const results::Results& results);
+
+/// The rows on the bill of materials.
+void add_bill(Table& table, const plan::Scenario& scenario);
+
+/// What weft check says of them.
+std::string bill_section(const plan::Scenario& scenario);
+
+// Of a sweep.
+
+/// Rounded, with its unit.
+std::string readable_figure(const results::Sweep::Figure& figure, double value);
+
+/// How many times slower than the best group, by the headline figure. Absent if either has none.
+std::optional<double> times_slower(const results::Sweep& sweep, const results::Sweep::Group& group);
+
+/// Which group is fastest, by how much, and whether the seeds bear that out.
+std::string sweep_finding(const results::Sweep& sweep);
+
+/// For a terminal: the finding, a row for each group, the notes and the failures.
+std::string sweep_summary(const results::Sweep& sweep);
 
 }  // namespace weft::report

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "weft/core/quantity.h"
-#include "weft/report/text/sweep_text.h"
-#include "weft/results/sweep_figures.h"
+#include "weft/report/text/summary.h"
+#include "weft/results/sweep.h"
 
 namespace weft::report {
 namespace {
@@ -28,9 +28,8 @@ std::vector<const Sweep::Group*> ranking(const Sweep& sweep) {
       ranked.push_back(&group);
   }
   const double sign = sweep.figures[sweep.headline].more_is_better ? -1 : 1;
-  std::stable_sort(ranked.begin(), ranked.end(), [&](const auto* a, const auto* b) {
-    return sign * headline_of(sweep, *a).mean < sign * headline_of(sweep, *b).mean;
-  });
+  std::ranges::stable_sort(
+      ranked, {}, [&](const auto* group) { return sign * headline_of(sweep, *group).mean; });
   return ranked;
 }
 
@@ -102,9 +101,7 @@ std::optional<double> times_slower(const Sweep& sweep, const Sweep::Group& group
 }
 
 std::string sweep_finding(const Sweep& sweep) {
-  const auto failed = static_cast<std::size_t>(std::count_if(
-      sweep.points.begin(), sweep.points.end(),
-      [](const Sweep::Point& point) { return point.status != results::PointStatus::Complete; }));
+  const std::size_t failed = sweep.failed_points();
   if (failed == sweep.points.size()) return "No point completed.";
   const std::vector<const Sweep::Group*> ranked = ranking(sweep);
   std::string text = ranked.empty() ? "Nothing can be ranked." : on_ranking(sweep, ranked);

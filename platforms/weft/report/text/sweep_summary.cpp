@@ -4,9 +4,9 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/report/text/sweep_text.h"
+#include "weft/report/text/summary.h"
 #include "weft/report/text/table.h"
-#include "weft/results/sweep_figures.h"
+#include "weft/results/sweep.h"
 
 namespace weft::report {
 namespace {
@@ -44,7 +44,7 @@ std::string last_cell(const Sweep& sweep, const Sweep::Group& group) {
 std::string groups_table(const Sweep& sweep) {
   const Sweep::Figure& headline = sweep.figures[sweep.headline];
   const bool has_spread = sweep.points.size() > sweep.groups.size();
-  const std::size_t finish = sweep.find_figure("finish_ns").value();
+  const std::size_t finish = sweep.index_of("finish_ns");
   const bool shows_finish = headline.unit != Sweep::Figure::Unit::Nanoseconds;
   Table table;
   std::vector<std::string> row;
@@ -71,7 +71,7 @@ std::string groups_table(const Sweep& sweep) {
     if (shows_finish) row.push_back(mean_cell(sweep, group, finish));
     const std::optional<double> ratio = times_slower(sweep, group);
     row.push_back(sweep.best == index ? "best" : ratio ? fmt::format("{:.2f}x", *ratio) : "-");
-    row.push_back(mean_cell(sweep, group, sweep.find_figure("achieved").value()));
+    row.push_back(mean_cell(sweep, group, sweep.index_of("achieved")));
     row.push_back(last_cell(sweep, group));
     table.add(row);
   }

@@ -1,6 +1,7 @@
 #include "weft/report/text/table.h"
 
 #include <algorithm>
+#include <sstream>
 
 namespace weft::report {
 namespace {
@@ -46,6 +47,13 @@ std::string Table::text(std::size_t indent, std::size_t widest_cell) const {
     line.erase(line.find_last_not_of(' ') + 1);
     out += line + "\n";
   }
+  return out;
+}
+
+std::string Table::comment() const {
+  std::istringstream lines(text());
+  std::string out;
+  for (std::string line; std::getline(lines, line);) out += "# " + line + "\n";
   return out;
 }
 

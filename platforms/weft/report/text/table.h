@@ -14,6 +14,9 @@ class Table {
   /// A cell longer than `widest_cell` pushes the rest of its row along.
   std::string text(std::size_t indent = 0, std::size_t widest_cell = 34) const;
 
+  /// The same, as the comment lines of nccl-tests' output.
+  std::string comment() const;
+
  private:
   std::vector<std::vector<std::string>> rows_;
 };

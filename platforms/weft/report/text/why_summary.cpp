@@ -1,5 +1,3 @@
-#include "weft/report/text/why_summary.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <functional>
 
 #include "weft/core/quantity.h"
+#include "weft/report/text/summary.h"
 
 namespace weft::report {
 
@@ -27,9 +26,8 @@ void add_latency(Table& table, const std::vector<results::Hop>& hops) {
       picos += hop.crossings * static_cast<double>(std::invoke(stage, hop).count());
     return Time(std::llround(picos));
   };
-  const auto longest = std::max_element(hops.begin(), hops.end(), [](const auto& a, const auto& b) {
-    return a.crossings * to_ns(a.queue) < b.crossings * to_ns(b.queue);
-  });
+  const auto longest = std::ranges::max_element(
+      hops, {}, [](const auto& hop) { return hop.crossings * to_ns(hop.queue); });
   const Time queues = sum(&results::Hop::queue);
   table.add({"Latency",
              fmt::format("{} a packet: cables {}, pipelines {}, serialisation {}, queues {}{}",

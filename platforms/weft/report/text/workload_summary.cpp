@@ -1,11 +1,10 @@
-#include "weft/report/text/workload_summary.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
+#include "weft/report/text/summary.h"
 
 namespace weft::report {
 namespace {
@@ -24,8 +23,7 @@ std::string times_of(const results::Job& job, const results::Job::Times& times) 
 
 void add_job(Table& table, const results::Job& job, std::string heading) {
   const auto add = [&](const std::string& text) { table.add({std::exchange(heading, ""), text}); };
-  const std::string what =
-      job.measure == "first-token" ? "time to first token" : job.measure + " time";
+  const std::string what = job.name_of_time();
   if (!job.times) return add("no " + what + " was measured");
   add(what + " " + times_of(job, *job.times));
   if (job.computing && job.exposed) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "weft/cycle/platform.h"
+#include "weft/runtime/outcome.h"
 
-/// Sums over a stopped platform. Every process calls these, and gets the whole fabric's sums.
+/// Readings of a stopped platform. Every process calls these, and a sum is the whole fabric's.
 namespace weft::cycle {
 
 /// Leaves out packets lost on links, which cannot be told from those in flight until the run ends.
@@ -15,5 +16,11 @@ results::Accounting gather_accounting(Platform& platform);
 /// Counts from time 0 to `time`, at which the platform has stopped. The deepest queues are those
 /// since the last call.
 results::Window gather_window(Platform& platform, Time time);
+
+/// Compares the buffers of a collective's hosts with the oracle. The root gets the verdict.
+runtime::DataVerdict check_data(Platform& platform, std::uint32_t collective);
+
+/// Only the root's outcome, and its RunState, cover the whole fabric.
+runtime::Outcome take_outcome(Platform& platform);
 
 }  // namespace weft::cycle

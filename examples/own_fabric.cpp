@@ -148,7 +148,7 @@ class FixedLimit final : public weft::Admission {
   struct Settings {
     std::uint64_t limit = 0;
     void declare(weft::Parameters& parameters) {
-      parameters.size("fixed.limit", limit, {0, 1_GiB}, "A queue of this depth takes no more data")
+      parameters.size("fixed.limit", limit, {1, 1_GiB}, "A queue of this depth takes no more data")
           .derived("eight packets");
     }
     void derive(const weft::FabricFacts& facts, weft::Defaults& defaults) {

@@ -75,6 +75,20 @@ TEST_F(Sender, FailsAfterItsRetries) {
   EXPECT_EQ(pair.sender.failure(), Failure::RetriesExceeded);
 }
 
+TEST_F(Sender, FailsIfEveryCopyIsTrimmed) {
+  FakeQueuePair& pair = add_pair();
+  pair.sender.keep_scoreboard(1, 10_us);
+  int copies = 0;
+  for (; copies < 200'000 && pair.sender.failure() == Failure::None; ++copies) {
+    const Packet sent = pair.send();
+    const PacketPtr nack = make_acknowledgement(Syndrome::Trimmed, sent.psn);
+    nack->resent = sent.resent;
+    pair.sender.on_acknowledgement(*nack);
+  }
+  EXPECT_EQ(copies, 100'001);
+  EXPECT_EQ(pair.sender.failure(), Failure::RetriesExceeded);
+}
+
 // Packet 1 is overdue one round trip of 10 us and half of another after it left.
 TEST_F(Sender, ResendsOnlyAHoleOnceItIsOverdue) {
   retry.reorder_time = 20_us;

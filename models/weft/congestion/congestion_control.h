@@ -94,7 +94,7 @@ class CongestionControl {
 using CongestionSchemes =
     Registry<CongestionControl, CongestionContext, CongestionConfig, unsigned>;
 
-/// The first of them makes no controller.
+/// The scheme `none` makes a null pointer.
 CongestionSchemes& congestion_schemes();
 
 }  // namespace weft

@@ -26,7 +26,7 @@ struct Scale {
 struct FabricFacts : Scale {
   std::uint16_t control_lanes = 0;  ///< a bit for each lane that carries only control packets
   bool trims = false;
-  bool keeps_early_packets = false;  ///< whether receivers do
+  bool keeps_early_packets = false;  ///< whether receivers keep what arrives out of order
   bool may_drop = false;  ///< whether a link or a buffer can lose a packet without a trace
   bool may_lose = false;  ///< whether anything can, a NIC or a watchdog included
   Time credit_time{0};    ///< that a switch's lane buffer holds, if credits cover every lane

@@ -23,6 +23,7 @@ class Nic final : public sc_core::sc_module, private PortOwner {
 
   Nic(const sc_core::sc_module_name& name, Domain& domain, const NicConfig& config,
       const std::vector<NicPort>& ports);
+  ~Nic() override { contexts_.clear(); }  // endpoints may refer to their transport
 
   std::size_t port_count() const { return parts_.ports.size(); }
   LinkPort& port(std::size_t index) { return *parts_.ports.at(index); }

@@ -18,6 +18,10 @@ struct NicTraits {
   // Spraying.
   bool sprays = false;
   bool is_path_aware = false;
+
+  bool heeds_marks() const {
+    return signals.marks != CongestionSignals::Marks::Ignored || is_path_aware;
+  }
 };
 
 /// Throws ConfigError if the transport contradicts itself.

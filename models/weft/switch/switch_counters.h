@@ -17,6 +17,10 @@ struct SwitchCounters {
   std::uint64_t watchdog_drops = 0;
   std::uint64_t storms = 0;
   std::uint64_t trims = 0;
+
+  std::uint64_t drops() const {
+    return damaged_drops + relay_errors + queue_drops + early_drops + watchdog_drops;
+  }
 };
 
 inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {

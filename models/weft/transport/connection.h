@@ -22,6 +22,7 @@ struct Connection {
   bool has_scoreboard = false;  ///< its sender knows the fate of each packet
   bool echoes_marks = false;
   bool accepts_trims = false;
+  bool answers_each_packet = false;  ///< an ACK names the packet that drew it, and so its path
 
   /// Completes a packet whose opcode and message fields are set.
   void address(Packet& packet, std::uint8_t on_lane, unsigned plane = 0) const {

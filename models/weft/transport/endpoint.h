@@ -78,8 +78,7 @@ class Endpoint {
     if (packet.ecn == Ecn::Marked && host_.connection.echoes_marks && marks_ < 0xff) ++marks_;
   }
 
-  /// Asked once for each packet that is accepted. `opens_gap` if it is ahead of all the others,
-  /// and not their next.
+  /// Asked once for each packet that is accepted. `opens_gap` if it leaves a new gap in the PSNs.
   virtual bool wants_ack(const Packet& packet, bool /*opens_gap*/) { return packet.ack_request; }
 
   /// An early packet will be in the next selective ACK.
@@ -87,8 +86,12 @@ class Endpoint {
   virtual void on_placed(const Packet& /*packet*/) {}
 
   /// Adds its fields to an ACK or a NAK. `cause` is the packet that drew it, if one did.
-  virtual void fill_ack(Packet& ack, const Packet* /*cause*/) {
+  virtual void fill_ack(Packet& ack, const Packet* cause) {
     ack.marks = std::exchange(marks_, 0);
+    if (cause == nullptr || !host_.connection.answers_each_packet) return;
+    ack.has_answered = true;
+    ack.answered = {cause->psn, 0};
+    ack.marks = cause->ecn == Ecn::Marked ? 1 : 0;
   }
 
   virtual std::vector<TagTally> tags() const { return {}; }

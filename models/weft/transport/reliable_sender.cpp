@@ -104,6 +104,7 @@ void ReliableSender::on_acknowledgement(const Packet& packet) {
   }
   if (board_) take_selective(packet, event);
   if (distance > 0 || event.delivered > 0) note_progress();
+  if (event.delivered > 0) trims_in_a_row_ = 0;
 
   switch (packet.syndrome) {
     case Syndrome::Ack:
@@ -153,6 +154,10 @@ void ReliableSender::on_trimmed(const Packet& nack) {
       (!is_ordered || nack.out_of_order == 0) && board_->lose_copy(sequence, nack.resent);
   const AckEvent event{.acknowledgement = &nack, .bytes_trimmed = board_->bytes_of(sequence)};
   if (event.bytes_trimmed == 0 || (!is_lost && !is_ordered)) return;
+  // A trim shows that the path works, but a queue that never takes the data must not hold it for
+  // ever.
+  constexpr std::uint32_t kMaxTrimsInARow = 100'000;
+  if (++trims_in_a_row_ > kMaxTrimsInARow) return fail(Failure::RetriesExceeded);
   if (is_lost) note_progress();
   if (is_lost && is_ordered) board_->lose_from(sequence);
   told_lost_ = board_->bytes_lost();

@@ -166,6 +166,7 @@ class ReliableSender {
   std::uint32_t timeouts_in_a_row_ = 0;
   std::uint32_t backoff_ = 0;  // the timeouts that the RTO has grown for
   std::uint32_t not_ready_in_a_row_ = 0;
+  std::uint32_t trims_in_a_row_ = 0;
   bool stopped_ = false;  // failed, or waiting for the receiver
   Failure failure_ = Failure::None;
   std::unique_ptr<Scoreboard> board_;  // absent with go-back-N

@@ -27,6 +27,7 @@ struct TransportContext {
 };
 
 /// What a transport needs of the fabric, and what it offers. The defaults are close to RoCE's.
+/// Its texts must be literals.
 struct TransportTraits {
   enum class Order : std::uint8_t { ByPlacement, InOrder, AnyOrder };
 
@@ -68,7 +69,7 @@ class Transport {
 
   virtual TransportTraits traits() const = 0;
 
-  /// Refuses the scenario keys that mean nothing beside the values of its own.
+  /// Refuses the scenario keys that its own settings leave without an effect.
   virtual void check_keys(Defaults& /*keys*/) const {}
 
   /// Adjusts a connection between two hosts, which the traits and the placement have set up.

@@ -104,7 +104,7 @@ class Bounds {
                                [this](const topology::Cable& cable, const End& far_end) {
                                  return flight(scenario_, cable, far_end);
                                });
-    const int ways = scenario_.settings.nic.uet.delivery == DeliveryMode::Uud ? 1 : 2;
+    const int ways = scenario_.transport().is_reliable ? 2 : 1;
     // Routes are remembered for one destination at a time.
     std::ranges::sort(order, {}, [&](std::uint32_t index) { return flows[index].destination; });
     for (const std::uint32_t index : order) {

@@ -133,9 +133,9 @@ void check_workload(const runtime::Outcome& outcome, const results::Results& res
     problems.push_back(fmt::format("{} reached memory, where the workload moves {}{}",
                                    count_of(results.totals.delivered_bytes, "byte"),
                                    readable_count(run.bytes_due + *from_trees),
-                                   run.scenario.settings.nic.uet.delivery == DeliveryMode::Uud
-                                       ? "; uud does not resend what is dropped"
-                                       : ""));
+                                   run.scenario.transport().is_reliable
+                                       ? ""
+                                       : "; this transport does not resend what is dropped"));
   }
   for (std::uint32_t host = 0; host < outcome.hosts.size(); ++host) {
     if (const std::uint64_t wrong = outcome.hosts[host].wrong_flow_bytes) {

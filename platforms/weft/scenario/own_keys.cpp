@@ -10,14 +10,14 @@ template <class Declare>
 void declare_section(Parameters& parameters, const std::string& name, Declare declare) {
   const std::string prefix = name + ".";
   const std::size_t known = parameters.all().size();
+  for (const Parameter& other : parameters.all()) {
+    if (other.key == name || other.key.starts_with(prefix))
+      throw ConfigError(quote(name) + " cannot have keys, because a section has that name already");
+  }
   declare();
-  for (std::size_t index = 0; index < parameters.all().size(); ++index) {
+  for (std::size_t index = known; index < parameters.all().size(); ++index) {
     const std::string& key = parameters.all()[index].key;
-    if (index < known && (key == name || key.starts_with(prefix)))
-      throw ConfigError(
-          fmt::format("{} cannot have keys, because a section has that name already", quote(name)));
-    if (index >= known &&
-        (!key.starts_with(prefix) || key.find('.', prefix.size()) != std::string::npos))
+    if (!key.starts_with(prefix) || key.find('.', prefix.size()) != std::string::npos)
       throw ConfigError(fmt::format("the key {} must be {}NAME", quote(key), prefix));
   }
 }

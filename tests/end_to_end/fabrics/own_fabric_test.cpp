@@ -54,6 +54,17 @@ TEST_F(OwnFabric, EachPolicysKeyActs) {
   EXPECT_EQ(sum_of("overtakes"), 0);
 }
 
+TEST_F(OwnFabric, SprayingLearnsFromItsAcks) {
+  const std::string load =
+      "--set workload.kind=permutation --set fixed.limit=1MiB --set switch.ecn_min=4KiB ";
+  const Results learning = with(load + "--set nic.spraying=bitmap");
+  EXPECT_GT(learning["/totals/ecn_marks"], 0);
+  EXPECT_NE(
+      learning["/finish_ns"],
+      with("--set workload.kind=permutation --set fixed.limit=1MiB --set nic.spraying=oblivious")
+          ["/finish_ns"]);
+}
+
 TEST_F(OwnFabric, SurvivesLoss) {
   const Results results = with("--set link.loss=2%");
   EXPECT_GT(results["/totals/drops"], 0);

@@ -102,7 +102,7 @@ void CongestionEngine::probe(QueuePair& pair) const {
   for (Path& path : pair.paths) {
     if (path.probe_expiry != kNever) {
       if (now < path.probe_expiry) continue;
-      // Silence on every plane is congestion.
+      // If no plane answers, the cause is congestion, so none is masked.
       const auto is_answered = [](const Path& other) { return other.lost_probes == 0; };
       if (++path.lost_probes >= config.lost_probes && !path.masked &&
           std::any_of(pair.paths.begin(), pair.paths.end(), is_answered)) {

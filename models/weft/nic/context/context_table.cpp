@@ -29,6 +29,8 @@ ContextTable::ContextTable(const sc_core::sc_module_name& name, NicParts& parts,
 
 ContextTable::~ContextTable() = default;
 
+void ContextTable::clear() { pairs_.clear(); }
+
 QueuePair& ContextTable::create(const QueuePairConfig& config, Transport& transport) {
   QueuePair*& entry = by_connection_[config.port][connection_key(config)];
   if (entry != nullptr) throw ConfigError("that connection already has a queue pair");
@@ -75,12 +77,12 @@ Connection ContextTable::connection_for(const QueuePairConfig& config,
                             : config.lane;
   connection.framing = traits.framing;
   connection.may_reorder = traits.tolerates_reordering;
-  if (traits.signals.marks != Marks::Ignored || traits.transport.is_always_ecn_capable)
-    connection.ecn = Ecn::Capable;
+  if (traits.heeds_marks() || traits.transport.is_always_ecn_capable) connection.ecn = Ecn::Capable;
   connection.entropy = source_port(nic.seed, connection.local, connection.peer, config.number);
   connection.is_selective = connection.has_scoreboard = nic.recovery == Recovery::Selective;
   connection.echoes_marks = traits.signals.marks == Marks::Echoed;
   connection.accepts_trims = traits.transport.accepts_trims;
+  connection.answers_each_packet = traits.is_path_aware;
   transport.connect(connection);
   return connection;
 }

@@ -24,6 +24,7 @@ class ContextTable final : public sc_core::sc_module {
 
   /// Frees its number. False if that was done before.
   bool remove(const QueuePair& pair);
+  void clear();
   void accept_with(Acceptor acceptor) { acceptor_ = std::move(acceptor); }
 
   /// Null if the packet belongs to no connection.

@@ -5,7 +5,7 @@
 namespace weft {
 
 /// Takes up one send WQE after another at the NIC's message rate, from its doorbell until the
-/// scheduler may cut it into packets. With an adapter, reading it from its ring comes first.
+/// scheduler may cut it into packets. An adapter first reads it: adapter/wqe_ring_fetch.cpp.
 class WqeFetch final : public sc_core::sc_module {
  public:
   WqeFetch(const sc_core::sc_module_name& name, const NicParts& parts,

@@ -17,7 +17,8 @@ struct AdmissionContext {
 };
 
 struct AdmissionTraits {
-  bool drops = true;  ///< so it is refused where flow control covers every lane
+  bool drops = true;         ///< so it is refused where flow control covers every lane
+  bool drops_early = false;  ///< by WRED, so the ECN keys matter even if no sender heeds marks
 };
 
 /// Decides whether an egress queue takes a packet. It is asked only about packets that came on a

@@ -9,6 +9,7 @@ namespace weft {
 /// packet. WRED drops a packet that cannot be marked.
 class DynamicThreshold final : public Admission {
  public:
+  static constexpr AdmissionTraits kTraits{.drops_early = true};
   static constexpr std::string_view kKeys[] = {"switch.lossy_alpha", "switch.queue_limit"};
   static void declare(SwitchConfig& config, Parameters& parameters) {
     parameters.number("switch.lossy_alpha", config.lossy_alpha, {1.0 / 1024, 1024},

@@ -2,6 +2,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/plan/chips/chips.h"
+#include "weft/switch/mmu/admission.h"
 
 namespace weft::plan {
 
@@ -9,9 +10,11 @@ void size_marking(scenario::Keys& keys, const Scenario& scenario, const Scale& s
                   MarkingConfig& marking) {
   using Marks = CongestionSignals::Marks;
   const NicTraits& nic = scenario.traits.nic;
-  const bool is_heeded = nic.signals.marks != Marks::Ignored || nic.is_path_aware;
-  const bool may_drop = !nic.transport.is_always_ecn_capable && !scenario.traits.has_voqs &&
-                        scenario.has_lossy_data();
+  const bool is_heeded = nic.heeds_marks();
+  const bool may_drop =
+      !nic.transport.is_always_ecn_capable && !scenario.traits.has_voqs &&
+      scenario.has_lossy_data() &&
+      admission_policies().at(scenario.settings.switches.admission).traits.drops_early;
   keys.derive("switch.ecn", marking.enabled, is_heeded);
   if (!is_heeded && !may_drop) {
     keys.exclude({"switch.ecn", "switch.ecn_"}, "nic.congestion",

@@ -91,7 +91,7 @@ Traits choose_policies(scenario::Keys& keys, scenario::Settings& settings) {
     check_chip(keys, settings, "spine.chip", settings.spine_chip,
                leaves ? fabric.figure("spines").value : network);
   }
-  // The fabric stands for these, so that a resolved scenario can still be run on another.
+  // `config` leaves out what the fabric chose, so that it can be run on another fabric.
   for (const char* key :
        {"nic.transport", "link.flow_control", "link.scheduler", "switch.admission"}) {
     if (!keys.given(key)) keys.omit(key);

@@ -122,9 +122,8 @@ void Dcqcn::cut(Time now) {
 void Dcqcn::increase() {
   const auto [min, max] = std::minmax(timer_stage_, byte_stage_);
   if (is_paper()) {
-    if (max >= config_.fast_steps) {
+    if (max >= config_.fast_steps)
       target_ += share(min > config_.fast_steps ? config_.hyper_step : config_.additive_step);
-    }
   } else if (max > config_.fast_steps) {
     target_ += share(max > config_.fast_steps + 1 ? config_.hyper_step : config_.additive_step);
   }

@@ -10,9 +10,8 @@ std::uint32_t Calendar::add(Timer& timer) {
     std::vector<Key> grown(std::size_t{4} * leaves_, kIdle);
     std::copy_n(tree_.begin() + leaves_, leaves_, grown.begin() + 2 * leaves_);
     leaves_ *= 2;
-    for (std::size_t node = leaves_ - 1; node > 0; --node) {
+    for (std::size_t node = leaves_ - 1; node > 0; --node)
       grown[node] = std::min(grown[2 * node], grown[2 * node + 1]);
-    }
     tree_ = std::move(grown);
   }
   timers_.push_back(&timer);

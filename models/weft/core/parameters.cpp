@@ -17,9 +17,8 @@ Parameter bounded(std::string_view key, Field& field, Range<T> range, std::strin
                       std::string(meaning)};
   parameter.read = [&field, range, parse, accepted = parameter.range](std::string_view text) {
     const T value = parse(text);
-    if (value < range.min || value > range.max) {
+    if (value < range.min || value > range.max)
       throw ConfigError(fmt::format("{} is outside the range {}", quote(text), accepted));
-    }
     field = static_cast<Field>(value);
   };
   parameter.value = [&field, format] { return Parameter::Value(format(field)); };

@@ -175,9 +175,8 @@ Rate parse_rate(std::string_view text) {
     const bool short_form = tail == "b/s" || tail == "bps";
     if (!short_form && !tail.empty() && tail != "bit/s") continue;
     const bool bytes = short_form && number.unit[prefix.size()] == 'B';
-    if (bytes && number.unit.ends_with('S')) {
+    if (bytes && number.unit.ends_with('S'))
       refuse(text, "could mean bits or bytes; write Gb/s for bits or GB/s for bytes");
-    }
     return {exact_value(text, number, candidate.scale * (bytes ? 8 : 1), " of bits a second")};
   }
   refuse(text, fmt::format("is not {}", kExpected));
@@ -194,9 +193,8 @@ double parse_fraction(std::string_view text) {
   const std::string plain =
       fmt::format("{}e{}", number.digits, number.exponent - (number.unit.empty() ? 0 : 2));
   double value = 0;
-  if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec != std::errc{}) {
+  if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec != std::errc{})
     refuse(text, "is out of range");
-  }
   return value;
 }
 

@@ -13,9 +13,8 @@ namespace {
 /// An operand that does not change the result, given one that is already in it.
 std::vector<std::uint8_t> neutral_operand(Reduction reduction,
                                           std::span<const std::uint8_t> operand) {
-  if (reduction.op != ReduceOp::Sum && reduction.op != ReduceOp::Xor) {
+  if (reduction.op != ReduceOp::Sum && reduction.op != ReduceOp::Xor)
     return {operand.begin(), operand.end()};
-  }
   std::vector<std::uint8_t> zeros(operand.size());
   if (!is_float(reduction.type)) return zeros;
   const std::size_t size = size_of(reduction.type);
@@ -42,9 +41,8 @@ std::uint32_t BatchReducer::fan_in_for(std::uint32_t operands) const {
 void BatchReducer::reduce(Reduction reduction,
                           std::span<const std::span<const std::uint8_t>> operands,
                           std::span<std::uint8_t> result) {
-  if (operands.empty() || operands.size() > max_operands()) {
+  if (operands.empty() || operands.size() > max_operands())
     throw ConfigError(fmt::format("{} takes 1 to {} operands", design_.name, max_operands()));
-  }
   const std::uint32_t children = fan_in_for(static_cast<std::uint32_t>(operands.size()));
   std::unique_ptr<EnginePins>& pins = engines_[children];
   if (!pins) pins = design_.make(children);

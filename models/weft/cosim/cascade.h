@@ -72,9 +72,8 @@ class Cascade final : public EnginePins, public TracedPins {
 
   void evaluate(bool clock) override {
     const bool rises = clock && !exit_.clk_i;
-    for (std::size_t child = 1; child < stages_.size(); ++child) {
+    for (std::size_t child = 1; child < stages_.size(); ++child)
       wire(stages_[child - 1], stages_[child]);
-    }
     wire(stages_.back(), exit_);
     for (Stage& stage : stages_) {
       evaluate_block(stage, clock);

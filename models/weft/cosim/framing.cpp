@@ -19,9 +19,8 @@ BeatHeader header_at(const SlotLedger& ledger, std::uint64_t sequence, std::uint
 }
 
 bool ResultCollector::collect(const Beat& beat) {
-  if (ledger_.in_use() == 0) {
+  if (ledger_.in_use() == 0)
     throw ProtocolError(fmt::format("{}: the RTL gave a result that nothing asked for", owner_));
-  }
   const std::uint64_t sequence = ledger_.oldest();
   const BeatHeader expected = header_at(ledger_, sequence, offset_, width_);
   if (beat.header != expected.bits()) {

@@ -48,9 +48,8 @@ void LockstepEngine::compare(const Outcome& model) {
   if (stopped_) return;
   // The kernel may not have given the RTL its turn at this instant yet.
   rtl_domain_.calendar().run_before(clock().time_of(model.cycle) + 1_ps);
-  if (rtl_outcomes_.empty() || rtl_outcomes_.front().cycle != model.cycle) {
+  if (rtl_outcomes_.empty() || rtl_outcomes_.front().cycle != model.cycle)
     return stop(difference_in_cycle(model));
-  }
   const std::string difference = difference_in_bits(model, rtl_outcomes_.pop().result);
   if (!difference.empty()) return stop(difference);
   operands_.pop();

@@ -34,9 +34,8 @@ class Fields {
   }
 
   void expect(std::string_view keyword) {
-    if (const std::string_view found = word(keyword); found != keyword) {
+    if (const std::string_view found = word(keyword); found != keyword)
       throw ConfigError(fmt::format("expected '{}', not {}", keyword, quote(found)));
-    }
   }
 
   template <class Number>
@@ -44,9 +43,8 @@ class Fields {
     const std::string_view text = word(what);
     Number value{};
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc{} || end != text.end() || text.starts_with('-')) {
+    if (error != std::errc{} || end != text.end() || text.starts_with('-'))
       throw ConfigError(fmt::format("{} is not a valid {}", quote(text), what));
-    }
     return value;
   }
 
@@ -77,9 +75,8 @@ Payload parse_data(std::string_view digits, std::uint32_t bytes) {
   Payload data = Payload::allocate(bytes);
   const char* pair = digits.data();
   for (std::uint8_t& byte : data.fill()) {
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) {
+    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2)
       throw ConfigError(fmt::format("{} is not a hexadecimal byte", quote({pair, 2})));
-    }
     pair += 2;
   }
   return data;
@@ -104,9 +101,8 @@ class Reader {
  private:
   void read_version(Fields& fields) {
     if (fields.word("kind") != kMagic) throw ConfigError("this is not a recording of Weft's");
-    if (const auto version = fields.number<std::uint32_t>("version"); version != kVersion) {
+    if (const auto version = fields.number<std::uint32_t>("version"); version != kVersion)
       throw ConfigError(fmt::format("this release reads version {}, not {}", kVersion, version));
-    }
     began_ = true;
   }
 
@@ -135,9 +131,8 @@ class Reader {
     cycle = fields.number<std::int64_t>("cycle");
     operand.child = fields.number<std::uint32_t>("child");
     read_contents(fields, operand);
-    if (const std::string cause = ledger_->violation_of(operand); !cause.empty()) {
+    if (const std::string cause = ledger_->violation_of(operand); !cause.empty())
       throw ConfigError("the operand " + cause);
-    }
     ledger_->record(operand);
   }
 
@@ -160,9 +155,8 @@ class Reader {
   void read_end(Fields& fields) {
     const auto written = fields.number<std::uint64_t>("count");
     const std::uint64_t found = recording_.operands.size() + recording_.results.size();
-    if (written != found) {
+    if (written != found)
       throw ConfigError(fmt::format("{} segments were written, but {} are here", written, found));
-    }
     ended_ = true;
   }
 

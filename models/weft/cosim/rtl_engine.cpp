@@ -85,9 +85,8 @@ void RtlEngine::drive_operands(std::int64_t cycle) {
 }
 
 void RtlEngine::schedule_after(std::int64_t cycle) {
-  if (pins_->active() && cycle - last_beat_cycle_ < config().latency(0) + kWatchdogCycles) {
+  if (pins_->active() && cycle - last_beat_cycle_ < config().latency(0) + kWatchdogCycles)
     return timer_.at(clock().time_of(cycle + 1));
-  }
   for (std::uint32_t child = 0; child < waiting_.size(); ++child) {
     if (waiting_[child].empty() || !pins_->operand_ready(child)) continue;
     timer_.no_later_than(clock().time_of(std::max(waiting_[child].front().first_cycle, cycle + 1)));

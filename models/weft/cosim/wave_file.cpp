@@ -107,9 +107,8 @@ class FileOf final : public WaveFile {
 
 std::unique_ptr<WaveFile> WaveFile::create(const Path& path) {
   const std::string extension = lower_case(path.extension().string());
-  if (extension != ".fst" && extension != ".vcd") {
+  if (extension != ".fst" && extension != ".vcd")
     throw ConfigError(fmt::format("{} must end in .fst or .vcd", quote(path.string())));
-  }
   if (!std::ofstream(path)) cannot_write(path, std::strerror(errno));
   if (extension == ".fst") return std::make_unique<FileOf<Fst>>(path);
   return std::make_unique<FileOf<Vcd>>(path);

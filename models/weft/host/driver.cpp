@@ -58,9 +58,8 @@ void Driver::start(const Write& write) {
   if (peer.rails.empty()) throw ConfigError("no path leads to host " + std::to_string(write.host));
 
   const std::uint32_t index = write.stream ? of_stream(*write.stream) : peer.queue_pairs.acquire();
-  if (index >> (32 - kIndexShift) != 0) {
+  if (index >> (32 - kIndexShift) != 0)
     throw ConfigError("a host can have at most 262,144 transfers to one peer under way");
-  }
   const std::uint32_t job =
       open_job({.token = write.token, .host = write.host, .queue_pair = write.stream ? 0 : index});
   const std::size_t first_rail = peer.next_rail++;  // spreads transfers too small to stripe
@@ -268,9 +267,8 @@ void Driver::count(const Completion& completion) {
   const Job state = job;
   if (--job.requests_left == 0) {
     free_jobs_.push_back(static_cast<std::uint32_t>(completion.id));
-    if (job.queue_pair != 0 && job.failure == Failure::None) {
+    if (job.queue_pair != 0 && job.failure == Failure::None)
       peers_[job.host].queue_pairs.release(job.queue_pair);
-    }
   }
   const bool ends = state.requests_left == 1 || state.failure != Failure::None;
   if (ends && !already_reported) client_.on_done(state.token, state.failure);

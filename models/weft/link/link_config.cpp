@@ -34,9 +34,8 @@ std::vector<ArbitrationEntry> parse_table(std::string_view text) {
 
 std::string format_table(const std::vector<ArbitrationEntry>& table) {
   std::string text;
-  for (const ArbitrationEntry& entry : table) {
+  for (const ArbitrationEntry& entry : table)
     text += fmt::format("{}{}:{}", text.empty() ? "" : ",", entry.lane, entry.weight);
-  }
   return text.empty() ? "none" : text;
 }
 

@@ -162,9 +162,8 @@ void Transmitter::put_on_wire(Frame& frame, LinkPhase phase, std::uint32_t bytes
   const Time start = wire_.send(turn_.now(), static_cast<std::uint16_t>(bytes));
   frame.duration = wire_.free_at() - start;
   sc_core::sc_time delay = kernel_.delay_until(start + latency_);
-  if (peer_->nb_transport_fw(frame, phase, delay) != tlm::TLM_COMPLETED) {
+  if (peer_->nb_transport_fw(frame, phase, delay) != tlm::TLM_COMPLETED)
     throw ProtocolError("a link's receiver must return TLM_COMPLETED");
-  }
 }
 
 }  // namespace weft

@@ -47,9 +47,8 @@ void fold_blocks(Operands operands, Result result, Combine combine) {
     for (std::size_t index = 0; index < count; ++index) partial[index] = load(first, index);
     for (const auto& operand : operands.subspan(1)) {
       const std::uint8_t* const next = operand.data() + offset;
-      for (std::size_t index = 0; index < count; ++index) {
+      for (std::size_t index = 0; index < count; ++index)
         partial[index] = static_cast<Wide>(combine(partial[index], load(next, index)));
-      }
     }
     std::uint8_t* const out = result.data() + offset;
     for (std::size_t index = 0; index < count; ++index) {
@@ -68,12 +67,10 @@ template <class Format>
 void reduce_floats(ReduceOp op, Operands operands, Result result) {
   using Wide = typename Format::Accumulator;
   using Bits = typename Wide::Element;
-  if (op == ReduceOp::Sum) {
+  if (op == ReduceOp::Sum)
     return fold<Format>(operands, result, [](Bits a, Bits b) { return Wide::add(a, b); });
-  }
-  if (op == ReduceOp::Prod) {
+  if (op == ReduceOp::Prod)
     return fold<Format>(operands, result, [](Bits a, Bits b) { return Wide::multiply(a, b); });
-  }
   fold<Format>(operands, result, [wants_min = op == ReduceOp::Min](Bits a, Bits b) {
     const Bits extreme = formats::choose((Wide::rank(a) < Wide::rank(b)) == wants_min, a, b);
     return formats::choose(Wide::is_nan(a), a, formats::choose(Wide::is_nan(b), b, extreme));

@@ -9,9 +9,8 @@
 namespace weft {
 
 void EngineConfig::validate() const {
-  if (clock.hertz == 0 || clock.hertz > kPicosPerSecond) {
+  if (clock.hertz == 0 || clock.hertz > kPicosPerSecond)
     throw ConfigError("a reduction engine's clock must be above zero and at most 1000GHz");
-  }
   if (!std::has_single_bit(width) || width < 8 || width > kSlotBytes) {
     throw ConfigError(
         fmt::format("a reduction engine's width must be a power of two from 8 to {} bytes, not {}",

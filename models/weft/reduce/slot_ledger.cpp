@@ -7,16 +7,14 @@ namespace {
 
 std::string form_violation(const Segment& operand) {
   const Reduction reduction = operand.reduction;
-  if (reduction.type > DataType::Uint64 || reduction.op > ReduceOp::Xor) {
+  if (reduction.type > DataType::Uint64 || reduction.op > ReduceOp::Xor)
     return "has an unknown type or operation";
-  }
   if (!reduction.is_defined()) {
     return fmt::format("asks for {} on {}, but it is for integers", name_of(reduction.op),
                        name_of(reduction.type));
   }
-  if (operand.bytes == 0 || operand.bytes > kSlotBytes) {
+  if (operand.bytes == 0 || operand.bytes > kSlotBytes)
     return fmt::format("has {} bytes, but a slot holds 1 to {}", operand.bytes, kSlotBytes);
-  }
   if (operand.bytes % size_of(reduction.type) != 0) {
     return fmt::format("has {} bytes, which are not whole elements of {}", operand.bytes,
                        name_of(reduction.type));
@@ -35,25 +33,21 @@ std::string slot_violation(const Segment& operand, const SlotLedger::Slot& slot)
                        name_of(operand.reduction.type), name_of(slot.reduction.op), slot.bytes,
                        name_of(slot.reduction.type));
   }
-  if (bool(operand.data) != slot.has_data) {
+  if (bool(operand.data) != slot.has_data)
     return "differs from another child's in whether it carries data";
-  }
   return {};
 }
 
 }  // namespace
 
 std::string SlotLedger::violation_of(const Segment& operand) const {
-  if (operand.child >= next_sequence_.size()) {
+  if (operand.child >= next_sequence_.size())
     return fmt::format("names no child: the last is {}", next_sequence_.size() - 1);
-  }
-  if (operand.sequence != next_sequence_[operand.child]) {
+  if (operand.sequence != next_sequence_[operand.child])
     return fmt::format("is out of order: segment {} is next", next_sequence_[operand.child]);
-  }
   const std::uint64_t position = operand.sequence - oldest_;
-  if (position >= slots_) {
+  if (position >= slots_)
     return fmt::format("has no slot until the result of segment {} has come back", oldest_);
-  }
   std::string violation = form_violation(operand);
   if (!violation.empty() || position == open_.size()) return violation;
   return slot_violation(operand, open_[position]);

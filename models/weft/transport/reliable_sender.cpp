@@ -22,9 +22,8 @@ RetryContext::RetryContext(Calendar& calendar, const RetryConfig& settings, Seed
     : config(settings),
       seed(chip_seed / "retry jitter"),
       deadlines(calendar, Phase::Timeout, [](ReliableSender* sender) { sender->on_deadline(); }) {
-  if (config.window == 0 || config.window > RetryConfig::kMaxWindow || config.ack_interval == 0) {
+  if (config.window == 0 || config.window > RetryConfig::kMaxWindow || config.ack_interval == 0)
     throw ConfigError("a window is 1 to 4,194,304 packets, and an ACK interval at least 1");
-  }
 }
 
 ReliableSender::ReliableSender(RetryContext& context, std::uint64_t first_sequence,
@@ -207,9 +206,8 @@ std::uint32_t ReliableSender::go_back() {
 }
 
 void ReliableSender::wait_for_receiver(Time asked) {
-  if (++not_ready_in_a_row_ > limits_.not_ready_retries) {
+  if (++not_ready_in_a_row_ > limits_.not_ready_retries)
     return fail(Failure::NotReadyRetriesExceeded);
-  }
   go_back();
   stopped_ = true;
   set_deadline(context_.deadlines.now() + (asked > 0_ps ? asked : context_.config.not_ready_delay));

@@ -41,9 +41,8 @@ void add_problems(Results& results, std::vector<std::string> lines) {
   std::erase_if(lines, [&seen](const std::string& line) { return !seen.insert(line).second; });
   const std::size_t kept = std::min(lines.size(), kMaxLines);
   results.problems.insert(results.problems.end(), lines.begin(), lines.begin() + kept);
-  if (kept < lines.size()) {
+  if (kept < lines.size())
     results.problems.push_back(fmt::format("and {} more", readable_count(lines.size() - kept)));
-  }
 }
 
 void find_problems(const runtime::Outcome& outcome, Results& results) {

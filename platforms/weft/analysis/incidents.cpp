@@ -44,9 +44,8 @@ std::vector<End> find_deadlock(const Graph& graph, const Snapshot& snapshot) {
     for (auto [next, last] = snapshot.equal_range(far.node);
          far.kind == NodeKind::Switch && next != last; ++next) {
       const StuckQueue& other = next->second;
-      if (other.lane == queue.lane && std::ranges::binary_search(other.ingress_ports, far.port)) {
+      if (other.lane == queue.lane && std::ranges::binary_search(other.ingress_ports, far.port))
         holders.push_back(vertex_of[&other]);
-      }
     }
   }
   std::vector<End> cycle;

@@ -28,18 +28,15 @@ void print_problems(const std::vector<std::string>& problems) {
   constexpr std::size_t kMaxShown = 12;
   if (problems.empty()) return;
   fmt::print(stderr, "error: the run did not complete correctly\n");
-  for (std::size_t index = 0; index < std::min(problems.size(), kMaxShown); ++index) {
+  for (std::size_t index = 0; index < std::min(problems.size(), kMaxShown); ++index)
     fmt::print(stderr, "  {}\n", problems[index]);
-  }
-  if (problems.size() > kMaxShown) {
+  if (problems.size() > kMaxShown)
     fmt::print(stderr, "  (--json lists more, under \"problems\")\n");
-  }
 }
 
 void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
     throw InputError({"standard output"}, std::strerror(errno));
-  }
 }
 
 }  // namespace weft::cli

@@ -28,9 +28,8 @@ bool is_in_rtl(const Scenario& scenario, const EngineSite& site) {
 
 std::vector<EngineSite> sites_for(const char* option, const Scenario& scenario) {
   std::vector<EngineSite> sites = engine_sites(scenario);
-  if (sites.empty()) {
+  if (sites.empty())
     throw InputError({option}, "no switch reduces in this run; see workload.algorithm: sharp");
-  }
   return sites;
 }
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "weft/core/quantity.h"
 #include "weft/cycle/platform.h"
 #include "weft/mpi/share.h"
 

@@ -82,9 +82,8 @@ void Platform::build_switches() {
                     .seed = runtime::seed_of_switch(scenario, index),
                     .locator = index + 1,
                     .is_scheduled = scenario.traits.has_voqs};
-    for (std::uint16_t port = 0; port < chip.ports.size(); ++port) {
+    for (std::uint16_t port = 0; port < chip.ports.size(); ++port)
       site.ports.push_back(scenario.port_config({NodeKind::Switch, index, port}));
-    }
     site.groups = std::move(groups[index]);
     SwitchConfig config = scenario.settings.switches.on_chip(scenario.config_of(index));
     config.latency = scenario.latency_of(chip);

@@ -44,9 +44,8 @@ std::vector<std::vector<AggregationGroup>> groups_by_switch(const runtime::RunSt
       }
       std::sort(ranks.begin(), ranks.end());
       ranks_below.push_back(std::move(ranks));
-      if (node.parent_port) {
+      if (node.parent_port)
         group.parent = neighbour(run, tree, node.switch_index, *node.parent_port);
-      }
       groups[node.switch_index].push_back(std::move(group));
     }
   }

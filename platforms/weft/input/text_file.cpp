@@ -10,7 +10,6 @@
 #include <cstring>
 #include <memory>
 
-#include "weft/core/quantity.h"
 #include "weft/core/text.h"
 
 namespace weft {
@@ -83,9 +82,8 @@ bool LineReader::next() {
     if (line.empty()) continue;
     line_ = line;
     number_ = lines_passed_;
-    if (line.size() > longest_) {
+    if (line.size() > longest_)
       fail("the line is longer than the limit of {} characters", longest_);
-    }
     return true;
   }
   return false;

@@ -36,18 +36,16 @@ std::string prepared(const TextFile& file) {
     indenting = letter == '\n' || (indenting && letter == ' ');
     if (letter == '\n') ++line;
     if (!commenting && (letter == ']' || letter == '}') && depth > 0) --depth;
-    if (!commenting && (letter == '[' || letter == '{') && ++depth > kDeepestYaml) {
+    if (!commenting && (letter == '[' || letter == '{') && ++depth > kDeepestYaml)
       throw InputError(file.at(line), kTooDeep);
-    }
     text += letter;
   }
   return text;
 }
 
 std::string cause_of(const YAML::Exception& error, const TextFile& file) {
-  if (error.msg.starts_with("end of") && error.msg.find("flow") != std::string::npos) {
+  if (error.msg.starts_with("end of") && error.msg.find("flow") != std::string::npos)
     return "a bracket is not closed; is the file cut off, or a comma missing?";
-  }
   const bool has_tabs = file.text().find("\n\t") != std::string::npos;
   return printable(error.msg) + (has_tabs ? "; indent with tabs or with spaces, not both" : "");
 }
@@ -170,9 +168,8 @@ YamlNode parse_yaml(const TextFile& file) {
   try {
     YAML::Parser parser(stream);
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents == kMaxDocuments) {
+      if (documents == kMaxDocuments)
         throw InputError(file.at(last_line), "not valid YAML: there is text outside the document");
-      }
     }
   } catch (const YAML::Exception& error) {
     const std::size_t line = std::max(error.mark.line, 0) + 1;

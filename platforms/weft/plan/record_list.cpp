@@ -10,16 +10,14 @@ namespace weft::plan {
 RecordList::RecordList(const scenario::Document& document, std::string_view key,
                        std::string_view example)
     : entry_(*document.find(key)), key_(key), example_(example) {
-  if (entry_.value.kind != YamlNode::Kind::List) {
+  if (entry_.value.kind != YamlNode::Kind::List)
     fail(entry_.where, fmt::format("expected a list such as [{}]", example_));
-  }
 }
 
 std::set<std::string_view> RecordList::read(const YamlNode& record,
                                             const Parameters& parameters) const {
-  if (record.kind != YamlNode::Kind::Map) {
+  if (record.kind != YamlNode::Kind::Map)
     fail(where(record), "each entry is a map, such as " + example_);
-  }
   std::set<std::string_view> given;
   for (const YamlNode& field : record.children) {
     const Parameter* const parameter = parameters.find(field.key);

@@ -124,9 +124,8 @@ std::string against_finding(const NcclSweep& log, const plan::Scenario& scenario
                             const std::vector<AgainstRow>& rows) {
   if (rows.empty()) return "No size was simulated to its end.";
   std::string text = headline(rows) + on_the_set_up(log, scenario.workload.collectives.front());
-  if (!is_close(rows.front()) && growth_at(log, rows.front().measured).value_or(1) < 0.5) {
+  if (!is_close(rows.front()) && growth_at(log, rows.front().measured).value_or(1) < 0.5)
     text += on_latency(rows.front(), scenario);
-  }
   if (growth_at(log, rows.back().measured).value_or(1) < 0.8) {
     text +=
         " The measured bandwidth still rises at the largest size, so the links' rate is not "

@@ -34,9 +34,8 @@ Bytes in_erf(const Bytes& frame, bool outgoing, Time time) {
 
 void check_encodable(const plan::Scenario& scenario) {
   if (scenario.format().has_mac_addresses) return;
-  if (scenario.routes.attachments.size() + scenario.graph.switches.size() > kLastLidAddress + 1) {
+  if (scenario.routes.attachments.size() + scenario.graph.switches.size() > kLastLidAddress + 1)
     throw ConfigError("the fabric has more ports than InfiniBand has LIDs (49,151)");
-  }
   if (scenario.settings.nic.mtu > kLargestInfiniBandPayload) {
     throw ConfigError(fmt::format("InfiniBand's length field allows a nic.mtu of at most {}",
                                   kLargestInfiniBandPayload));

@@ -45,12 +45,10 @@ bool write_named(const std::filesystem::path& path, std::string_view text) {
 OutputFolder::OutputFolder(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code error;
   std::filesystem::create_directories(path_, error);
-  if (!error && access(path_.c_str(), W_OK | X_OK) != 0) {
+  if (!error && access(path_.c_str(), W_OK | X_OK) != 0)
     error.assign(errno, std::generic_category());
-  }
-  if (error) {
+  if (error)
     throw InputError({"--out " + path_.string()}, "cannot write there: " + error.message());
-  }
 }
 
 void OutputFolder::write(std::string_view name, std::string_view text) const {

@@ -169,9 +169,8 @@ std::string Runner::describe(const workload::Operation& operation) const {
     return fmt::format("its write of {} to {}", readable_size(write->extent.bytes),
                        run_.host_name(write->host));
   }
-  if (const auto* receive = std::get_if<workload::Receive>(&operation)) {
+  if (const auto* receive = std::get_if<workload::Receive>(&operation))
     return fmt::format("{} from {}", readable_size(receive->bytes), run_.host_name(receive->host));
-  }
   if (const auto* await = std::get_if<workload::Await>(&operation)) {
     const workload::Flow& flow = work.flows[await->flow];
     return fmt::format("trigger {} ({} of {} so far), to start flow {}->{} on line {}",

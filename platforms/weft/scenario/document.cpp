@@ -33,9 +33,8 @@ void Document::flatten(YamlNode node, const std::string& key, const Location& so
         where, fmt::format("{} is given twice; the first is on line {}", quote(key), first.line));
   };
   if (node.kind != YamlNode::Kind::Map || node.children.empty()) {
-    if (const Entry* first = find(key); first != nullptr && !from_option) {
+    if (const Entry* first = find(key); first != nullptr && !from_option)
       refuse_repeat(first->where);
-    }
     entries_[key] = {std::move(node), where, from_option};
     return;
   }

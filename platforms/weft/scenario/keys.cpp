@@ -38,14 +38,12 @@ void read_value(const Parameter& parameter, const YamlNode& value) {
 std::string unknown_key(std::string_view key, const Parameters& known) {
   std::vector<std::string> keys;
   for (const Parameter& parameter : known.all()) {
-    if (key.starts_with(parameter.key + ".")) {
+    if (key.starts_with(parameter.key + "."))
       return fmt::format("{} takes one value ({}), not a map", parameter.key, parameter.range);
-    }
     keys.push_back(parameter.key);
   }
-  if (is_section(key, known)) {
+  if (is_section(key, known))
     return fmt::format("{0} takes keys, not one value; 'weft describe {0}' lists them", key);
-  }
   std::string guess = nearest(key, keys);
   if (constexpr std::string_view kBill = "bill."; key.starts_with(kBill)) {
     const std::string of_media = "media." + std::string(key.substr(kBill.size()));
@@ -71,9 +69,8 @@ Keys::Keys(const Document& source, Settings& settings, std::vector<std::string>&
   if (settings.version != 1)
     fail("weft", fmt::format("this release reads format 1, not {}", settings.version));
   std::vector<std::pair<std::size_t, std::string>> in_file_order;
-  for (const auto& [key, entry] : document.entries()) {
+  for (const auto& [key, entry] : document.entries())
     in_file_order.emplace_back(entry.where.line, key);
-  }
   std::sort(in_file_order.begin(), in_file_order.end());
   for (const auto& [line, key] : in_file_order) {
     check_key(key, *document.find(key));

@@ -6,7 +6,6 @@
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/input/option.h"
-#include "weft/results/sweep.h"
 #include "weft/scenario/keys.h"
 
 namespace weft::sweep {

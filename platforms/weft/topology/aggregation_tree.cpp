@@ -57,9 +57,8 @@ class Planner {
     std::vector<std::uint32_t> depth(hops_.size());
     for (const std::uint32_t leaf : leaves_) {
       search_.run(hops_, leaf);
-      for (std::size_t index = 0; index < depth.size(); ++index) {
+      for (std::size_t index = 0; index < depth.size(); ++index)
         depth[index] = std::max(depth[index], search_.distance[index]);
-      }
     }
     const std::uint32_t min = *std::ranges::min_element(depth);
     std::vector<std::uint32_t> roots;
@@ -126,9 +125,8 @@ class Planner {
     width_.assign(hops_.size(), {});
     width_[search_.order.front()] = kUnstated;
     for (const std::uint32_t from : search_.order) {
-      for (const Hop& hop : hops_[from]) {
+      for (const Hop& hop : hops_[from])
         width_[from] = std::max(width_[from], width_through(from, hop));
-      }
     }
   }
 

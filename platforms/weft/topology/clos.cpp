@@ -22,9 +22,8 @@ void add_hosts(Graph& graph, std::uint64_t count) {
 std::uint64_t add_switches(Graph& graph, const std::string& stem, std::uint64_t count,
                            const TierTiming& timing) {
   const std::uint64_t first = graph.switches.size();
-  for (std::uint64_t index = 0; index < count; ++index) {
+  for (std::uint64_t index = 0; index < count; ++index)
     graph.switches.push_back({{stem + std::to_string(index)}, timing.switch_latency});
-  }
   return first;
 }
 
@@ -33,9 +32,8 @@ void add_plane(Graph& graph, const Clos& clos, const std::string& prefix) {
   const auto first_spine = add_switches(graph, prefix + "spine", clos.spines(), clos.timing[1]);
   const auto first_core = add_switches(graph, prefix + "core", clos.cores(), clos.timing[2]);
 
-  for (std::uint64_t index = 0; index < clos.hosts; ++index) {
+  for (std::uint64_t index = 0; index < clos.hosts; ++index)
     add_cable(graph, host(index), chip(first_leaf + clos.leaf_of(index)), clos.timing[0]);
-  }
   for (std::uint64_t leaf = 0; leaf < clos.leaves(); ++leaf) {
     const std::uint64_t above = first_spine + leaf / clos.leaves_per_pod * clos.spines_per_pod;
     for (std::uint64_t up = 0; up < clos.spines_per_pod * clos.spine_bundle; ++up) {
@@ -81,9 +79,8 @@ std::optional<std::string> excess_of(std::uint64_t switches, std::uint64_t cable
   const auto excess = [](const std::string& needed, std::uint64_t limit) {
     return fmt::format("this tree needs {}, and the limit is {}", needed, readable_count(limit));
   };
-  if (switches > kMaxSwitches) {
+  if (switches > kMaxSwitches)
     return excess(count_of(switches, "switch", "switches"), kMaxSwitches);
-  }
   if (cables > kMaxCables) return excess(count_of(cables, "cable"), kMaxCables);
   return std::nullopt;
 }
@@ -96,9 +93,8 @@ Graph with_hosts(std::uint64_t count) {
 
 Graph build_clos(const Clos& clos) {
   Graph graph = with_hosts(clos.hosts);
-  for (std::uint64_t plane = 0; plane < clos.planes; ++plane) {
+  for (std::uint64_t plane = 0; plane < clos.planes; ++plane)
     add_plane(graph, clos, plane_prefix(plane, clos.planes));
-  }
   return graph;
 }
 
@@ -110,9 +106,8 @@ std::uint32_t append(Graph& graph, const Graph& part, const std::string& prefix)
 
 Graph in_planes(const Graph& plane, std::uint32_t planes) {
   Graph graph = with_hosts(plane.hosts.size());
-  for (std::uint32_t index = 0; index < planes; ++index) {
+  for (std::uint32_t index = 0; index < planes; ++index)
     copy_switches(graph, plane, plane_prefix(index, planes), 0);
-  }
   return graph;
 }
 

@@ -68,9 +68,8 @@ void join_groups(Graph& plane, const std::vector<std::uint32_t>& first_spines,
 }  // namespace
 
 Shape complete_dragonfly(Shape shape, std::uint32_t chip_ports) {
-  if (shape.hosts < 2 || shape.groups == 1 || shape.hosts < shape.groups) {
+  if (shape.hosts < 2 || shape.groups == 1 || shape.hosts < shape.groups)
     throw ShapeError("hosts", "a dragonfly needs at least two groups, and a host in each");
-  }
   if (shape.radix == 0) shape.radix = small_radix(shape, chip_ports);
   if (shape.radix == 0) {
     // Groups of more than radix/2 leaves may still fit; if not, this radix explains why.

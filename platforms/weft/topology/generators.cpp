@@ -102,9 +102,8 @@ Shape complete(Shape shape, std::uint32_t chip_ports) {
 Graph make_direct(std::uint32_t planes) {
   require_range("planes", planes, 1, kMaxHostPorts);
   Graph graph = with_hosts(2);
-  for (std::uint32_t plane = 0; plane < planes; ++plane) {
+  for (std::uint32_t plane = 0; plane < planes; ++plane)
     add_cable(graph, {NodeKind::Host, 0}, {NodeKind::Host, 1});
-  }
   return graph;
 }
 
@@ -135,9 +134,8 @@ Graph make_fat_tree(const Shape& shape) {
                   .cores_per_spine = whole.tiers == 3 ? whole.radix / 2 : 0,
                   .planes = whole.planes,
                   .rails = whole.rails};
-  if (const auto excess = excess_of(clos)) {
+  if (const auto excess = excess_of(clos))
     throw ShapeError("hosts", *excess + "; use fewer hosts, planes or tiers, or another radix");
-  }
   return build_clos(clos);
 }
 

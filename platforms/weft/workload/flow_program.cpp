@@ -13,9 +13,8 @@ FlowIndex::FlowIndex(const Workload& workload, std::uint32_t host_count)
     if (flow.gate) listeners[flow.gate->trigger].push_back(flow.source);
     if (flow.signals_when_received) hosts[flow.destination].watched.push_back(index);
   }
-  for (Host& host : hosts) {
+  for (Host& host : hosts)
     std::ranges::stable_sort(host.timed, {}, [this](auto index) { return flows[index].start; });
-  }
   for (std::vector<std::uint32_t>& waiting : listeners) {
     std::ranges::sort(waiting);
     waiting.erase(std::unique(waiting.begin(), waiting.end()), waiting.end());

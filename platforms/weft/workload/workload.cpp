@@ -14,9 +14,8 @@ std::string flow_problem(std::uint64_t source, std::uint64_t destination, std::u
   for (const std::uint64_t host : {source, destination}) {
     if (host >= hosts) return out_of_range(host, hosts);
   }
-  if (source == destination) {
+  if (source == destination)
     return fmt::format("host {} sends to itself, which never reaches the fabric", source);
-  }
   return {};
 }
 
@@ -36,9 +35,8 @@ std::vector<Flow> permutation(std::uint32_t hosts, std::uint64_t bytes, Seed see
 
 std::vector<Flow> incast(std::uint32_t hosts, std::uint32_t senders, std::uint64_t bytes) {
   std::vector<Flow> flows;
-  for (std::uint32_t host = hosts - senders; host < hosts; ++host) {
+  for (std::uint32_t host = hosts - senders; host < hosts; ++host)
     flows.push_back({.source = host, .destination = 0, .bytes = bytes});
-  }
   return flows;
 }
 

@@ -9,9 +9,8 @@ namespace {
 constexpr std::uint64_t kCbfcRefreshBytes = 256_KiB;
 
 std::uint32_t credits_in(std::uint64_t buffer, std::uint32_t block) {
-  if (block == 0 || buffer < block || buffer / block >= LinkSignal::kModulus) {
+  if (block == 0 || buffer < block || buffer / block >= LinkSignal::kModulus)
     throw ConfigError("a priority's buffer must hold 1 to 1,048,575 credits");
-  }
   return static_cast<std::uint32_t>(buffer / block);
 }
 

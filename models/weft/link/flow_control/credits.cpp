@@ -50,9 +50,8 @@ LaneMask Credits::open_lanes(LaneMask backlogged, const PacketQueue* queues, Tim
 
 Time Credits::expect(const Frame& frame, LinkPhase phase, Time time) {
   if (phase != LinkPhase::Credits) throw ProtocolError("a pause came on a link with credits");
-  if (frame.credits.lane >= lanes_.size()) {
+  if (frame.credits.lane >= lanes_.size())
     throw ProtocolError("a credit update names a lane that does not exist");
-  }
   if (frame.credits.damaged) return kNever;
   updates_.push({time, frame.credits});
   return time;

@@ -50,9 +50,8 @@ std::uint64_t XoffReceiver::pauses(Time now) const {
 Time XoffReceiver::time_paused(Time now) const {
   Time total = ended_intervals_;
   auto intervals = intervals_;
-  for (std::uint32_t index = 0; index < pending_.size() && pending_[index].time <= now; ++index) {
+  for (std::uint32_t index = 0; index < pending_.size() && pending_[index].time <= now; ++index)
     total += intervals[pending_[index].item.lane].replace(pending_[index], rate_);
-  }
   for (const Interval& interval : intervals) {
     if (interval.until != kNever) total += std::min(interval.until, now) - interval.since;
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <span>
 #include <tlm>
 
 #include "weft/core/domain.h"

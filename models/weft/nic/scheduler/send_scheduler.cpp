@@ -47,9 +47,8 @@ void SendScheduler::on_sender_change(QueuePair& pair) {
 
 // The messages before an unreadable one finish first, so that none of them takes the blame.
 bool SendScheduler::fail_if_unreadable(QueuePair& pair) {
-  if (pair.sender.acknowledged() < pair.unreadable || pair.sender.failure() != Failure::None) {
+  if (pair.sender.acknowledged() < pair.unreadable || pair.sender.failure() != Failure::None)
     return false;
-  }
   pair.sender.fail(Failure::LocalAccessError);
   return true;
 }

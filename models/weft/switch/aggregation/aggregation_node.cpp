@@ -25,9 +25,8 @@ AggregationNode::AggregationNode(const sc_core::sc_module_name& name, Domain& do
                .second) {
         throw ConfigError("two tree edges on one port need different connection numbers");
       }
-      if (group.streams && !locked_ports.insert(edge.port).second) {
+      if (group.streams && !locked_ports.insert(edge.port).second)
         throw ConfigError("a port carries one streaming tree at most");
-      }
     };
     for (const AggregationGroup::Neighbour& child : group.children) add_edge(child);
     if (group.parent) add_edge(*group.parent);

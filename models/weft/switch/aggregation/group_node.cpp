@@ -14,9 +14,8 @@ GroupNode::Edge::Edge(GroupNode& node, const AggregationGroup::Neighbour& neighb
       ranks(neighbour.ranks),
       outbound(stream),
       sender(node.retry_, 0, [this, &node](const AckEvent&) { node.on_sender_change(*this); }) {
-  if (node.streams_ && connection.lane == connection.ack_lane) {
+  if (node.streams_ && connection.lane == connection.ack_lane)
     throw ConfigError("a streaming tree's ACKs need a lane apart from its data");
-  }
   node.edge_of_port_.resize(std::max<std::size_t>(node.edge_of_port_.size(), port + 1));
   node.edge_of_port_[port] = this;
 }
@@ -50,9 +49,7 @@ void GroupNode::receive(PacketPtr packet) {
   const std::int32_t distance = edge.expected.distance(packet->psn);
   if (distance != 0) return reject(edge, std::move(packet), distance < 0);
 
-  if (edge.expected.advance() || packet->ack_request) {
-    answer(edge, Syndrome::Ack);
-  }
+  if (edge.expected.advance() || packet->ack_request) answer(edge, Syndrome::Ack);
   Waiting waiting{*packet, std::move(packet)};
   if (!streams_) mmu_.consume(std::move(waiting.in_buffer));
   if (edge.waiting.empty() && &edge.outbound == &down_) ++children_waiting_;
@@ -112,9 +109,8 @@ void GroupNode::admit_operands(Edge& child) {
     Packet packet = take_waiting(child);
     if (position == assemblies_.size()) assemblies_.push({packet});
     Assembly& assembly = assemblies_[position];
-    if (packet.result_rank != assembly.result.result_rank) {
+    if (packet.result_rank != assembly.result.result_rank)
       throw ProtocolError(fmt::format("{}: children disagree on what a segment is for", name()));
-    }
     if (packet.result_rank == AggregationRequest::kRelay) {
       if (packet.payload_bytes > 0) assembly.result = std::move(packet);
       assembly.is_complete = ++assembly.relayed == children_.size();
@@ -130,18 +126,16 @@ void GroupNode::admit_operands(Edge& child) {
 }
 
 void GroupNode::admit_results(Edge& parent) {
-  while (!parent.waiting.empty() && down_.results.size() < retry_.config.window) {
+  while (!parent.waiting.empty() && down_.results.size() < retry_.config.window)
     publish(down_, take_waiting(parent));
-  }
 }
 
 tlm::tlm_sync_enum GroupNode::nb_transport_bw(Segment& result, EnginePhase& /*phase*/,
                                               sc_core::sc_time& /*delay*/) {
   if (is_torn_down_) return tlm::TLM_COMPLETED;
   // Earlier relayed segments have already left, so this result belongs to the oldest assembly.
-  if (assemblies_.empty() || result.sequence != counters_.results++) {
+  if (assemblies_.empty() || result.sequence != counters_.results++)
     throw ProtocolError(fmt::format("{}: the engine's results are out of order", name()));
-  }
   assemblies_.front().result.payload = std::move(result.data);
   assemblies_.front().is_complete = true;
   beats_ += engine_->config().beats(assemblies_.front().result.payload_bytes);

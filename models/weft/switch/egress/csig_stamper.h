@@ -17,9 +17,8 @@ class CsigStamper {
   /// Sees every packet as it starts to leave. `queued` is what its queue still holds.
   void on_transmit(Time now, std::size_t port, Rate rate, std::uint64_t queued, Packet& packet) {
     Meter& meter = meters_[port];
-    if (const std::int64_t period = now / config_.interval; period != meter.period) {
+    if (const std::int64_t period = now / config_.interval; period != meter.period)
       meter = {period, 0, period == meter.period + 1 ? meter.bytes : 0};
-    }
     meter.bytes += packet.wire_bytes + wire::kEthernetGap;
     if (packet.tag == Tag::None || !carries_data(packet.opcode) || packet.is_trimmed()) return;
 

@@ -29,9 +29,8 @@ class IngressPipe {
     written_at_ = cycle;
 
     std::int64_t passes = std::max(cycle, next_free_cycle_);
-    if (backlog_ > slack_) {
+    if (backlog_ > slack_)
       passes = std::max(passes, cycle + (backlog_ - slack_) / cells_per_clock_);
-    }
     next_free_cycle_ = passes + 1;
     wait_cycles_ += passes - cycle;
     ++packets_;

@@ -61,9 +61,8 @@ void OperandReader::receive() {
 
 void OperandReader::parse_line(std::string_view text, Batch& batch) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     refuse("the text is UTF-16; save it as UTF-8 or ASCII");
-  }
   text = text.substr(0, std::min(text.find('#'), text.find("//")));
   const std::size_t first = batch.operands.size();
   for (auto end = text.begin();;) {
@@ -86,13 +85,11 @@ std::uint64_t OperandReader::parse_operand(std::string_view word) const {
   const std::string_view digits = word.substr(has_prefix ? 2 : 0);
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, 16);
-  if (error == std::errc::invalid_argument || end != digits.end()) {
+  if (error == std::errc::invalid_argument || end != digits.end())
     refuse(quote(word) + " is not hexadecimal; write each operand's bits, with blanks between");
-  }
   const std::uint32_t bits = 8 * size_of(type_);
-  if (error != std::errc{} || (bits < 64 && value >> bits != 0)) {
+  if (error != std::errc{} || (bits < 64 && value >> bits != 0))
     refuse(fmt::format("{} is wider than the {} bits of {}", quote(word), bits, name_of(type_)));
-  }
   return value;
 }
 

@@ -27,9 +27,8 @@ std::unique_ptr<BatchReducer> rtl_named(const std::string& text) {
 std::vector<std::uint64_t> results_of(const OperandReader::Batch& batch, Reduction reduction,
                                       BatchReducer* rtl) {
   std::map<std::size_t, std::vector<std::size_t>> lines_by_count;
-  for (std::size_t line = 0; line < batch.lines.size(); ++line) {
+  for (std::size_t line = 0; line < batch.lines.size(); ++line)
     lines_by_count[batch.lines[line].count].push_back(line);
-  }
   const std::size_t size = size_of(reduction.type);
   std::vector<std::uint64_t> results(batch.lines.size());
   for (const auto& [count, lines] : lines_by_count) {
@@ -49,9 +48,8 @@ std::vector<std::uint64_t> results_of(const OperandReader::Batch& batch, Reducti
     } else {
       reduce(reduction, operands, result);
     }
-    for (std::size_t lane = 0; lane < lines.size(); ++lane) {
+    for (std::size_t lane = 0; lane < lines.size(); ++lane)
       std::memcpy(&results[lines[lane]], result.data() + lane * size, size);
-    }
   }
   return results;
 }

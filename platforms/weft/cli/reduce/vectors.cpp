@@ -103,9 +103,8 @@ int vectors(const ArithmeticOptions& arithmetic, const VectorOptions& options) {
       count * (operands.size() + 1));
   std::vector<std::span<const std::uint8_t>> elements;
   elements.reserve(operands.size());
-  for (const std::uint64_t& operand : operands) {
+  for (const std::uint64_t& operand : operands)
     elements.emplace_back(reinterpret_cast<const std::uint8_t*>(&operand), size_of(type));
-  }
   CornerCases cases(type, Seed{seed} / "vectors");
   for (std::uint64_t line = 0; line < count; ++line) {
     cases.fill(operands);

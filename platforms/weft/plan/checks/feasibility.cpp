@@ -69,9 +69,8 @@ void check_amount_of_work(const Resolver& resolver) {
     packets +=
         more / static_cast<double>(std::min<std::uint64_t>(piece, resolver.settings.nic.mtu));
   };
-  for (const workload::Flow& flow : scenario.workload.flows) {
+  for (const workload::Flow& flow : scenario.workload.flows)
     add(static_cast<double>(flow.bytes), 1_GiB);
-  }
   for (const workload::Collective& job : scenario.workload.collectives) {
     add(method_of(job).bytes_moved(job) * static_cast<double>(job.calls),
         job.offloads.empty() ? job.chunk_bytes : job.offloads.front().segment_bytes);

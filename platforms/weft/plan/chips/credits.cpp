@@ -65,9 +65,8 @@ void check(scenario::Keys& keys, Scenario& scenario, const Receiver& receiver,
                                         format_size(receiver.lane_buffer), packet_blocks * block));
   }
   const std::uint64_t max = max_credits(scenario);
-  if (!scenario.is_lossless() && blocks >= LinkSignal::kModulus) {
+  if (!scenario.is_lossless() && blocks >= LinkSignal::kModulus)
     keys.fail(receiver.key, "is more credits than 20 bits can count; see link.credit_block");
-  }
   const std::uint64_t packets = std::min(blocks, max) / packet_blocks;
   if (packets >= receiver.packets_in_loop) return;
   keys.warn(receiver.key,

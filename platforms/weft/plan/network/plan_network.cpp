@@ -7,9 +7,8 @@ namespace {
 
 void resolve_window(Resolver& resolver) {
   const auto& sim = resolver.settings.sim;
-  if (!resolver.given("sim.measure_until")) {
+  if (!resolver.given("sim.measure_until"))
     return resolver.exclude({"sim.measure_"}, "sim.measure_until", "without sim.measure_until");
-  }
   if (sim.measure_until <= sim.measure_from)
     resolver.fail("sim.measure_until", "must be after sim.measure_from");
 }
@@ -25,9 +24,8 @@ void resolve_spines(Resolver& resolver) {
     scenario.is_spine[(cable.a.kind == topology::NodeKind::Switch ? cable.a : cable.b).node] =
         false;
   }
-  if (std::count(scenario.is_spine.begin(), scenario.is_spine.end(), true) == 0) {
+  if (std::count(scenario.is_spine.begin(), scenario.is_spine.end(), true) == 0)
     return resolver.set_aside("spine.", "every switch has hosts");
-  }
 
   SwitchConfig& spines = settings.spines;
   const SwitchConfig& others = settings.switches;

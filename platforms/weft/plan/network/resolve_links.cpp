@@ -103,9 +103,8 @@ Rate default_link_rate(const Resolver& resolver, std::uint32_t ports_per_nic, bo
 void resolve_links(Resolver& resolver) {
   topology::Graph& graph = resolver.scenario.graph;
   std::uint32_t ports_per_nic = 1;
-  for (const topology::Node& host : graph.hosts) {
+  for (const topology::Node& host : graph.hosts)
     ports_per_nic = std::max(ports_per_nic, resolver.scenario.ports_per_nic(host));
-  }
   resolver.derive("link.rate", resolver.settings.link.rate,
                   default_link_rate(resolver, ports_per_nic, !graph.switches.empty()));
 

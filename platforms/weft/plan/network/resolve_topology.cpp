@@ -107,9 +107,8 @@ std::string read_file(Resolver& resolver, std::string_view decider) {
 void check_ports(Resolver& resolver) {
   const Scenario& scenario = resolver.scenario;
   std::size_t host_ports = 0;
-  for (const topology::Node& host : scenario.graph.hosts) {
+  for (const topology::Node& host : scenario.graph.hosts)
     host_ports = std::max(host_ports, host.ports.size());
-  }
   if (host_ports % resolver.settings.host.nics != 0) {
     resolver.fail(
         "host.nics",
@@ -117,9 +116,8 @@ void check_ports(Resolver& resolver) {
                     count_of(host_ports, "port"), count_of(resolver.settings.host.nics, "NIC")));
   }
   std::size_t switch_ports = 0;
-  for (const topology::Switch& chip : scenario.graph.switches) {
+  for (const topology::Switch& chip : scenario.graph.switches)
     switch_ports = std::max(switch_ports, chip.ports.size());
-  }
   const auto announce = [&](const scenario::Preset& chip, std::size_t used) {
     if (used <= chip.ports()) return;
     resolver.warn(kTopologyKind,

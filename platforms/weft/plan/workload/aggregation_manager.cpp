@@ -99,9 +99,8 @@ void AggregationManager::create(Group& group, const Collective& coll) {
     return;
   }
   std::uint32_t operations = fair_operations(coll);
-  for (const topology::TreeNode& node : *nodes) {
+  for (const topology::TreeNode& node : *nodes)
     operations = std::min(operations, operations_left(coll.job, node.switch_index, true));
-  }
   for (const topology::TreeNode& node : *nodes) {
     for (Usage* usage : {&usage_[node.switch_index], &job_usage_[{coll.job, node.switch_index}]}) {
       ++usage->groups;
@@ -124,9 +123,8 @@ void AggregationManager::lock_streaming_trees(Group& group, const Collective& co
     if (!nodes) return;
     for (const topology::TreeNode& node : *nodes) {
       locked_switches_[node.switch_index] = settings_.lock == scenario::LockScope::Switch;
-      for (const topology::TreeChild& child : node.children) {
+      for (const topology::TreeChild& child : node.children)
         locked_cables_[scenario_.graph.switches[node.switch_index].ports[child.port].cable] = true;
-      }
     }
     group.streaming.push_back(static_cast<std::uint32_t>(scenario_.trees.size()));
     scenario_.trees.push_back({std::move(*nodes), port, connection, true});
@@ -152,9 +150,8 @@ std::optional<topology::AggregationTree> AggregationManager::plan(
 
 topology::TreeLimits AggregationManager::room_for(std::uint32_t job, bool with_quota) const {
   topology::TreeLimits limits;
-  for (std::uint32_t chip = 0; chip < usage_.size(); ++chip) {
+  for (std::uint32_t chip = 0; chip < usage_.size(); ++chip)
     limits.barred_switches.push_back(operations_left(job, chip, with_quota) < kMinOperations);
-  }
   return limits;
 }
 
@@ -173,9 +170,8 @@ std::uint32_t AggregationManager::operations_left(std::uint32_t job, std::uint32
 /// Leaves enough of the job's quota for its other groups on the same leaves.
 std::uint32_t AggregationManager::fair_operations(const Collective& coll) const {
   std::uint32_t sharing = 1;
-  for (const std::uint32_t host : coll.hosts) {
+  for (const std::uint32_t host : coll.hosts)
     sharing = std::max(sharing, groups_expected_.at({coll.job, scenario_.graph.leaf_of(host)}));
-  }
   return std::clamp(quota(settings_.operations) / sharing, kMinOperations,
                     settings_.group_operations);
 }

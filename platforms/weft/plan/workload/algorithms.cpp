@@ -22,9 +22,8 @@ bool has_servers(const Scenario& scenario) {
 Layout lay_out(const Scenario& scenario, const Collective& coll) {
   const topology::Graph& graph = scenario.graph;
   std::vector<std::uint32_t> order = workload::first_numbers(coll.ranks());
-  if (scenario.settings.workload.follows_topology) {
+  if (scenario.settings.workload.follows_topology)
     std::ranges::sort(order, {}, [&](std::uint32_t rank) { return coll.hosts[rank]; });
-  }
   std::vector<std::vector<std::uint32_t>> groups;
   std::map<std::uint32_t, std::size_t> group_of_home;
   for (const std::uint32_t rank : order) {
@@ -121,16 +120,14 @@ std::string offload(const Scenario& scenario, AggregationManager& manager, Colle
 void exclude_unused_algorithm_keys(Resolver& resolver, bool wanted_trees) {
   const std::vector<Collective>& colls = resolver.scenario.workload.collectives;
   const auto any = [&](auto test) { return std::ranges::any_of(colls, test); };
-  if (!any([](const Collective& coll) { return !coll.algorithm->is_in_network && !coll.custom; })) {
+  if (!any([](const Collective& coll) { return !coll.algorithm->is_in_network && !coll.custom; }))
     resolver.exclude({"workload.channels"}, "workload.algorithm", "for this algorithm");
-  }
   if (!any([](const Collective& coll) { return coll.offloads.size() != 1; })) {
     resolver.exclude({"workload.chunk", "workload.chunks_in_flight"}, "workload.algorithm",
                      "for this algorithm");
   }
-  if (!any([](const Collective& coll) { return pattern_of(coll) != nullptr; })) {
+  if (!any([](const Collective& coll) { return pattern_of(coll) != nullptr; }))
     resolver.exclude({"workload.ring_order"}, "workload.algorithm", "for this algorithm");
-  }
   if (!wanted_trees) return resolver.set_aside("reduction.", "the hosts do all the reducing");
   if (!resolver.scenario.trees.empty()) resolve_engines(resolver);
   const auto uses_engine = [](const Collective& coll) {

@@ -16,9 +16,8 @@ void check_switch_patterns(Resolver& resolver, const std::vector<EngineSite>& si
   constexpr std::size_t kMaxNamed = 8;
   std::vector<std::string> names;
   names.reserve(sites.size());
-  for (const EngineSite& site : sites) {
+  for (const EngineSite& site : sites)
     names.push_back(resolver.scenario.graph.switches[site.switch_index].name);
-  }
   for (const std::string& pattern : resolver.settings.engines.switches) {
     const auto is_match = [&](const std::string& name) {
       return scenario::names_switch(pattern, name);
@@ -39,12 +38,10 @@ void check_datapath(Resolver& resolver, const RtlDesign& design) {
     resolver.fail(key,
                   fmt::format("the RTL is built with {}; the C++ engine takes any value", has));
   };
-  if (wanted.width != design.width) {
+  if (wanted.width != design.width)
     refuse("reduction.width", "a width of " + format_size(design.width));
-  }
-  if (wanted.depth != design.depth) {
+  if (wanted.depth != design.depth)
     refuse("reduction.depth", fmt::format("a depth of {}", design.depth));
-  }
   if (wanted.slots > design.slots) refuse("reduction.slots", count_of(design.slots, "slot"));
   for (const workload::Collective& coll : resolver.scenario.workload.collectives) {
     if (coll.offloads.empty() || coll.offloads.front().segment_bytes <= design.slot_bytes) continue;
@@ -59,9 +56,8 @@ void check_fan_ins(Resolver& resolver, const std::vector<EngineSite>& sites) {
   std::map<std::uint32_t, std::string> lacking;  // with the first switch that needs it
   for (const EngineSite& site : sites) {
     const std::string& name = resolver.scenario.graph.switches[site.switch_index].name;
-    if (engines.kind_at(name) != scenario::EngineKind::Model && !design.has_fan_in(site.children)) {
+    if (engines.kind_at(name) != scenario::EngineKind::Model && !design.has_fan_in(site.children))
       lacking.emplace(site.children, name);
-    }
   }
   if (lacking.empty()) return;
   std::string needs;
@@ -82,9 +78,8 @@ void check_fan_ins(Resolver& resolver, const std::vector<EngineSite>& sites) {
 std::vector<EngineSite> engine_sites(const Scenario& scenario) {
   std::vector<EngineSite> sites;
   for (std::uint32_t tree = 0; tree < scenario.trees.size(); ++tree) {
-    for (const topology::TreeNode& node : scenario.trees[tree].nodes) {
+    for (const topology::TreeNode& node : scenario.trees[tree].nodes)
       sites.push_back({node.switch_index, tree, static_cast<std::uint32_t>(node.children.size())});
-    }
   }
   return sites;
 }
@@ -99,9 +94,8 @@ void resolve_engines(Resolver& resolver) {
   resolver.derive("reduction.width", engines.datapath.width, design.width);
   resolver.derive("reduction.depth", engines.datapath.depth, design.depth);
   resolver.derive("reduction.slots", engines.datapath.slots, design.slots);
-  if (!std::has_single_bit(engines.datapath.width)) {
+  if (!std::has_single_bit(engines.datapath.width))
     resolver.fail("reduction.width", "must be a power of two");
-  }
   if (engines.engine == "model") {
     return resolver.exclude({scenario::kEngineSwitchesKey}, scenario::kEngineKey,
                             "when every engine is the C++ one");

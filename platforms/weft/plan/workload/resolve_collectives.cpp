@@ -95,16 +95,14 @@ void read_collective_list(Resolver& resolver) {
     settings = {};
     const std::set<std::string_view> given = list.read(record, parameters);
     for (const std::string_view needed : {"kind", "size"}) {
-      if (settings.uses(needed) && !given.contains(needed)) {
+      if (settings.uses(needed) && !given.contains(needed))
         list.fail(list.where(record), fmt::format("a collective has no {}", needed));
-      }
     }
     auto& resolved = resolver.scenario.lists[scenario::kCollectivesKey].emplace_back();
     for (const Parameter& field : parameters.all()) {
       if (settings.uses(field.key)) {
-        if (field.key != "job" || !settings.job.empty()) {
+        if (field.key != "job" || !settings.job.empty())
           resolved.emplace_back(field.key, field.value());
-        }
       } else if (given.contains(field.key)) {
         list.fail(list.where(record, field.key),
                   fmt::format("{} has no meaning for a {}", field.key, settings.kind_name));
@@ -123,9 +121,8 @@ void read_collective_list(Resolver& resolver) {
     collective.job = job;
     add_collective(resolver, std::move(collective), place("algorithm"));
   }
-  if (list.records().empty()) {
+  if (list.records().empty())
     list.fail(resolver.document.where(scenario::kCollectivesKey), "the list is empty");
-  }
 }
 
 }  // namespace weft::plan

@@ -64,9 +64,8 @@ void read_flow_list(Resolver& resolver) {
     const std::string problem =
         workload::flow_problem(fields.source, fields.destination, resolver.scenario.hosts());
     if (!problem.empty()) list.fail(place, problem);
-    if (resolver.scenario.format().has_priorities && fields.lane >= kPriorities) {
+    if (resolver.scenario.format().has_priorities && fields.lane >= kPriorities)
       list.fail(list.where(record, "lane"), "lane: Ethernet has priorities 0 to 7");
-    }
     resolver.scenario.workload.flows.push_back(
         {.source = static_cast<std::uint32_t>(fields.source),
          .destination = static_cast<std::uint32_t>(fields.destination),

@@ -112,9 +112,8 @@ void size_control_latency(Resolver& resolver) {
   const Scenario& scenario = resolver.scenario;
   const std::vector<Collective>& colls = scenario.workload.collectives;
   const auto has_fallback = [](const Collective& coll) { return coll.fallback.has_value(); };
-  if (scenario.workload.trigger_ids.empty() && std::ranges::none_of(colls, has_fallback)) {
+  if (scenario.workload.trigger_ids.empty() && std::ranges::none_of(colls, has_fallback))
     return resolver.set_aside("sim.control_latency", "the workload has no triggers");
-  }
   const auto latency = [&](const topology::Cable& cable, const topology::End& /*end*/) {
     return scenario.latency_of(cable);
   };

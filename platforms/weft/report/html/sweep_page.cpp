@@ -109,9 +109,8 @@ const Sweep::Point& example_of(const Sweep& sweep, const Sweep::Group& group) {
 json::object group_data(const Sweep& sweep, std::size_t index, bool with_sketch) {
   const Sweep::Group& group = sweep.groups[index];
   json::array figures;
-  for (const std::optional<Sweep::Spread>& spread : group.figures) {
+  for (const std::optional<Sweep::Spread>& spread : group.figures)
     figures.push_back(spread ? json::array{spread->mean, spread->min, spread->max} : json::value());
-  }
   const Sweep::Point& example = example_of(sweep, group);
   return {{"values", json::value_from(group.values)},
           {"points", group.points.size()},

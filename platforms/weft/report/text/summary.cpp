@@ -8,7 +8,6 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/report/text/table.h"
 
 namespace weft::report {
 namespace {
@@ -230,9 +229,8 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
   add_flows(table, results.flows);
   add_jobs(table, results.jobs);
   add_collectives(table, scenario, results.collectives);
-  if (complete && !results.flows.empty() && scenario.settings.nic.carries_payload) {
+  if (complete && !results.flows.empty() && scenario.settings.nic.carries_payload)
     table.add({"Data", "every byte arrived intact"});
-  }
   if (scenario.is_loose()) {
     table.add({"Detail", fmt::format("loose: bursts stood for {}",
                                      count_of(results.totals.data_packets, "packet"))});

@@ -29,9 +29,8 @@ std::string Table::text(std::size_t indent, std::size_t widest_cell) const {
   for (const auto& row : rows_) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t column = 0; column + 1 < row.size(); ++column) {
-      if (row[column].size() <= widest_cell) {
+      if (row[column].size() <= widest_cell)
         widths[column] = std::max(widths[column], row[column].size());
-      }
     }
   }
   std::string out;

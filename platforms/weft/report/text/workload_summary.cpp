@@ -72,9 +72,8 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
     bus_is_inflated |=
         item.time && item.tree == "streaming" && item.bus_factor > 1 && (listed || is_single);
     if (!listed && !is_single) continue;
-    if (index == kMaxShown) {
+    if (index == kMaxShown)
       table.add({"", fmt::format("and {} more, which --json lists", collectives.size() - index)});
-    }
     if (index >= kMaxShown) continue;
     exceeds_a_nic |= !scenario.graph.scale_up.server_of_host.empty() &&
                      item.bus_bandwidth() > host_bandwidth(scenario);

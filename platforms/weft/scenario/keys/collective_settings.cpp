@@ -28,9 +28,8 @@ std::vector<std::uint32_t> parse_hosts(std::string_view text) {
       throw ConfigError(fmt::format("{} goes past the limit of {}", quote(item),
                                     count_of(topology::kMaxHosts, "host")));
     }
-    for (std::uint64_t host = first; host <= last; ++host) {
+    for (std::uint64_t host = first; host <= last; ++host)
       hosts.push_back(static_cast<std::uint32_t>(host));
-    }
   }
   return hosts;
 }

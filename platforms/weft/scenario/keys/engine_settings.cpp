@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include "weft/core/error.h"
-#include "weft/core/parameters.h"
 #include "weft/core/text.h"
 
 namespace weft::scenario {
@@ -14,9 +13,8 @@ std::vector<std::string> split_patterns(std::string_view text) {
   std::vector<std::string> patterns;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(',', start), text.size());
-    if (patterns.emplace_back(trim(text.substr(start, end - start))).empty()) {
+    if (patterns.emplace_back(trim(text.substr(start, end - start))).empty())
       throw ConfigError("expected one or more names of switches, such as [leaf0, 'spine*']");
-    }
     start = end + 1;
   }
   return patterns;
@@ -68,9 +66,8 @@ EngineKind EngineSettings::kind_at(const std::string& switch_name) const {
   const auto is_match = [&](const std::string& pattern) {
     return names_switch(pattern, switch_name);
   };
-  if (engine == "model" || std::none_of(switches.begin(), switches.end(), is_match)) {
+  if (engine == "model" || std::none_of(switches.begin(), switches.end(), is_match))
     return EngineKind::Model;
-  }
   return engine == "lockstep" ? EngineKind::Lockstep : EngineKind::Rtl;
 }
 

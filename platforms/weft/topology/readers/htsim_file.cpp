@@ -20,12 +20,9 @@ HtsimBlock tier_block(std::uint64_t tier, const Location& start) {
 
 std::string_view sole_value(const LineReader& line) {
   const std::vector<std::string_view> words = line.words();
-  if (words.size() == 1) {
-    line.fail("{} has no value; is the file cut off?", quote(words[0]));
-  }
-  if (words.size() > 2) {
+  if (words.size() == 1) line.fail("{} has no value; is the file cut off?", quote(words[0]));
+  if (words.size() > 2)
     line.fail("{} takes one number, but {} follows it", quote(words[0]), quote(words[2]));
-  }
   return words[1];
 }
 
@@ -44,9 +41,8 @@ bool HtsimBlock::take(const LineReader& line) {
       known_, [&](const std::string& name) { return equal_ignoring_case(name, word); });
   if (keyword == known_.end()) return false;
   const Setting setting{std::string(sole_value(line)), line.number()};
-  if (!settings_.emplace(*keyword, setting).second) {
+  if (!settings_.emplace(*keyword, setting).second)
     line.fail("{} was already given on line {}", *keyword, where(*keyword).line);
-  }
   return true;
 }
 
@@ -57,13 +53,11 @@ Location HtsimBlock::where(const std::string& keyword) const {
 template <class Value, class Parse, class Format>
 Value HtsimBlock::read(const std::string& keyword, std::string_view unit, Value min, Value max,
                        Parse parse, Format format) const {
-  if (!has(keyword)) {
+  if (!has(keyword))
     fail(keyword, fmt::format("{} has no {}; is the file cut off?", name_, keyword));
-  }
   const std::string& text = settings_.at(keyword).value;
-  if (text.find_first_not_of("0123456789.eE+-_") != std::string::npos) {
+  if (text.find_first_not_of("0123456789.eE+-_") != std::string::npos)
     fail(keyword, fmt::format("{}: {} is not a plain number", keyword, quote(text)));
-  }
   try {
     const Value value = parse(text + std::string(unit));
     if (value >= min && value <= max) return value;

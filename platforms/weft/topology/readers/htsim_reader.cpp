@@ -69,9 +69,8 @@ Clos derive_clos(const HtsimBlock& header, const std::vector<Tier>& tiers) {
   const bool has_cores = tiers.size() == 3;
   const std::string pod_key = has_cores ? "Podsize" : "Nodes";
   const std::uint64_t pod_size = header.count(pod_key, 1, clos.hosts);
-  if (clos.hosts % pod_size != 0) {
+  if (clos.hosts % pod_size != 0)
     header.fail(pod_key, fmt::format("Podsize {} does not divide Nodes {}", pod_size, clos.hosts));
-  }
   if (pod_size % clos.hosts_per_leaf != 0) {
     header.fail(pod_key, fmt::format("{} {} is not a multiple of Tier 0's Radix_Down, {}", pod_key,
                                      pod_size, clos.hosts_per_leaf));
@@ -116,9 +115,8 @@ Reading read_htsim_topology(const TextFile& file) {
   const HtsimFile parsed = parse_htsim_file(file);
   std::vector<Tier> tiers;
   tiers.reserve(parsed.tiers.size());
-  for (const HtsimBlock& block : parsed.tiers) {
+  for (const HtsimBlock& block : parsed.tiers)
     tiers.push_back(read_tier(block, &block == &parsed.tiers.back()));
-  }
   const Clos clos = derive_clos(parsed.header, tiers);
   Reading reading{.format = "htsim", .warnings = parsed.warnings};
   report_unused(parsed, clos, reading);

@@ -92,9 +92,8 @@ Reading read_topology(const TextFile& file, const Assumptions& assumptions) {
         reading.warnings.push_back(message_at(first->where(), "ignored, up to the counts"));
       return reading;
     }
-    if (const std::string_view format = other_format(words); !format.empty()) {
+    if (const std::string_view format = other_format(words); !format.empty())
       refuse(lines.where(), fmt::format("this looks like {}", format));
-    }
     counts_nodes = counts_nodes || equal_ignoring_case(words[0], "nodes");
     if (!first) first.emplace(lines);
   }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numeric>
 
 #include "weft/core/quantity.h"
@@ -34,9 +33,8 @@ std::vector<std::uint32_t> first_numbers(std::size_t count) {
 std::string describe(const Collective& coll) {
   std::string text(coll.kind->name);
   if (coll.kind->has_data()) text += " of " + readable_size(coll.bytes);
-  if (coll.kind->reduces) {
+  if (coll.kind->reduces)
     text += fmt::format(" ({} {})", name_of(coll.reduction.type), name_of(coll.reduction.op));
-  }
   text += fmt::format(" on {} by {}", count_of(coll.ranks(), "rank"), coll.algorithm->name);
   if (!coll.offloads.empty()) text += fmt::format(", {} tree", coll.offloads.front().tree_kind());
   if (coll.offloads.size() > 1) text += " on each of " + count_of(coll.offloads.size(), "rail");

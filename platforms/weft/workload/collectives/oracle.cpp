@@ -147,9 +147,8 @@ std::vector<typename Type::Value> answer(const Type& type, const Question& quest
   };
   for (const std::vector<ReductionOrder::Term>& terms : question.order.steps) {
     Values total = values_of(terms.front());
-    for (std::size_t index = 1; index < terms.size(); ++index) {
+    for (std::size_t index = 1; index < terms.size(); ++index)
       combine(op, total, values_of(terms[index]));
-    }
     vectorised([&] {
       for (auto& value : total) value = type.narrow(value);
     });
@@ -206,9 +205,8 @@ std::uint64_t count_wrong_native(const Question& question) {
 ReductionOrder ring_reduction_order(std::uint32_t ranks, std::uint32_t first_rank) {
   ReductionOrder order;
   order.steps.push_back({{true, first_rank}});
-  for (std::uint32_t hop = 1; hop < ranks; ++hop) {
+  for (std::uint32_t hop = 1; hop < ranks; ++hop)
     order.steps.push_back({{false, hop - 1}, {true, (first_rank + hop) % ranks}});
-  }
   return order;
 }
 

@@ -60,9 +60,7 @@ class MatrixReader {
     } else if (keyword == "failure") {
       line_.fail("failure lines are not available in this release");
     } else if (const auto entry = header_.find(keyword); entry != header_.end()) {
-      if (words.size() != 2) {
-        line_.fail("expected one number after {}", quote(words[0]));
-      }
+      if (words.size() != 2) line_.fail("expected one number after {}", quote(words[0]));
       if (entry->second.line != 0) line_.fail("{} is given twice", quote(words[0]));
       entry->second = {line_.count(words[1], keyword), line_.number()};
     } else if (work_.flows.empty()) {
@@ -77,9 +75,8 @@ class MatrixReader {
   std::size_t read_hosts(const MatrixWords& words, Flow& flow) const {
     std::string pair(words[0]);
     std::size_t next = 1;
-    while (next < words.size() && (pair.find("->") == std::string::npos || pair.ends_with("->"))) {
+    while (next < words.size() && (pair.find("->") == std::string::npos || pair.ends_with("->")))
       pair += words[next++];
-    }
     const std::size_t arrow = pair.find("->");
     const std::uint64_t source = line_.count(pair.substr(0, arrow), "source host");
     const std::uint64_t destination = line_.count(pair.substr(arrow + 2), "destination host");
@@ -105,9 +102,8 @@ class MatrixReader {
       if (!seen.insert(keyword).second) line_.fail(quote(keyword) + " is given twice");
       if (keyword == "addon") continue;
       if (keyword == "msg") line_.fail("'msg' (htsim's connection reuse) is not available");
-      if (++index == words.size()) {
+      if (++index == words.size())
         line_.fail(quote(keyword) + " has no value; is the file cut off?");
-      }
       read_field(keyword, words[index], flow);
     }
     if (!seen.contains("size")) line_.fail("the flow has no size; is the file cut off?");
@@ -194,9 +190,8 @@ class MatrixReader {
                                             "skipped {} in the header",
                                             count_of(unknown_header_lines_, "unknown line")));
     }
-    if (has_priorities_) {
+    if (has_priorities_)
       result_.notes.emplace_back("'prio' is ignored, as only htsim's NDP reads it");
-    }
     if (has_start_times_) {
       result_.notes.push_back(fmt::format("start times count units of {} (workload.start_unit)",
                                           readable_time(start_unit_)));

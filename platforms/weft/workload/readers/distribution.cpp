@@ -60,12 +60,10 @@ class DistributionReader {
       line_.fail("expected a size{} and a cumulative probability; found {}",
                  width_ == 3 ? ", a 1" : "", quote(line_.line()));
     }
-    if (width_ == 3 && to_number(columns[1]) != 1.0) {
+    if (width_ == 3 && to_number(columns[1]) != 1.0)
       line_.fail("the middle one of three columns must be 1, not {}", quote(columns[1]));
-    }
-    if (text.find(';') != std::string_view::npos && may_group_thousands(columns[0])) {
+    if (text.find(';') != std::string_view::npos && may_group_thousands(columns[0]))
       line_.fail("the size in {} may have a mark between thousands; write it without", quote(text));
-    }
     std::string_view share = columns.back();
     if (share.ends_with('%')) share.remove_suffix(1);
     add({read_number(columns[0], "size", line_.where()),
@@ -81,9 +79,7 @@ class DistributionReader {
     if (sizes_.points.size() == kMaxPoints) line_.fail(over_limit(kMaxPoints, "point"));
     if (!sizes_.points.empty()) {
       const auto [bytes, probability] = sizes_.points.back();
-      if (point.bytes < bytes) {
-        line_.fail("the size falls from {} to {}", bytes, point.bytes);
-      }
+      if (point.bytes < bytes) line_.fail("the size falls from {} to {}", bytes, point.bytes);
       if (point.probability < probability) {
         line_.fail("the probability falls from {} to {}, so it is not cumulative", probability,
                    point.probability);

@@ -50,9 +50,8 @@ std::uint64_t checked_size(std::uint64_t bytes, const Location& where) {
 
 Time checked_time(double count, Time unit, const Location& where) {
   const double picos = count * static_cast<double>(unit.count());
-  if (picos <= static_cast<double>(workload::kLatestStart.count())) {
+  if (picos <= static_cast<double>(workload::kLatestStart.count()))
     return Time(std::llround(picos));
-  }
   throw InputError(where, "a time of {:g} s is over the limit of {}", picos / 1e12,
                    readable_time(workload::kLatestStart));
 }

@@ -67,9 +67,8 @@ bool has_stale_digit(std::uint64_t declared, std::uint64_t found) {
 class FlowReader {
  public:
   FlowReader(const TextFile& file, const Options& options) : line_(file), options_(options) {
-    for (std::uint32_t host = 0; host < options.host_ids.size(); ++host) {
+    for (std::uint32_t host = 0; host < options.host_ids.size(); ++host)
       host_of_id_[options.host_ids[host]] = host;
-    }
   }
 
   Reading read() {
@@ -78,9 +77,8 @@ class FlowReader {
     layout_ = options_.flow_columns == FlowColumns::Guess ? guess_columns(line_, declared)
                                                           : options_.flow_columns;
     Columns columns = next_row(line_);
-    for (; !columns.empty() && work_.flows.size() < declared; columns = next_row(line_)) {
+    for (; !columns.empty() && work_.flows.size() < declared; columns = next_row(line_))
       read_flow(columns);
-    }
     if (!columns.empty()) {
       result_.warnings.push_back(message_at(line_.where(),
                                             "skipped the rest, as line {} declares only {}",
@@ -101,9 +99,8 @@ class FlowReader {
 
   std::uint64_t read_count() {
     const Columns columns = next_row(line_);
-    if (columns.empty() || columns.size() > 2 || !to_number(columns[0])) {
+    if (columns.empty() || columns.size() > 2 || !to_number(columns[0]))
       line_.fail("an ns-3 flow file starts with the count of flows; found " + quote(line_.line()));
-    }
     const std::uint64_t count = line_.count(columns[0], "the count of flows");
     if (count / 10 > workload::kMaxFlows) line_.fail(over_limit(workload::kMaxFlows, "flow"));
     return count;
@@ -123,16 +120,13 @@ class FlowReader {
     const std::uint64_t id = line_.count(word, what);
     if (host_of_id_.empty()) return id;
     const auto host = host_of_id_.find(id);
-    if (host == host_of_id_.end()) {
-      line_.fail("node {} is not a host of the topology file", id);
-    }
+    if (host == host_of_id_.end()) line_.fail("node {} is not a host of the topology file", id);
     return host->second;
   }
 
   void read_flow(const Columns& columns) {
-    if (work_.flows.size() == workload::kMaxFlows) {
+    if (work_.flows.size() == workload::kMaxFlows)
       line_.fail(over_limit(workload::kMaxFlows, "flow"));
-    }
     if (columns.size() != dialect().width) {
       line_.fail("expected {} (workload.flow_columns: {}); found {}", dialect().columns,
                  dialect().name, quote(line_.line()));
@@ -178,9 +172,8 @@ class FlowReader {
       result_.notes.push_back(
           fmt::format("a packet is {} (workload.packet_size)", count_of(packet_bytes(), "byte")));
     }
-    if (priorities_.size() > 1) {
+    if (priorities_.size() > 1)
       result_.notes.emplace_back("the flows' priorities differ, but all use the data lane");
-    }
   }
 
   void shift_starts() {

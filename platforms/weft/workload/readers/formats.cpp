@@ -37,9 +37,8 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 [[noreturn]] void refuse_json(const TextFile& file) {
-  if (contains(file.text(), "\"nodes\"") || contains(file.text(), "\"traceEvents\"")) {
+  if (contains(file.text(), "\"nodes\"") || contains(file.text(), "\"traceEvents\""))
     refuse_as(file.at(1), "a trace in JSON, which Chakra's tools must first turn into .et files");
-  }
   throw InputError(file.at(1),
                    "this looks like a Chakra groups file, or other JSON; give groups as "
                    "workload.groups, and the trace as workload.file");
@@ -48,12 +47,10 @@ bool contains(std::string_view text, std::string_view part) {
 void refuse_neighbours(const LineReader& line, const FirstWords& words) {
   const std::string key = words[0].substr(0, words[0].find('='));
   const bool has_number = words.size() >= 2 && to_number(words[1]);
-  if (is_any_of(key, {"tiers", "podsize", "tier"}) && has_number) {
+  if (is_any_of(key, {"tiers", "podsize", "tier"}) && has_number)
     refuse_topology(line.where(), "an htsim .topo file");
-  }
-  if (is_any_of(key, {"switchname", "blockname", "blocksizes", "ringname"})) {
+  if (is_any_of(key, {"switchname", "blockname", "blocksizes", "ringname"}))
     refuse_topology(line.where(), "a Slurm topology.conf");
-  }
   if (is_any_of(key, {"vendid", "devid", "sysimgguid", "switchguid", "caguid"}) ||
       (is_any_of(key, {"switch", "sw", "ca", "hca", "rt"}) && has_number)) {
     refuse_topology(line.where(), "ibnetdiscover output");
@@ -77,9 +74,8 @@ TextReader by_keyword(const std::string& text, const FirstWords& words) {
 /// For the formats that hold only numbers, from the lengths of their first lines.
 TextReader by_shape(LineReader line, const FirstWords& first) {
   const Location where = line.where();
-  if (first.size() > 2 && is_any_of(first[2], {"float", "half", "double", "bfloat16"})) {
+  if (first.size() > 2 && is_any_of(first[2], {"float", "half", "double", "bfloat16"}))
     refuse_as(where, "an nccl-tests log, which holds results");
-  }
   if (first.size() == 6 && !to_number(first[5])) refuse_topology(where, "a SimAI topology");
   std::vector<std::size_t> lengths;
   while (lengths.size() < 2 && line.next()) {
@@ -110,18 +106,16 @@ TextReader reader_for(const TextFile& file) {
   std::size_t titles = 0;
   for (LineReader line(file); titles < kMaxTitleLines && line.next();) {
     const std::string text = lower_case(line.line());
-    if (contains(text, "nthread") && contains(text, "minbytes")) {
+    if (contains(text, "nthread") && contains(text, "minbytes"))
       refuse_as(line.where(), "an nccl-tests log, which holds results");
-    }
     FirstWords words = columns_of(line);
     if (words.empty() || text.starts_with("//")) continue;
     if (text.starts_with("/*")) return read_goal;
     for (std::string& word : words) word = lower_case(word);
     if (const TextReader reader = by_keyword(text.substr(0, text.find('#')), words)) return reader;
     refuse_neighbours(line, words);
-    if (to_number(words[0]) && (words.size() == 1 || words[1].find_first_of("0123456789") <= 1)) {
+    if (to_number(words[0]) && (words.size() == 1 || words[1].find_first_of("0123456789") <= 1))
       return by_shape(line, words);
-    }
     counts_nodes = counts_nodes || words[0] == "nodes";
     if (titles++ == 0) first.emplace(line);
   }

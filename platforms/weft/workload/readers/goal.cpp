@@ -94,18 +94,16 @@ class GoalReader {
  private:
   std::uint32_t read_below(std::uint64_t bound, std::string_view what) {
     const std::uint64_t value = tokens_.number(fmt::format("a {} number", what));
-    if (value >= bound) {
+    if (value >= bound)
       throw InputError(tokens_.where(), "{} {} is out of range: 0 to {}", what, value, bound - 1);
-    }
     return static_cast<std::uint32_t>(value);
   }
 
   void read_block() {
     tokens_.expect("rank");
     Block block{.rank = read_below(trace_.ranks(), "rank")};
-    if (has_block_[block.rank]) {
+    if (has_block_[block.rank])
       throw InputError(tokens_.where(), "rank {} has a second block", block.rank);
-    }
     has_block_[block.rank] = true;
     tokens_.expect("{");
     while (!tokens_.accept("}")) read_statement(block);
@@ -125,12 +123,10 @@ class GoalReader {
       return;
     }
     const bool is_labelled = tokens_.accept(":");
-    if (is_labelled && !block.step_of_label.emplace(first, block.steps.size()).second) {
+    if (is_labelled && !block.step_of_label.emplace(first, block.steps.size()).second)
       throw InputError(tokens_.where(), "rank {} has the label {} twice", block.rank, quote(first));
-    }
-    if (sends_ + receives_ + calcs_ == kMaxSteps) {
+    if (sends_ + receives_ + calcs_ == kMaxSteps)
       throw InputError(tokens_.where(), over_limit(kMaxSteps, "operation"));
-    }
     block.labels.push_back(is_labelled ? first : "");
     block.steps.push_back(read_operation(is_labelled ? tokens_.label() : first, block.rank));
   }

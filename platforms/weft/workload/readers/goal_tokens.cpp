@@ -34,9 +34,8 @@ void GoalTokens::skip_blanks_and_comments() {
       length = std::min(rest_.find('\n'), rest_.size());
     } else if (rest_.starts_with("/*")) {
       length = rest_.find("*/", 2);
-      if (length == std::string_view::npos) {
+      if (length == std::string_view::npos)
         throw InputError(file_.at(next_line_), "the comment that starts here never ends");
-      }
       length += 2;
     } else if (rest_[0] != ' ' && rest_[0] != '\t' && rest_[0] != '\n') {
       return;
@@ -78,9 +77,8 @@ std::string_view GoalTokens::label() {
 }
 
 void GoalTokens::fail_expecting(std::string_view what) const {
-  if (next_.empty()) {
+  if (next_.empty())
     throw InputError(where(), "expected {}, but the file ends; is it cut off?", what);
-  }
   throw InputError(file_.at(next_line_), "expected {}; found {}", what, quote(next_));
 }
 

@@ -25,9 +25,8 @@ void for_each_block(std::string_view bytes, const Location& where,
     stream.avail_out = block.size();
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status == Z_BUF_ERROR) throw InputError(where, "the compressed file is cut off");
-    if (status != Z_OK && status != Z_STREAM_END) {
+    if (status != Z_OK && status != Z_STREAM_END)
       throw InputError(where, "the compressed file is damaged");
-    }
     visit({block.data(), block.size() - stream.avail_out});
     if (status == Z_OK) continue;
     if (!is_gzip(bytes.substr(bytes.size() - stream.avail_in))) return;
@@ -42,9 +41,8 @@ std::string gunzip(std::string_view bytes, std::uint64_t largest, const Location
   std::uint64_t size = 0;
   for_each_block(bytes, where, [&](std::string_view block) {
     size += block.size();
-    if (size > largest) {
+    if (size > largest)
       throw InputError(where, "it unpacks to more than the limit of " + readable_size(largest));
-    }
   });
   std::string unpacked;
   unpacked.reserve(size);

@@ -57,9 +57,8 @@ class Check {
   void add(std::uint32_t rank, const Inbox& inbox) {
     const auto sent = by_pattern(inbox.sends);
     const auto wanted = by_pattern(inbox.receives);
-    for (const auto& [pattern, receives] : inbox.receives) {
+    for (const auto& [pattern, receives] : inbox.receives)
       require(rank, pattern, *receives.last, count_in(sent, pattern), wanted.at(pattern));
-    }
     const Envelope all{kAny, kAny};
     if (!inbox.receives.empty()) {
       require(rank, all, *inbox.receives.rbegin()->second.last, count_in(sent, all),

@@ -60,9 +60,8 @@ std::string describe_cycle(const Indices& cycle,
   constexpr std::size_t kMaxNamed = 12;
   std::string text = name(cycle.front());
   if (cycle.size() == 1) return text + " waits for itself";
-  for (std::size_t index = 1; index < std::min(cycle.size(), kMaxNamed); ++index) {
+  for (std::size_t index = 1; index < std::min(cycle.size(), kMaxNamed); ++index)
     text += (index == 1 ? " waits for " : ", which waits for ") + name(cycle[index]);
-  }
   if (cycle.size() <= kMaxNamed) return text + ", which waits for " + name(cycle.front());
   return text + ", and so on through " + readable_count(cycle.size() - kMaxNamed) + " more";
 }

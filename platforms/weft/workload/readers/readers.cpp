@@ -7,7 +7,6 @@
 
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
-#include "weft/input/text_file.h"
 #include "weft/workload/readers/chakra/chakra_file.h"
 #include "weft/workload/readers/formats.h"
 
@@ -29,9 +28,8 @@ std::string unpacked(const std::string& name, std::string bytes) {
 }
 
 Reading read_text(const std::string& name, std::string bytes, const Options& options) {
-  if (bytes.size() > TextFile::kLargest) {
+  if (bytes.size() > TextFile::kLargest)
     throw InputError({name}, "it is larger than the limit of " + readable_size(TextFile::kLargest));
-  }
   const TextFile file(name, std::move(bytes));
   return reader_for(file)(file, options);
 }

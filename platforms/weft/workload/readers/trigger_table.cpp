@@ -33,9 +33,8 @@ void TriggerTable::define(const LineReader& line, const std::vector<std::string_
   ++defined_;
   if (!is_barrier) return;
   const std::uint64_t count = line.count(words[5], "count");
-  if (count == 0 || count > 2 * workload::kMaxFlows) {
+  if (count == 0 || count > 2 * workload::kMaxFlows)
     line.fail("a barrier's count must be 1 to {}", 2 * workload::kMaxFlows);
-  }
   trigger.signals = static_cast<std::uint32_t>(count);
 }
 

@@ -65,9 +65,8 @@ std::string tidy_description(std::string_view text) {
 void NoiseFilter::skip(const LineReader& line, std::string_view expected) {
   const std::string start = lower_case(line.line().substr(0, 7));
   const bool from_tool = start == "ibwarn:" || start.starts_with("src/");
-  if (!from_tool && !subnet_.defined.empty()) {
+  if (!from_tool && !subnet_.defined.empty())
     line.fail("{} is not {}; is the file cut off?", quote(line.line()), expected);
-  }
   if (std::exchange(from_tool ? saw_tool_warning_ : saw_preamble_, true)) return;
   subnet_.warnings.push_back(
       from_tool ? message_at(line.where(),

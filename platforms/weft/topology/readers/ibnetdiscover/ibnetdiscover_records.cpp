@@ -110,9 +110,7 @@ class RecordReader {
     port_count_ = port_number(lines_, ports);
     const std::uint32_t index = subnet_.mention(id, id, lines_);
     Device& device = subnet_.devices[index];
-    if (device.line != 0) {
-      lines_.fail("{} was already defined on line {}", quote(id), device.line);
-    }
+    if (device.line != 0) lines_.fail("{} was already defined on line {}", quote(id), device.line);
     device.kind = kind;
     if (std::string text = fields.description(); !text.empty())
       device.description = std::move(text);
@@ -122,9 +120,8 @@ class RecordReader {
   void read_port() {
     Fields fields(lines_);
     const std::uint16_t port = fields.port("the port in brackets");
-    if (port > port_count_) {
+    if (port > port_count_)
       lines_.fail("port {} is out of range: the node has {}", port, port_count_);
-    }
     const std::string_view peer_id = fields.enclosed('"', '"', "the peer's id in quotes");
     latest_ = {.peer = subnet_.mention(peer_id, peer_id, lines_),
                .peer_port = fields.port("the peer's port in brackets"),
@@ -144,9 +141,8 @@ class RecordReader {
     if (latest_.line != lines_.number() || latest_.line == last_line_with_speed_) return;
     const auto& far_ports = subnet_.devices[latest_.peer].ports;
     const auto far = far_ports.find(latest_.peer_port);
-    if (far != far_ports.end() && far->second.rate) {
+    if (far != far_ports.end() && far->second.rate)
       lines_.fail("the line stops short of the link's speed; is the file cut off?");
-    }
   }
 
   const TextFile& file_;

@@ -78,16 +78,14 @@ void Subnet::add_port(std::uint32_t device, std::uint16_t port, const ListedPort
     line.fail("port {} of {} was already listed on line {}", port, devices[device].label(),
               entry->second.line);
   }
-  if (++listed_ports > 2 * std::size_t{kMaxCables}) {
+  if (++listed_ports > 2 * std::size_t{kMaxCables})
     line.fail("too many cables: the limit is {}", readable_count(kMaxCables));
-  }
 }
 
 void reconcile(Subnet& subnet, const TextFile& file) {
   for (const std::uint32_t index : subnet.defined) {
-    for (auto& [port, listed] : subnet.devices[index].ports) {
+    for (auto& [port, listed] : subnet.devices[index].ports)
       reconcile_cable(subnet, file, index, port, listed);
-    }
   }
 }
 

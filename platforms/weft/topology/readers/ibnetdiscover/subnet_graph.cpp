@@ -141,9 +141,8 @@ class GraphBuilder {
         note("no aggregation node is listed; assumed that every switch reduces");
       return;
     }
-    for (std::size_t index = 0; index < switches.size(); ++index) {
+    for (std::size_t index = 0; index < switches.size(); ++index)
       switches[index].can_reduce = has_engine[index];
-    }
     note(fmt::format("aggregation nodes are not hosts; they show that {} of {} can reduce",
                      readable_count(count), count_of(switches.size(), "switch", "switches")));
   }

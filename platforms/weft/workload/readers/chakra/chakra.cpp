@@ -23,9 +23,8 @@ auto compared_fields(const Step& step) {
 
 std::uint64_t hash_of(const std::vector<Step>& steps) {
   Seed hash;
-  for (const Step& step : steps) {
+  for (const Step& step : steps)
     hash = hash / step.duration.count() / step.bytes / step.peer / step.tag / step.family;
-  }
   return hash.value;
 }
 
@@ -101,9 +100,8 @@ class ChakraReader {
     kept_steps_ += steps.size();
     for (const Step& step : steps) kept_dependencies_ += step.after.size();
     if (kept_steps_ > kMaxSteps) throw InputError({name}, over_limit(kMaxSteps, "node"));
-    if (kept_dependencies_ > kMaxDependencies) {
+    if (kept_dependencies_ > kMaxDependencies)
       throw InputError({name}, over_limit(kMaxDependencies, "dependency", "dependencies"));
-    }
     trace_.scripts.push_back({std::move(steps), name});
     check_total_time(trace_.scripts.back());
     return static_cast<std::uint32_t>(trace_.scripts.size() - 1);

@@ -76,9 +76,8 @@ Attribute parse_attribute(pbf_reader field) {
     } else if (field.tag_and_type() == nested(29)) {
       attribute.text = text_of(field);
     } else if (field.tag_and_type() == nested(28)) {
-      for (pbf_reader list = field.get_message(); list.next(1);) {
+      for (pbf_reader list = field.get_message(); list.next(1);)
         for_each_number(list, [&](std::uint64_t flag) { attribute.lists_false |= flag == 0; });
-      }
     } else if (field.wire_type() == Wire::varint) {
       attribute.number = tag == 15 || tag == 17 ? field.get_sint64() : field.get_int64();
     } else if (field.wire_type() == Wire::fixed64) {
@@ -110,9 +109,8 @@ void apply(const Attribute& attribute, ChakraNode& node) {
   }
   if (name == "rf_id") node.is_profiled = true;
   if (name == "involved_dim") node.omits_dimension = lists_false;
-  if (name == "pg_name" || (name == "comm_group" && node.group.empty())) {
+  if (name == "pg_name" || (name == "comm_group" && node.group.empty()))
     node.group = number ? std::to_string(*number) : std::string(text);
-  }
 }
 
 class Parser {
@@ -161,9 +159,8 @@ class Parser {
 
   void read_dependencies(pbf_reader& field, std::vector<std::uint64_t>& ids) {
     for_each_number(field, [&](std::uint64_t id) {
-      if (++dependencies_ > kMaxDependencies) {
+      if (++dependencies_ > kMaxDependencies)
         fail(over_limit(kMaxDependencies, "dependency", "dependencies"));
-      }
       ids.push_back(id);
     });
   }

@@ -51,9 +51,8 @@ std::vector<std::uint32_t> members_of(const std::string& name, const json::value
     const double rank = item.is_number()   ? item.to_number<double>()
                         : item.is_string() ? to_number(item.get_string()).value_or(-1)
                                            : -1;
-    if (rank < 0 || rank >= kMaxRanks || rank != std::floor(rank)) {
+    if (rank < 0 || rank >= kMaxRanks || rank != std::floor(rank))
       refuse(fmt::format("holds {}, which is not a rank", quote(json::serialize(item))));
-    }
     if (!seen.insert(rank).second) refuse(fmt::format("holds rank {} twice", rank));
     members.push_back(static_cast<std::uint32_t>(rank));
   }
@@ -64,9 +63,8 @@ std::vector<std::uint32_t> members_of(const std::string& name, const json::value
 
 GroupNames read_groups(const TextFile& file) {
   const json::value all = parse_json(file.text(), file.at(1));
-  if (!all.is_object()) {
+  if (!all.is_object())
     throw InputError(file.at(1), R"(expected groups such as {"1": [0, 2], "2": [1, 3]})");
-  }
   GroupNames groups;
   for (const auto& entry : all.get_object()) {
     const std::string name(entry.key());
@@ -98,9 +96,8 @@ RecordedGroups recorded_groups(const std::string& file, const std::vector<Chakra
       const json::object* const group = item.if_object();
       const json::value* const key = group ? group->if_contains("pg_name") : nullptr;
       const json::value* const ranks = group ? group->if_contains("ranks") : nullptr;
-      if (key == nullptr || ranks == nullptr) {
+      if (key == nullptr || ranks == nullptr)
         throw InputError(where, "a group lacks its pg_name or its ranks");
-      }
       const std::string name =
           key->is_string() ? std::string(key->get_string()) : json::serialize(*key);
       groups.names[name] = members_of(name, *ranks, where);

@@ -27,9 +27,8 @@ Step step_of(const ChakraRank& in, const ChakraNode& node, Transfer transfer, st
 }
 
 Step named_message(const ChakraRank& in, const ChakraNode& node, std::int64_t peer) {
-  if (node.tag < 0 || node.tag >= Step::kAny) {
+  if (node.tag < 0 || node.tag >= Step::kAny)
     in.refuse(node, fmt::format("has the comm_tag {}, which is out of range", node.tag));
-  }
   const auto bytes = static_cast<std::int64_t>(in.size_of(node));
   return step_of(in, node, {node.type == Type::Send, peer, bytes},
                  static_cast<std::uint32_t>(node.tag));
@@ -54,15 +53,13 @@ std::vector<Step> within_group(const ChakraRank& in, const ChakraNode& node, Gro
   const std::int64_t size = members.empty() ? in.ranks : std::ssize(members);
   const std::int64_t place =
       members.empty() ? in.rank : std::ranges::find(members, in.rank) - members.begin();
-  if (place == size) {
+  if (place == size)
     in.refuse(node, fmt::format("is in group {}, but rank {} is not", quote(node.group), in.rank));
-  }
   const std::uint32_t tag = groups.tag_of(node.group);
   std::vector<Step> steps;
   for (Transfer transfer : node.transfers.empty() ? star(in, node, place, size) : node.transfers) {
-    if (transfer.peer >= size) {
+    if (transfer.peer >= size)
       in.refuse(node, fmt::format("names rank {} of a group of {}", transfer.peer, size));
-    }
     if (node.type == Type::Collective && (transfer.peer == place || transfer.bytes == 0)) continue;
     if (!members.empty()) transfer.peer = members[transfer.peer];
     steps.push_back(step_of(in, node, transfer, tag));

@@ -87,9 +87,8 @@ class ChakraLowering {
     Indices cycle = sort_steps(steps);
     if (!cycle.empty() && std::ranges::any_of(in_.nodes, &ChakraNode::is_profiled)) {
       counts_.circular_controls.add(in_.where(in_.nodes[cycle.front()]));
-      for (std::size_t index = 0; index < steps.size(); ++index) {
+      for (std::size_t index = 0; index < steps.size(); ++index)
         steps[index].after.resize(in_.nodes[index].data.size());
-      }
       cycle = sort_steps(steps);
     }
     if (cycle.empty()) return;
@@ -147,9 +146,8 @@ class ChakraLowering {
       duration =
           checked_time(static_cast<double>(node.operations) / flops_, 1000_ms, in_.where(node));
     }
-    if (node.name.starts_with("COMP_NODE_") && node.name.ends_with("_FWD")) {
+    if (node.name.starts_with("COMP_NODE_") && node.name.ends_with("_FWD"))
       counts_.converted_times.add(in_.where(node));
-    }
     Step step{.is_on_host = node.is_on_host, .duration = std::max(duration, 1_ns)};
     if (node.is_on_host) {
       step.resource =
@@ -162,9 +160,8 @@ class ChakraLowering {
 
   Step messages(const ChakraNode& node) {
     std::vector<Step> steps = messages_of(in_, node, groups_);
-    if ((messages_ += steps.size()) > kMaxSteps) {
+    if ((messages_ += steps.size()) > kMaxSteps)
       throw InputError(in_.where(node), over_limit(kMaxSteps, "message"));
-    }
     for (const Step& step : steps) {
       ++(step.kind == Step::Kind::Send ? counts_.sends : counts_.receives);
       if (step.kind == Step::Kind::Send) counts_.sent_bytes += step.bytes;
@@ -184,9 +181,8 @@ class ChakraLowering {
 
   const CollectiveKind* kind_of(const ChakraNode& node) const {
     if (!node.kind) in_.refuse(node, "has no comm_type");
-    if (*node.kind < 0 || *node.kind >= std::ssize(kKinds)) {
+    if (*node.kind < 0 || *node.kind >= std::ssize(kKinds))
       in_.refuse(node, fmt::format("has the unknown comm_type {}", *node.kind));
-    }
     return kKinds[*node.kind];
   }
 
@@ -208,9 +204,8 @@ class ChakraLowering {
     if (kind->has_root() && !node.root) ++counts_.rooted;
     if (!node.transfers.empty()) ++counts_.evened;
     const std::int64_t root = kind->has_root() ? node.root.value_or(0) : 0;
-    if (root >= place.size) {
+    if (root >= place.size)
       in_.refuse(node, fmt::format("names rank {} of a group of {}", root, place.size));
-    }
     if (kind->input == workload::Data::OwnPart) {
       ++counts_.all_gathers;
       bytes = checked_size(bytes * place.size, in_.where(node));

@@ -18,9 +18,8 @@ GroupTable::Group GroupTable::add(const std::string& name, std::vector<std::uint
   Group group{.label = name.empty() ? "the group of all ranks" : "group " + quote(name),
               .first_rank = rank};
   if (members.empty()) members = workload::first_numbers(ranks);
-  if ((members_ += members.size()) > kMaxMembers) {
+  if ((members_ += members.size()) > kMaxMembers)
     throw InputError(where, "the groups have " + over_limit(kMaxMembers, "member"));
-  }
   std::bitset<kMaxFamilies> is_taken;
   for (const std::uint32_t member : members) {
     if (member >= ranks) {
@@ -52,9 +51,8 @@ GroupTable::Place GroupTable::enter(const std::string& name,
   const auto [entry, is_new] = groups_.try_emplace({name, members});
   Group& group = entry->second;
   if (is_new) group = add(name, members, rank, where);
-  if (!members.empty() && std::ranges::find(members, rank) == members.end()) {
+  if (!members.empty() && std::ranges::find(members, rank) == members.end())
     throw InputError(where, "rank {} is not in {}", rank, group.label);
-  }
   if (!is_new || group.place.size == 1) return group.place;
   for (const std::uint32_t member : families_[group.place.family][group.index]) {
     if (member < rank) {

@@ -59,9 +59,8 @@ std::vector<Tensor> tensors_in(std::string_view values) {
   std::size_t start = 0;
   for (std::size_t at = 0; at < values.size(); ++at) {
     if (values[at] == ']') {
-      if (const auto tensor = tensor_of(values.substr(start, at + 1 - start))) {
+      if (const auto tensor = tensor_of(values.substr(start, at + 1 - start)))
         tensors.push_back(*tensor);
-      }
     }
     if (values[at] == '[' || values[at] == ']') start = at;
   }
@@ -115,9 +114,8 @@ std::optional<Call> call_of(const Nodes& nodes, const ChakraNode& kernel) {
 
 std::int64_t bytes_in(std::string_view values) {
   std::uint64_t bytes = 0;
-  for (const Tensor& tensor : tensors_in(values)) {
+  for (const Tensor& tensor : tensors_in(values))
     bytes = std::min(bytes + tensor.end - tensor.begin, workload::kLargestTransfer + 1);
-  }
   return static_cast<std::int64_t>(bytes);
 }
 
@@ -135,9 +133,8 @@ void add_message(const Call& call, ChakraNode& kernel) {
 void add_splits(std::string_view splits, std::size_t peers, bool is_send, std::int64_t bytes,
                 ChakraNode& kernel) {
   std::vector<double> parts;
-  for (const std::string_view item : items_of(splits)) {
+  for (const std::string_view item : items_of(splits))
     parts.push_back(std::clamp(to_number(item).value_or(0), 0.0, 0x1p53));
-  }
   if (parts.empty()) parts.assign(peers, 1);
   const double total = std::max(std::accumulate(parts.begin(), parts.end(), 0.0), 1.0);
   std::int64_t peer = 0;
@@ -198,9 +195,8 @@ void restore_from_arguments(Nodes& nodes) {
     if (call && node.group.empty()) node.group = call->group;
     if (call && call->is_message() && !node.source && !node.destination) {
       node.type = call->name == "send" ? Type::Send : Type::Receive;
-      if (call->node == &node || !kernel_of_log.emplace(call->node, &node).second) {
+      if (call->node == &node || !kernel_of_log.emplace(call->node, &node).second)
         add_message(*call, node);
-      }
       continue;
     }
     if (call && node.type == Type::Collective) restore_collective(*call, node);

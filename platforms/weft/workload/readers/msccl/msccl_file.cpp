@@ -71,9 +71,8 @@ std::vector<XmlElement> numbered(const std::vector<XmlElement>& elements,
   for (const XmlElement& element : elements) {
     const std::string_view key = attribute == "s" && element.find("step") ? "step" : attribute;
     const std::uint32_t place = index(element, key, 0, std::ssize(elements) - 1);
-    if (is_taken[place]) {
+    if (is_taken[place])
       element.fail(fmt::format("a second {} has {} {}", quote(element.name()), key, place));
-    }
     is_taken[place] = true;
     sorted[place] = element;
   }
@@ -89,20 +88,17 @@ class MscclParser {
     }
     const std::vector<XmlElement> gpus = algo.children({"gpu"});
     const std::uint32_t ranks = index(algo, "ngpus", 1, kMaxRanks);
-    if (gpus.size() != ranks) {
+    if (gpus.size() != ranks)
       algo.fail(fmt::format("ngpus is {}, but the file describes {}", ranks, gpus.size()));
-    }
     plan_.gpus.resize(ranks);
     read_settings(algo);
     for (const XmlElement& gpu : numbered(gpus, "id")) {
       scratch_ = index(gpu, "s_chunks", 0, kMaxChunks, 0);
       plan_.places = std::max(plan_.places, scratch_base() + scratch_);
-      if (std::int64_t{plan_.places} * ranks > kMaxChunks) {
+      if (std::int64_t{plan_.places} * ranks > kMaxChunks)
         gpu.fail("the ranks' buffers hold " + over_limit(kMaxChunks, "chunk"));
-      }
-      for (const XmlElement& block : numbered(gpu.children({"tb"}), "id")) {
+      for (const XmlElement& block : numbered(gpu.children({"tb"}), "id"))
         plan_.gpus[rank_].push_back(read_block(block));
-      }
       ++rank_;
     }
     return std::move(plan_);
@@ -120,9 +116,8 @@ class MscclParser {
     plan_.chunks = index(algo, "nchunksperloop", 1, kMaxChunks);
     plan_.min_bytes = algo.number("minBytes", 0, kAnySize, 0);
     if (const std::int64_t max = algo.number("maxBytes", 0, kAnySize, 0)) plan_.max_bytes = max;
-    if (plan_.kind->has_root() && algo.find("root")) {
+    if (plan_.kind->has_root() && algo.find("root"))
       plan_.root = index(algo, "root", 0, plan_.ranks() - 1);
-    }
     if (plan_.kind->has_equal_parts() && plan_.chunks % plan_.ranks() != 0) {
       algo.fail(fmt::format("nchunksperloop is {}, which does not divide among {}", plan_.chunks,
                             count_of(plan_.ranks(), "rank")));
@@ -133,17 +128,14 @@ class MscclParser {
     Plan::Block block{.send_peer = index(element, "send", -1, plan_.ranks() - 1, -1),
                       .receive_peer = index(element, "recv", -1, plan_.ranks() - 1, -1),
                       .channel = index(element, "chan", 0, kMaxChannels - 1, 0)};
-    if (block.send_peer == rank_ || block.receive_peer == rank_) {
+    if (block.send_peer == rank_ || block.receive_peer == rank_)
       element.fail(fmt::format("GPU {} names itself as a peer", rank_));
-    }
     for (const XmlElement& child : numbered(element.children({"step", "op"}), "s")) {
       const Plan::Action action = block.steps.emplace_back(read_step(child)).action;
-      if (action.sends && block.send_peer == Plan::kNone) {
+      if (action.sends && block.send_peer == Plan::kNone)
         child.fail("the step sends, but its thread block has no peer to send to");
-      }
-      if (action.receives && block.receive_peer == Plan::kNone) {
+      if (action.receives && block.receive_peer == Plan::kNone)
         child.fail("the step receives, but its thread block has no peer to receive from");
-      }
     }
     return block;
   }
@@ -154,14 +146,12 @@ class MscclParser {
                     .awaited_block = index(element, "depid", -1, kLargestIndex, -1),
                     .announces = element.number("hasdep", 0, 1, 1) == 1,
                     .line = element.line()};
-    if (step.awaited_block != Plan::kNone) {
+    if (step.awaited_block != Plan::kNone)
       step.awaited_step = index(element, "deps", 0, kLargestIndex);
-    }
     if (!step.action.stores && !step.action.sends) return step;
     step.count = index(element, "cnt", 1, kMaxChunks, 1);
-    if ((moved_ += step.count) > kMaxChunks) {
+    if ((moved_ += step.count) > kMaxChunks)
       element.fail("the steps move " + over_limit(kMaxChunks, "chunk"));
-    }
     if (step.action.reads_source()) step.source = read_place(element, "src", step.count);
     if (step.action.stores) step.destination = read_place(element, "dst", step.count);
     return step;

@@ -70,9 +70,8 @@ class Linker {
         waits_for_.push_back(index == 0 ? Indices{} : Indices{item - 1});
         if (step.action.sends)
           join(connections_[{rank, block.send_peer, block.channel}].sends, item);
-        if (step.action.receives) {
+        if (step.action.receives)
           join(connections_[{block.receive_peer, rank, block.channel}].receives, item);
-        }
         step.own = next;
         if (step.action.receives) ++next.tag;
         if (step.action.receives || step.action.sends) next.slot += step.count;
@@ -138,9 +137,8 @@ class Linker {
         in_flight;  // by rank and tag
     for (std::uint32_t rank = 0; rank < plan_.ranks(); ++rank) {
       places[rank].resize(plan_.places, workload::Expressions::kUndefined);
-      for (std::uint32_t chunk = 0; chunk < plan_.chunks; ++chunk) {
+      for (std::uint32_t chunk = 0; chunk < plan_.chunks; ++chunk)
         places[rank][chunk] = plan_.sums.input(rank, chunk);
-      }
     }
     for (const std::uint32_t item : order) {
       const std::uint32_t rank = items_[item].rank;

@@ -152,9 +152,8 @@ class MscclProgram : public workload::Program {
           address_ + layout_.staging(step.own.slot, step.count, slice) + chunk * bytes, bytes};
       const Extent destination{place(step.destination), bytes};
       const std::uint64_t source = place(step.source);
-      if (action.combines) {
+      if (action.combines)
         then(workload::Combine{action.receives ? staging : destination, coll_.reduction, source});
-      }
       if (action.receives) {
         if (action.stores) then(workload::Copy{destination, staging.address});
       } else if (action.sends) {
@@ -232,9 +231,8 @@ class MscclMethod : public workload::Method {
   void for_each_expectation(const Collective& coll, const VisitExpectation& visit) const override {
     if (plan_.kind->reduces) return expect_sums(coll, visit);
     std::vector<std::uint32_t> everyone = workload::first_numbers(plan_.ranks());
-    if (plan_.kind->input == Data::RootVector) {
+    if (plan_.kind->input == Data::RootVector)
       return visit({result(coll, 0), 0, copy_of(plan_.root.value_or(0)), everyone});
-    }
     for (const std::uint32_t from : everyone) {
       const Extent part = in_output(coll, plan_.own_part(from));
       if (plan_.kind->input == Data::OwnPart) {

@@ -13,12 +13,10 @@ namespace weft::readers {
 
 XmlDocument::XmlDocument(const TextFile& file) : file_(file) {
   const std::string& text = file.text();
-  if (text.size() > kLargest) {
+  if (text.size() > kLargest)
     throw InputError(file.at(0), "the XML is larger than the limit of " + readable_size(kLargest));
-  }
-  if (static_cast<std::uint64_t>(std::ranges::count(text, '<')) > kMaxTags) {
+  if (static_cast<std::uint64_t>(std::ranges::count(text, '<')) > kMaxTags)
     throw InputError(file.at(0), over_limit(kMaxTags, "XML tag"));
-  }
   for (std::uint32_t offset = 0; offset < text.size(); ++offset) {
     if (text[offset] == '\n') line_ends_.push_back(offset);
   }
@@ -73,9 +71,8 @@ std::int64_t XmlElement::number(std::string_view attribute, std::int64_t min, st
   if (fallback && !find(attribute)) return *fallback;
   const std::string text = word(attribute);
   const auto value = to_integer<std::int64_t>(text);
-  if (!value || *value < min || *value > max) {
+  if (!value || *value < min || *value > max)
     fail(fmt::format("{} is {}, but must be {} to {}", attribute, quote(text), min, max));
-  }
   return *value;
 }
 

@@ -117,9 +117,8 @@ class LogReader {
   /// "3 [Group 0] [Pid 77] on HOST device 3 [BUS] MODEL".
   void read_rank(const Words& words) {
     const auto place = after(words, {"on"});
-    if (!place || place->size() < 4 || (*place)[1] != "device" || !(*place)[3].starts_with('[')) {
+    if (!place || place->size() < 4 || (*place)[1] != "device" || !(*place)[3].starts_with('['))
       return;
-    }
     if (has_begun()) end_table();
     const std::uint32_t rank = read_index(words[0], "rank", lines_.where());
     const std::string& host = place->front();
@@ -154,12 +153,10 @@ class LogReader {
   void end_table() {
     drop_broken_row();
     if (!run_.table.rows.empty()) {
-      if (const auto& lines = run_.lines_without_result; !lines.empty()) {
+      if (const auto& lines = run_.lines_without_result; !lines.empty())
         warn(lines.front(), fmt::format("left out {} with no time", count_of(lines.size(), "row")));
-      }
-      if (run_.has_heading && !run_.has_footer) {
+      if (run_.has_heading && !run_.has_footer)
         warn(run_.table.rows.back().line, "the table is cut short after this row");
-      }
       if (tables_.size() == kMaxNcclTables) lines_.fail(over_limit(kMaxNcclTables, "table"));
       tables_.push_back(std::move(run_.table));
     }

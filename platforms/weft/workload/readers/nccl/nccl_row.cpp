@@ -121,9 +121,8 @@ std::optional<std::size_t> start_of_row(const Words& words) {
     const bool has_op = size + 3 < words.size() && is_operation(words[size + 3]);
     const bool has_result = values_from(words, size + 3 + (has_op ? 1 : 0)) >= kResultWords;
     // A row with one damaged field is still a row, so that it is refused and not skipped.
-    if (nccl_type_named(type) ? has_counts || has_result : has_counts && has_op && has_result) {
+    if (nccl_type_named(type) ? has_counts || has_result : has_counts && has_op && has_result)
       return size;
-    }
   }
   return std::nullopt;
 }

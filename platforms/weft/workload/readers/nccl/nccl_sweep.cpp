@@ -105,9 +105,8 @@ NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclReque
                   .root = model.root,
                   .warnings = table.warnings};
   if (sweep.ranks == 0) sweep.ranks = request.ranks.value_or(0);
-  if (sweep.ranks == 0) {
+  if (sweep.ranks == 0)
     throw InputError(sweep.where, "the log does not say how many ranks ran; give --hosts");
-  }
   sweep.placement = place_ranks(table.roster, sweep.ranks);
   if (auto groups = table.roster.groups(); groups.size() > 1) sweep.groups = std::move(groups);
   const auto ranks =

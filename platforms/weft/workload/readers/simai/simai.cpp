@@ -31,9 +31,8 @@ struct Shape {
 workload::Family family_of(Shape shape, std::uint32_t ranks) {
   workload::Family family(ranks / shape.size);
   const std::uint32_t block = shape.size * shape.stride;
-  for (std::uint32_t rank = 0; rank < ranks; ++rank) {
+  for (std::uint32_t rank = 0; rank < ranks; ++rank)
     family[rank / block * shape.stride + rank % shape.stride].push_back(rank);
-  }
   return family;
 }
 
@@ -119,9 +118,8 @@ class Lowering {
 
   void write_pipeline() {
     const std::uint64_t passes = std::uint64_t{2} * file_.microbatches * file_.chunks;
-    if (passes * ranks_ > kMaxPipelineMessages) {
+    if (passes * ranks_ > kMaxPipelineMessages)
       refuse("the pipeline has " + over_limit(kMaxPipelineMessages, "message"));
-    }
     const Microbatches microbatches(file_);
     for (std::uint32_t stage = 0; stage < file_.stages; ++stage) {
       begin_script(tensor_ * data_);
@@ -233,9 +231,8 @@ class Lowering {
     const bool is_last_share =
         ++shares_run_[{trace_.scripts.size(), rows.begin}] % rows.shares == 0;
     for (std::size_t index = rows.end; index-- > rows.begin;) {
-      if (const auto from = recompute_from_.find(index); from != recompute_from_.end()) {
+      if (const auto from = recompute_from_.find(index); from != recompute_from_.end())
         forward({from->second, index, rows.shares});
-      }
       Row row = share_of(index, rows.shares);
       if (!is_last_share) row.weight_gradient.collective = nullptr;
       backward(row, index == 0);
@@ -257,9 +254,8 @@ class Lowering {
     if (file_.policy == Policy::Model) {
       const After exchanged = is_first ? last_ : communicate(row.input_gradient, row, last_);
       weight_gradient(row);  // while the input gradient moves
-      if (!is_first && sends(row.input_gradient)) {
+      if (!is_first && sends(row.input_gradient))
         last_ = row.weight_gradient.compute > 0_ps ? After{exchanged[0], last_[0]} : exchanged;
-      }
       return;
     }
     last_ = communicate(row.input_gradient, row, last_);
@@ -274,9 +270,8 @@ class Lowering {
     }
     for (const std::uint64_t row : file_.initiators) {
       const auto next = std::ranges::upper_bound(file_.checkpoints, row);
-      if (next == file_.checkpoints.begin()) {
+      if (next == file_.checkpoints.begin())
         refuse(fmt::format("row {} starts a recomputation, but no checkpoint is before it", row));
-      }
       if (recompute_from_.emplace(row, next[-1]).second) recomputed_ += row - next[-1];
     }
   }
@@ -290,12 +285,10 @@ class Lowering {
       result_.notes.push_back(fmt::format("skipped {} of no bytes, or in a group of one rank",
                                           count_of(skipped_, "collective")));
     }
-    if (recomputed_ > 0) {
+    if (recomputed_ > 0)
       result_.notes.push_back("the backward pass recomputes " + count_of(recomputed_, "row"));
-    }
-    if (has_broadcast_) {
+    if (has_broadcast_)
       result_.notes.emplace_back("BROADCAST, which SimAI lacks, runs from a group's first rank");
-    }
   }
 
   const SimaiFile file_;

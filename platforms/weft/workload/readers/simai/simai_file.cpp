@@ -45,21 +45,18 @@ Policy read_policy(const LineReader& line, std::string_view word) {
 
 std::uint32_t read_degree(const LineReader& line, std::string_view word, const std::string& key) {
   const std::uint64_t degree = line.count(word, key);
-  if (degree == 0 || degree > kMaxRanks) {
+  if (degree == 0 || degree > kMaxRanks)
     line.fail("{} must be 1 to {}", key, readable_count(kMaxRanks));
-  }
   return static_cast<std::uint32_t>(degree);
 }
 
 std::vector<std::uint64_t> read_list(const LineReader& line, const WordViews& values,
                                      const std::string& key) {
-  if (line.count(values[0], key) != values.size() - 1) {
+  if (line.count(values[0], key) != values.size() - 1)
     line.fail("{} announces {} rows, but lists {}", key, values[0], values.size() - 1);
-  }
   std::vector<std::uint64_t> rows;
-  for (const std::string_view word : std::span(values).subspan(1)) {
+  for (const std::string_view word : std::span(values).subspan(1))
     rows.push_back(line.count(word, key));
-  }
   std::ranges::sort(rows);
   return rows;
 }
@@ -144,9 +141,8 @@ SimaiFile::Pass read_pass(const LineReader& line, std::span<const std::string_vi
 }
 
 SimaiFile::Row read_row(const LineReader& line, std::span<const std::string_view> words) {
-  if (words.size() != kFields) {
+  if (words.size() != kFields)
     line.fail("a row has {} fields, but this one has {}", kFields, words.size());
-  }
   return {.name = words[0],
           .forward = read_pass(line, words.subspan(2), Group::Tensor),
           .input_gradient = read_pass(line, words.subspan(5), Group::Tensor),

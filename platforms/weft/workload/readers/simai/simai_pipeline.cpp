@@ -61,9 +61,8 @@ RowRange Microbatches::chunk(std::uint32_t microbatch, std::uint64_t index,
   };
   RowRange layers = all;
   if (!is_layer(layers.begin)) ++layers.begin;
-  for (int ends = 0; ends < 2 && layers.size() > 0 && !is_layer(layers.end - 1); ++ends) {
+  for (int ends = 0; ends < 2 && layers.size() > 0 && !is_layer(layers.end - 1); ++ends)
     --layers.end;
-  }
   if (layers.size() < chunks) return {all.begin, all.end, all.shares * chunks};
   const auto cut = [&](std::uint64_t at) { return layers.begin + layers.size() * at / chunks; };
   return {index == 0 ? all.begin : cut(index), index + 1 == chunks ? all.end : cut(index + 1),

@@ -47,7 +47,15 @@ function(weft_layer folder)
     COMMAND ${CMAKE_COMMAND} -DLAYER=${folder} "-DFILES=${files}" "-DVISIBLE=${visible}"
       -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WeftCheckIncludes.cmake
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp} VERBATIM)
-  target_sources(${target} PRIVATE ${stamp})
+  # A rule inside the library would make its compiling wait for every layer that it links.
+  add_custom_target(${target}_includes ALL DEPENDS ${stamp})
+endfunction()
+
+# Adds a generated source to a layer, from a target of its own so that nothing waits for it.
+function(weft_generated_source target source)
+  add_library(${target}_generated OBJECT ${source})
+  target_include_directories(${target}_generated PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_generated>)
 endfunction()
 
 # Lets a program that has the property WEFT_LTO inline across these layers. That takes a while at
@@ -63,10 +71,10 @@ function(weft_optimise_together)
   endforeach()
 endfunction()
 
-# For layers that run once, before or after a simulation: optimising them fully only slows the build.
-function(weft_optimise_lightly)
+# For layers off the packet path: optimising them fully only slows the build.
+function(weft_optimise level)
   foreach(folder IN LISTS ARGN)
-    target_compile_options(weft_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(weft_${folder} PRIVATE $<$<CONFIG:Release>:${level}>)
   endforeach()
 endfunction()
 

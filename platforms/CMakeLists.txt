@@ -30,7 +30,9 @@ include(weft/report/html/web/web.cmake)
 weft_layer(sweep weft_simulation weft_launch weft_report)
 weft_layer(cli weft_sweep CLI11::CLI11)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-weft_optimise_lightly(readers scenario plan results analysis simulation launch report sweep cli)
+weft_optimise(-O2 topology workload runtime loose)
+weft_optimise(-O1 input readers scenario plan results analysis cycle)
+weft_optimise(-Og simulation launch report sweep cli)
 
 # main(), for each program that defines sc_main().
 add_library(weft_program_entry STATIC program_entry.cpp)

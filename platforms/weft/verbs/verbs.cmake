@@ -19,5 +19,5 @@ function(weft_embed_verbs target)
   add_custom_command(OUTPUT ${folder}/embedded.c DEPENDS weft_verbs ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake
     COMMAND ${CMAKE_COMMAND} -DLIBRARY=${library} -DOUTPUT=${folder}/embedded.c
       -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake VERBATIM)
-  target_sources(${target} PRIVATE ${folder}/embedded.c)
+  weft_generated_source(${target} ${folder}/embedded.c)
 endfunction()

@@ -11,4 +11,4 @@ set(page_source ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp)
 add_custom_command(OUTPUT ${page_source} DEPENDS ${web_files} ${WEFT_CHART_JS}
   COMMAND ${CMAKE_COMMAND} -DCHART_JS=${WEFT_CHART_JS} -DOUTPUT=${page_source}
     -P ${CMAKE_CURRENT_LIST_DIR}/embed.cmake VERBATIM)
-target_sources(weft_report PRIVATE ${page_source})
+weft_generated_source(weft_report ${page_source})

@@ -1,5 +1,5 @@
 weft_layer(testbench weft_cosim CLI11::CLI11)
-weft_optimise_lightly(testbench)
+weft_optimise(-O1 testbench)
 if(PROJECT_IS_TOP_LEVEL)
   add_dependencies(weft weft_testbench)  # so that a tree that has built the program can be installed
 endif()

@@ -17,11 +17,15 @@ weft_verilate_class(weft_rtl Vreduce_stage_vcd VCD ${stage})
 weft_verilate_class(weft_rtl Vreduce_exit_vcd VCD ${exit})
 
 # These files are so small that reading Verilator's headers is most of their time. Flags of their
-# own would keep them out of the unit.
+# own would keep them out of their class's unit.
 get_target_property(generated weft_rtl SOURCES)
 set_property(SOURCE ${generated} PROPERTY COMPILE_FLAGS)
 target_compile_options(weft_rtl PRIVATE -O2)
-weft_unity(weft_rtl)
+set_target_properties(weft_rtl PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS generated)
+  string(REGEX MATCH "Vreduce_[a-z_]+" class ${source})
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${class})
+endforeach()
 
 # The generated classes are weft_cosim's own business, and their folders are not installed.
 foreach(property INTERFACE_INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)

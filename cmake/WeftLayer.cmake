@@ -75,6 +75,9 @@ endfunction()
 function(weft_optimise level)
   foreach(folder IN LISTS ARGN)
     target_compile_options(weft_${folder} PRIVATE $<$<CONFIG:Release>:${level}>)
+    # Below -O3, GCC 12 sees overflows in vectors and small vectors that are not there.
+    target_compile_options(weft_${folder} PRIVATE
+      $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-stringop-overread -Wno-stringop-overflow>)
   endforeach()
 endfunction()
 

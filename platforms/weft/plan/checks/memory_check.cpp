@@ -20,7 +20,7 @@ struct Footprint {
   std::uint64_t host;  // with one NIC, a queue pair and its packets in flight
   std::uint64_t connection;
 };
-constexpr Footprint kCycle{4_KiB, 44_KiB, 4_KiB};
+constexpr Footprint kCycle{4_KiB, 53_KiB, 4_KiB};
 constexpr Footprint kLoose{512, 4_KiB, 512};
 constexpr std::uint64_t kBytesPerCableOfGraph = 256;  // which every process holds whole
 constexpr std::uint64_t kBytesOfProgram = 32_MiB;

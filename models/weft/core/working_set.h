@@ -18,6 +18,13 @@ class WorkingSet {
     lines_ += ranges_.back().size() / kLine + 1;
   }
 
+  /// Adds an object as far as its static type reaches, without its first `skipped` bytes.
+  template <class Object>
+  void add_object(const Object& object, std::size_t skipped = 0) {
+    const auto* const first = reinterpret_cast<const char*>(&object);
+    add(first + skipped, first + sizeof(Object));
+  }
+
   /// Adds memory that `part` points to. Its prefetch() is called after the ranges are prefetched.
   template <class Part>
   void add_beyond(const Part& part) {

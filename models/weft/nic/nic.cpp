@@ -25,7 +25,7 @@ std::vector<Address> addresses_of(const std::vector<NicPort>& ports) {
 // The packet path never reads a block's sc_module.
 template <class... Blocks>
 void keep_warm(WorkingSet& state, const Blocks&... blocks) {
-  (state.add(static_cast<const sc_core::sc_module*>(&blocks) + 1, &blocks + 1), ...);
+  (state.add_object(blocks, sizeof(sc_core::sc_module)), ...);
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ Nic::Nic(const sc_core::sc_module_name& name, Domain& domain, const NicConfig& c
         std::make_unique<LinkPort>(port_name.c_str(), domain, owner, index, port.port, intake,
                                    std::make_unique<EgressQueues>(port.port, domain.calendar())));
   }
-  domain.working_set().add(&parts_, &parts_ + 1);
+  domain.working_set().add_object(parts_);
   keep_warm(domain.working_set(), contexts_, congestion_, scheduler_, cqes_, placement_, reorder_,
             dma_, ingress_);
 }

@@ -40,7 +40,7 @@ class Credits final : public FlowControl {
     counters.transmit_updates = updates_sent_;
   }
   void add_state_to(WorkingSet& state) const override {
-    state.add(this, this + 1);
+    state.add_object(*this);
     state.add_beyond(updates_);
   }
   void add_inbox_to(WorkingSet& state) const override { add_state_to(state); }

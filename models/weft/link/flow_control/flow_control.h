@@ -85,7 +85,7 @@ class FlowControl {
   virtual void add_counters(PortCounters& /*counters*/, Time /*now*/) const {}
 
   /// For prefetching: the memory that its own port's events use, and that expect() uses.
-  virtual void add_state_to(WorkingSet& state) const { state.add(this, this + 1); }
+  virtual void add_state_to(WorkingSet& state) const { state.add_object(*this); }
   virtual void add_inbox_to(WorkingSet& /*state*/) const {}
 
  protected:

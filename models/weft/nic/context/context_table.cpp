@@ -48,8 +48,8 @@ QueuePair& ContextTable::create(const QueuePairConfig& config, Transport& transp
   start_at(pair, config.first_psn);
   pair.endpoint = transport.open(pair);
   if (index < kPairsKeptWarm) {
-    parts_.domain.working_set().add(&pair, &pair + 1);
-    parts_.domain.working_set().add(pair.endpoint.get(), pair.endpoint.get() + 1);
+    parts_.domain.working_set().add_object(pair);
+    parts_.domain.working_set().add_object(*pair.endpoint);
   }
   return pair;
 }

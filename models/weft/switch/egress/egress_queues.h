@@ -48,7 +48,7 @@ class EgressQueues final : public PacketSource {
   void add_state_to(WorkingSet& state) const override {
     state.add(this, &add_counters_);
     if (!scheduler_) return;
-    state.add(scheduler_.get(), scheduler_.get() + 1);
+    state.add_object(*scheduler_);
     state.add(queues_.data(), queues_.data() + queues_.size());
   }
 

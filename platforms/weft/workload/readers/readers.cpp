@@ -27,10 +27,10 @@ std::string unpacked(const std::string& name, std::string bytes) {
   return is_gzip(bytes) ? gunzip(bytes, kLargestChakraFile, {name}) : std::move(bytes);
 }
 
-Reading read_text(const std::string& name, std::string bytes, const Options& options) {
+Reading read_text(const std::string& name, std::string_view bytes, const Options& options) {
   if (bytes.size() > TextFile::kLargest)
     throw InputError({name}, "it is larger than the limit of " + readable_size(TextFile::kLargest));
-  const TextFile file(name, std::move(bytes));
+  const TextFile file(name, bytes);
   return reader_for(file)(file, options);
 }
 
@@ -74,7 +74,7 @@ void warn_of_namesakes(const std::filesystem::path& path, Reading& reading) {
 Reading read_workload_bytes(const std::string& name, std::string bytes, const Options& options) {
   bytes = unpacked(name, std::move(bytes));
   if (is_chakra(name, bytes)) return read_lone_rank(name, std::move(bytes), options);
-  return read_text(name, std::move(bytes), options);
+  return read_text(name, bytes, options);
 }
 
 Reading read_workload(const std::filesystem::path& path, const Location& named_at,
@@ -91,7 +91,7 @@ Reading read_workload(const std::filesystem::path& path, const Location& named_a
   }
   const std::string name = path.string();
   std::string bytes = unpacked(name, read_bytes(path, named_at, largest_for(path)));
-  if (!is_chakra(name, bytes)) return read_text(name, std::move(bytes), options);
+  if (!is_chakra(name, bytes)) return read_text(name, bytes, options);
   const std::vector<std::string> names = rank_files_beside(path, named_at);
   if (names.size() <= 1) {
     Reading reading = read_lone_rank(name, std::move(bytes), options);

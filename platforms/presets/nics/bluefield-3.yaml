@@ -9,3 +9,4 @@ nic.multiplane: {value: false, published: "it balances planes in software: NVIDI
 pcie.generation: {value: 5, assumed: "taken to be ConnectX-7's"}
 pcie.lanes: {value: 16, assumed: "taken to be ConnectX-7's"}
 pcie.latency: {value: 245ns, assumed: "taken to be ConnectX-7's, which is fitted to a measured latency (validation row 13)"}
+gpu.chip: {value: h100, assumed: "the GPU of this generation"}

@@ -9,3 +9,4 @@ nic.multiplane: {value: false, published: "NVIDIA's nic-configuration-operator h
 pcie.generation: {value: 3, assumed: "the vendor's figure as recalled, not checked"}
 pcie.lanes: {value: 16, assumed: "the vendor's figure as recalled, not checked"}
 pcie.latency: {value: 245ns, assumed: "taken to be ConnectX-7's, which is fitted to a measured latency (validation row 13)"}
+gpu.chip: {value: v100, assumed: "the GPU of this generation"}

@@ -9,3 +9,4 @@ nic.multiplane: {value: false, published: "NVIDIA's nic-configuration-operator h
 pcie.generation: {value: 4, assumed: "as in public benchmark logs"}
 pcie.lanes: {value: 16, assumed: "as in public benchmark logs"}
 pcie.latency: {value: 245ns, assumed: "taken to be ConnectX-7's, which is fitted to a measured latency (validation row 13)"}
+gpu.chip: {value: a100, assumed: "the GPU of this generation"}

@@ -9,3 +9,4 @@ nic.multiplane: {value: false, published: "NVIDIA's nic-configuration-operator h
 pcie.generation: {value: 5, published: "a digest of NVIDIA's data sheet"}
 pcie.lanes: {value: 16, published: "a digest of NVIDIA's data sheet"}
 pcie.latency: {value: 245ns, assumed: "fitted to a measured ib_send_lat of 1.27us, back to back (validation row 13)"}
+gpu.chip: {value: h100, assumed: "the GPU of this generation"}

@@ -8,3 +8,4 @@ nic.mtu: {value: 4096B, published: "InfiniBand's largest MTU"}
 pcie.generation: {value: 6, published: "reports of Hot Chips 2025"}
 pcie.lanes: {value: 16, published: "reports of Hot Chips 2025"}
 pcie.latency: {value: 245ns, assumed: "taken to be ConnectX-7's, which is fitted to a measured latency (validation row 13)"}
+gpu.chip: {value: b300, assumed: "the GPU of this generation"}

@@ -8,3 +8,4 @@ nic.mtu: {value: 4096B, published: "InfiniBand's largest MTU"}
 pcie.generation: {value: 6, assumed: "not public; 1.6T needs more than one Gen6 x16 link"}
 pcie.lanes: {value: 32, assumed: "not public; 1.6T needs more than one Gen6 x16 link"}
 pcie.latency: {value: 245ns, assumed: "taken to be ConnectX-7's, which is fitted to a measured latency (validation row 13)"}
+gpu.chip: {value: b300, assumed: "the newest GPU that has been measured"}

@@ -8,3 +8,4 @@ nic.mtu: {value: 4096B, published: "the mandatory payload MTU, in a paraphrase o
 pcie.generation: {value: 6, assumed: "taken to be ConnectX-8's"}
 pcie.lanes: {value: 16, assumed: "taken to be ConnectX-8's"}
 pcie.latency: {value: 245ns, assumed: "taken to be ConnectX-7's, which is fitted to a measured latency (validation row 13)"}
+gpu.chip: {value: b300, assumed: "the GPU of this generation"}

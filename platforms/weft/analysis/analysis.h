@@ -41,4 +41,7 @@ std::vector<std::string> explain_partitions(const runtime::RunState& run);
 std::vector<results::Incident> find_incidents(const plan::Scenario& scenario,
                                               const runtime::ChipStates& chips, Time finish);
 
+/// What the results say of a collective before it has run.
+results::Collective outline_of(const workload::Collective& coll);
+
 }  // namespace weft::analysis

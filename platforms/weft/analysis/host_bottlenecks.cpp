@@ -91,7 +91,9 @@ class HostBottlenecks {
                           at("latency: all is sent, and on its way or awaiting an answer"));
     add_work("compute", software.computing, "compute: a GPU is working");
     add_work("software", software.overhead,
-             "software: workload.launch_overhead and workload.message_overhead pass");
+             scenario_.settings.software.library == workload::Library::None
+                 ? "software: workload.launch_overhead and workload.message_overhead pass"
+                 : "software: a call is being launched, or an overhead passes");
   }
 
  private:

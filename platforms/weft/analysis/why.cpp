@@ -1,6 +1,20 @@
 #include "weft/analysis/why.h"
 
 namespace weft::analysis {
+namespace {
+
+void weigh_library(const workload::TimeSplit& split, Time finish, Bottlenecks& bottlenecks) {
+  const auto add = [&](std::string_view resource, Time part, const char* what) {
+    bottlenecks.add_work(
+        resource, scaled(finish, to_ps(part) / to_ps(std::max(split.total(), 1_ps))), [what] {
+          return Bottlenecks::Words{"", what};
+        });
+  };
+  add("gpu", split.gpu, "the GPU: the library's kernel is copying, summing and synchronising");
+  add("proxy", split.proxy, "the library: a CPU is passing messages between a GPU and its NIC");
+}
+
+}  // namespace
 
 std::string link_name(const topology::Graph& graph, const topology::End& from) {
   const topology::Node& node = graph.node(from);
@@ -29,6 +43,8 @@ void explain_pace(const runtime::Outcome& outcome, results::Results& results) {
   Bottlenecks bottlenecks(finish, 2 * one_way);
   weigh_network(outcome, bottlenecks);
   weigh_hosts(outcome, results, bottlenecks);
+  if (results.collectives.size() == 1 && results.collectives.front().split)
+    weigh_library(results.collectives.front().split.value(), finish, bottlenecks);
   bottlenecks.add_stall("workload", ideal.time - ideal.unscheduled, ideal.unscheduled, [] {
     return Bottlenecks::Words{"", "the workload: it offers nothing more until its next start time"};
   });

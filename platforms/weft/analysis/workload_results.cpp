@@ -3,6 +3,7 @@
 #include <set>
 
 #include "weft/analysis/analysis.h"
+#include "weft/analysis/why.h"
 #include "weft/core/quantity.h"
 #include "weft/workload/collectives/methods.h"
 
@@ -21,26 +22,33 @@ std::uint32_t last_of(const runtime::RunState& run, std::uint32_t index) {
   return fell_back(run, asked) ? asked.fallback.value() : index;
 }
 
+/// The first call's split, fitted to the mean time. Calls back to back hide or add launch time
+/// first.
+workload::TimeSplit split_of(workload::TimeSplit split, const Collective& coll, Time time) {
+  const Time moving = split.total() - split.launch;
+  split.launch = std::min(std::max(time - moving, std::min(split.launch, coll.kernel_time)), time);
+  const double share = moving > 0_ps ? to_ps(time - split.launch) / to_ps(moving) : 0;
+  for (Time* const part : {&split.gpu, &split.proxy, &split.nvlink, &split.fabric})
+    *part = scaled(*part, share);
+  split.launch += time - split.total();
+  return split;
+}
+
 results::Collective summarise(const runtime::Outcome& outcome, std::uint32_t index) {
   const runtime::RunState& run = outcome.run;
   const workload::Workload& work = run.scenario.workload;
   const std::uint32_t last = last_of(run, index);
   const Collective& coll = work.collectives[last];
   const runtime::RunState::Calls& calls = run.collectives[index];
-  results::Collective result{.kind = std::string(coll.kind->name),
-                             .algorithm = std::string(coll.algorithm->name),
-                             .ranks = coll.ranks(),
-                             .bytes = coll.bytes,
-                             .bus_factor = coll.kind->bus_factor(coll.ranks()),
-                             .description = describe(coll),
-                             .calls = calls.tally.times.count()};
-  if (!coll.offloads.empty()) result.tree = coll.offloads.front().tree_kind();
-  if (coll.kind->has_data()) result.type = name_of(coll.reduction.type);
-  if (coll.kind->reduces) result.op = name_of(coll.reduction.op);
+  results::Collective result = outline_of(coll);
+  result.calls = calls.tally.times.count();
   if (coll.job < work.job_names.size() && !work.job_names[coll.job].empty())
     result.job = work.job_names[coll.job];
   if (calls.first_join != kNever) result.start = calls.first_join;
-  if (result.calls > 0) result.time = calls.tally.times.mean();
+  result.time = calls.time_of(work.collectives[index]);
+  if (result.time && last == index) {
+    if (const auto split = calls.path.split()) result.split = split_of(*split, coll, *result.time);
+  }
   if (const auto verdict = outcome.data.find(last); verdict != outcome.data.end()) {
     result.wrong = verdict->second.wrong;
     result.digest = verdict->second.digest;
@@ -92,16 +100,34 @@ std::optional<std::uint64_t> bytes_from_trees(const runtime::RunState& run) {
   for (std::size_t index = 0; index < run.collectives.size(); ++index) {
     const Collective& coll = run.scenario.workload.collectives[index];
     if (fell_back(run, coll)) return std::nullopt;
-    if (coll.offloads.empty()) continue;
-    const std::uint64_t each = coll.offloads.size() > 1
-                                   ? coll.bytes * coll.layout.groups()
-                                   : static_cast<std::uint64_t>(method_of(coll).bytes_moved(coll));
-    bytes += each * run.collectives[index].tally.times.count();
+    const Collective& moved = coll.stand_in ? *coll.stand_in : coll;
+    if (!moved.offloads.empty())
+      bytes +=
+          method_of(moved).bytes_from_trees(moved) * run.collectives[index].tally.times.count();
   }
   return bytes;
 }
 
 }  // namespace
+
+results::Collective outline_of(const Collective& coll) {
+  results::Collective result{.kind = std::string(coll.kind->name),
+                             .algorithm = std::string(coll.algorithm->name),
+                             .ranks = coll.ranks(),
+                             .bytes = coll.bytes,
+                             .bus_factor = coll.kind->bus_factor(coll.ranks()),
+                             .description = describe(coll)};
+  if (!coll.offloads.empty()) result.tree = coll.offloads.front().tree_kind();
+  if (coll.kind->has_data()) result.type = name_of(coll.reduction.type);
+  if (coll.kind->reduces) result.op = name_of(coll.reduction.op);
+  result.library = workload::kLibraryNames[static_cast<std::size_t>(coll.library)];
+  result.channels = coll.channels;
+  if (coll.library != workload::Library::None) {
+    result.variant = coll.variant;
+    result.protocol = coll.protocol;
+  }
+  return result;
+}
 
 std::vector<std::uint32_t> collectives_with_data(const runtime::RunState& run) {
   std::vector<std::uint32_t> indices;

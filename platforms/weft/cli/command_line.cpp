@@ -44,7 +44,7 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
   add_value(command, "--hosts", "N", options.hosts,
             "Hosts, each one GPU, on a fat tree (default 16, or one process of -g)");
   add_value(command, "--algorithm", "NAME", options.algorithm,
-            (one_of(scenario::names_of(workload::kAlgorithms)) + " (default ring)").c_str());
+            (one_of(scenario::names_of(workload::kAlgorithms)) + " (default auto)").c_str());
   for (const NcclOption& option : nccl_options()) {
     command
         .add_option_function<std::string>(
@@ -55,6 +55,8 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
         ->take_last()
         ->group("Options of nccl-tests");
   }
+  command.add_flag("--quick", options.quick,
+                   "Use loose timing, and take a long call's time from its first loops");
   add_nonempty(command, "--against", "LOG", options.against,
                "Lay an nccl-tests log beside the simulation");
 }

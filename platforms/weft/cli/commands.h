@@ -64,6 +64,7 @@ struct BenchOptions {
   std::string hosts;
   std::string algorithm;
   std::string against;
+  bool quick = false;
 };
 
 int run(const std::string& file, const CommonOptions& options, const ProbeOptions& probes);

@@ -32,14 +32,22 @@ void PacketCarrier::watch_trees(Domain& domain) {
   for (const auto& [index, rank] : run_.memberships[host_]) {
     const workload::Collective& job = scenario_.workload.collectives[index];
     if (!job.fallback) continue;
-    const std::vector<std::uint32_t>& ranks = job.layout.ranks;
-    const std::size_t rail =
-        (std::find(ranks.begin(), ranks.end(), rank) - ranks.begin()) % job.offloads.size();
-    for (const std::uint32_t tree : job.offloads[rail].trees) {
-      const Time lost = scenario_.faults.tree_lost_at(tree);
-      if (lost != kNever) lost_trees_->add(lost, scenario_.trees[tree].connection);
+    for (const workload::Offload& offload : job.offloads) {
+      for (const std::uint32_t tree : offload.trees) {
+        const Time lost = scenario_.faults.tree_lost_at(tree);
+        if (lost != kNever && is_member(scenario_.trees[tree]))
+          lost_trees_->add(lost, scenario_.trees[tree].connection);
+      }
     }
   }
+}
+
+bool PacketCarrier::is_member(const plan::Tree& tree) const {
+  const topology::End port = scenario_.graph.peer({NodeKind::Host, host_, tree.host_port});
+  return std::ranges::any_of(tree.nodes, [&](const topology::TreeNode& node) {
+    return node.switch_index == port.node &&
+           std::ranges::count(node.children, port.port, &topology::TreeChild::port) > 0;
+  });
 }
 
 void PacketCarrier::start(OperationId id, const workload::Write& write) {

@@ -39,6 +39,7 @@ class PacketCarrier final : public runtime::Carrier, private DriverClient {
   }
 
   void watch_trees(Domain& domain);
+  bool is_member(const plan::Tree& tree) const;
   Rail rail(std::uint16_t port, const topology::End& peer) const;
 
   const runtime::RunState& run_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "weft/analysis/analysis.h"
+#include "weft/loose/estimate.h"
 #include "weft/loose/hosts.h"
 #include "weft/runtime/runner.h"
 
@@ -128,6 +129,7 @@ class LooseRun {
 }  // namespace
 
 results::Results simulate(plan::Scenario scenario, const runtime::RunOptions& options) {
+  replay_library_calls(scenario);
   results::Results results = LooseRun(scenario, options).run();
   runtime::measure_processes(mpi::Team::alone(), results);
   return results;

@@ -38,8 +38,10 @@ Slices merge(const plan::Scenario& scenario, Collective& job) {
 std::vector<Slices> merge_slices(plan::Scenario& scenario) {
   std::vector<Slices> merged;
   merged.reserve(scenario.workload.collectives.size());
-  for (Collective& job : scenario.workload.collectives)
+  for (Collective& asked : scenario.workload.collectives) {
+    Collective& job = asked.stand_in ? *asked.stand_in : asked;
     merged.push_back(works_in_step(scenario, job) ? merge(scenario, job) : Slices{});
+  }
   return merged;
 }
 

@@ -22,10 +22,10 @@ Scenario resolve(const scenario::Document& document, bool runs_programs) {
   exclude_other_policies_keys(keys, scenario.settings);
 
   // What follows from how long a packet takes.
-  const Scale scale = scale_of(scenario);
+  const Scale& scale = scenario.scale = scale_of(scenario);
   size_queues(keys, scenario, scale);
   plan_recovery(keys, scale);
-  size_workload(keys, scale);
+  size_workload(keys);
   size_chips(keys, scenario, facts_of(scenario, scale));
 
   check_feasible(keys);

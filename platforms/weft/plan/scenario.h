@@ -44,6 +44,7 @@ struct Scenario {
   bool runs_programs = false;  ///< in place of a workload
   scenario::Settings settings;
   Traits traits;
+  Scale scale;
   topology::Graph graph;
   topology::Routes routes;
   std::vector<topology::End> buffer_cycle;  ///< the ports of one, if the routes can deadlock
@@ -51,7 +52,8 @@ struct Scenario {
   std::vector<Tree> trees;
   FaultPlan faults;
   std::vector<ExactMatch> exact_matches;
-  std::vector<bool> is_spine;  ///< by switch: whether it is built from settings.spines
+  std::vector<bool> lacks_nic;  ///< by host; empty if server.nics leaves none without
+  std::vector<bool> is_spine;   ///< by switch: whether it is built from settings.spines
 
   std::vector<std::filesystem::path> included_files;  ///< that the topology file names
   std::string topology_summary;
@@ -83,6 +85,10 @@ struct Scenario {
   }
   double loss_of(const topology::Cable& cable) const {
     return cable.loss.value_or(settings.link.loss);
+  }
+
+  bool has_nic(std::uint32_t host) const {
+    return !graph.hosts[host].ports.empty() && (lacks_nic.empty() || !lacks_nic[host]);
   }
 
   bool share_server(std::uint32_t a, std::uint32_t b) const {

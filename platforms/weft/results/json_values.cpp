@@ -30,7 +30,22 @@ void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Collective& item
           {"algbw_GBps", if_finished(item.algorithm_bandwidth())},
           {"busbw_GBps", if_finished(item.bus_bandwidth())},
           {"wrong", value_from(item.wrong)},
-          {"digest", value_from(item.digest)}};
+          {"digest", value_from(item.digest)},
+          {"library", item.library},
+          {"protocol", value_from(item.protocol)}};
+  if (!item.variant) return;
+  boost::json::object& more = json.as_object();
+  more["variant"] = *item.variant;
+  more["channels"] = item.channels;
+  more["fabric_bound_ns"] = nanoseconds(item.bound);
+  more["split_ns"] = nullptr;
+  if (const auto& split = item.split) {
+    more["split_ns"] = {{"launch", to_ns(split->launch)},
+                        {"gpu", to_ns(split->gpu)},
+                        {"proxy", to_ns(split->proxy)},
+                        {"nvlink", to_ns(split->nvlink)},
+                        {"fabric", to_ns(split->fabric)}};
+  }
 }
 
 void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Job& job) {

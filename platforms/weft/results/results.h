@@ -7,6 +7,7 @@
 #include "weft/core/counter.h"
 #include "weft/core/units.h"
 #include "weft/results/recording.h"
+#include "weft/workload/critical_path.h"
 
 namespace weft::results {
 
@@ -39,6 +40,13 @@ struct Collective {
   std::optional<Time> time;   ///< from then until its last rank finished; a mean over calls
   std::optional<std::uint64_t> wrong;
   std::optional<std::string> digest;
+
+  std::string library;
+  std::optional<std::string> variant;  ///< the library's own name for its algorithm
+  std::optional<std::string> protocol;
+  std::uint32_t channels = 1;
+  std::optional<workload::TimeSplit> split;  ///< of `time`, along the critical path
+  std::optional<Time> bound;                 ///< the time with no library, by loose timing
 
   /// In GB/s; 0 if it took no time or did not finish.
   double algorithm_bandwidth() const {

@@ -37,6 +37,10 @@ class HostData {
   void copy(const workload::Copy& copy);
   void combine(const workload::Combine& combine);
 
+  void read_input(std::uint64_t address, std::uint64_t offset, std::span<std::uint8_t> bytes) {
+    vector_at(address).second.read_input(offset, bytes);
+  }
+
   /// Call this when the rank has finished its part in a call, and nothing uses its sum any more.
   void end_call(const workload::Collective& job);
 

@@ -8,7 +8,7 @@ using workload::OperationId;
 
 Overlap* HostMeter::activity_of(const Operation& operation) {
   if (const auto* const delay = std::get_if<Delay>(&operation))
-    return delay->is_overhead ? &overhead : &computing;
+    return !delay->is_metered ? nullptr : delay->is_overhead ? &overhead : &computing;
   const bool sends = std::holds_alternative<workload::Write>(operation) ||
                      std::holds_alternative<workload::Aggregate>(operation);
   return sends ? &sending : nullptr;

@@ -15,6 +15,17 @@ RunState::RunState(const plan::Scenario& source)
     flows.push_back({flow.source, flow.destination, flow.bytes});
 }
 
+std::optional<Time> RunState::Calls::time_of(const workload::Collective& coll) const {
+  const auto calls = static_cast<std::int64_t>(tally.times.count());
+  if (calls == 0) return std::nullopt;
+  if (coll.iterations == 1) return tally.times.mean();
+  const Time first = tally.first_end - first_join;
+  // The CPU enqueues the next call while this one runs.
+  const Time period = calls > 1 ? (tally.last_end - tally.first_end) / (calls - 1)
+                                : std::max(first - coll.enqueue_time, coll.enqueue_time);
+  return period + (first - period) / coll.iterations;
+}
+
 bool RunState::hears_control(std::uint32_t host) const {
   const workload::Workload& work = scenario.workload;
   return !work.trigger_ids.empty() ||

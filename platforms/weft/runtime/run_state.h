@@ -3,6 +3,7 @@
 #include "weft/packet/packet.h"
 #include "weft/plan/scenario.h"
 #include "weft/results/results.h"
+#include "weft/workload/critical_path.h"
 #include "weft/workload/programs.h"
 
 namespace weft::runtime {
@@ -26,6 +27,11 @@ struct RunState {
   struct Calls {
     workload::Tally tally;  ///< from the first rank's joining to the last one's finishing
     Time first_join = kNever;
+    workload::CriticalPath path;  ///< of the first call, if it is traced
+
+    /// The mean time of a call, if one has finished. Calls that a benchmark makes back to back,
+    /// beyond those that were simulated, keep their period.
+    std::optional<Time> time_of(const workload::Collective& coll) const;
 
     // How many calls its hosts had made when they heard that a tree was lost.
     std::uint64_t finished_by_all = ~std::uint64_t{0};
@@ -81,6 +87,13 @@ struct RunState {
   mutable topology::RouteCosts route_times;  ///< mutable, because it caches
   std::vector<Runner*> runners;              ///< by host; null for another process's
   OtherProcesses* other_processes = nullptr;
+  bool traces_paths = true;
+
+  /// The writers so far of a counter in a server, and when the latest wrote: by host, tag and
+  /// round.
+  boost::unordered_flat_map<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t>,
+                            std::pair<std::uint32_t, Time>>
+      counts;
 };
 
 }  // namespace weft::runtime

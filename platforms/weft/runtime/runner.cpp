@@ -20,6 +20,9 @@ Runner::Runner(RunState& run, std::uint32_t host, Calendar& calendar, Carrier& c
       flows_(run.flow_index, host),
       sequencer_(
           run, host, calendar, graph_, meter_,
+          data != nullptr && run.scenario.settings.nic.carries_payload
+              ? static_cast<CallMemory*>(this)
+              : nullptr,
           [this](Id id) {
             const std::uint32_t collective = std::get<workload::Join>(graph_[id]).collective;
             if (data_ != nullptr) data_->end_call(run_.scenario.workload.collectives[collective]);
@@ -32,8 +35,9 @@ Runner::Runner(RunState& run, std::uint32_t host, Calendar& calendar, Carrier& c
                   finish(id);
                   run_ready();
                 }),
-      remote_signals_(calendar, Phase::Software, [this](std::uint32_t trigger) {
-        count_signal(trigger);
+      remote_signals_(calendar, Phase::Software, [this](RemoteSignal signal) {
+        if (signal.is_tag) return on_arrived(signal.number, 0);
+        count_signal(signal.number);
         run_ready();
       }) {
   boot_.at(0_ps);
@@ -109,6 +113,39 @@ void Runner::on_arrived(std::uint32_t tag, std::uint64_t bytes) {
 
 void Runner::match(std::uint32_t tag) {
   while (const auto receive = mailbox_.take(tag)) finish(*receive);
+}
+
+// Whichever domain writes last, the latest write is known by then, and no GPU has run past it by
+// the links' latency.
+void Runner::begin(Id id, const workload::Notify& notify) {
+  const std::uint32_t first = notify.hosts[notify.ranks.front()];
+  Time written = now();
+  if (notify.writers > 1) {
+    const auto entry = run_.counts.try_emplace({first, notify.tag, notify.round}).first;
+    auto& [writers, latest] = entry->second;
+    written = latest = std::max(latest, written);
+    if (++writers < notify.writers) return finish(id);
+    run_.counts.erase(entry);
+  }
+  if (notify.ranks.size() == 1 && first == host_) {
+    on_arrived(notify.tag, 0);
+    return finish(id);
+  }
+  const Time arrives = written + run_.scenario.settings.server.link.latency;
+  for (const std::uint32_t rank : notify.ranks) {
+    run_.runners[notify.hosts[rank]]->remote_signals_.add_ranked(
+        arrives, std::uint64_t{1} << 32 | notify.tag, {true, notify.tag});
+  }
+  finish(id);
+}
+
+std::span<std::uint8_t> Runner::bytes(std::uint32_t host, workload::Extent extent) {
+  return run_.runners[host]->data_->bytes(extent);
+}
+
+void Runner::read_input(std::uint64_t address, std::uint64_t offset,
+                        std::span<std::uint8_t> bytes) {
+  data_->read_input(address, offset, bytes);
 }
 
 void Runner::begin(Id id, const workload::Load& load) {

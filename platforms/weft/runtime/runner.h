@@ -26,7 +26,7 @@ class Carrier {
 class HostData;
 
 /// A host's software: it carries out the operation graph.
-class Runner {
+class Runner final : private workload::CallMemory {
  public:
   using Id = workload::OperationId;
 
@@ -39,7 +39,7 @@ class Runner {
 
   /// From another host.
   void hear_signal(Time at, std::uint32_t trigger) {
-    remote_signals_.add_ranked(at, trigger, trigger);
+    remote_signals_.add_ranked(at, trigger, {false, trigger});
   }
 
   bool finished() const { return graph_.size() == 0; }
@@ -54,12 +54,23 @@ class Runner {
     std::multimap<std::uint32_t, Id> waiting;  // by the count of signals they need
   };
 
+  /// A trigger's signal, or a Notify's tag.
+  struct RemoteSignal {
+    bool is_tag = false;
+    std::uint32_t number = 0;
+  };
+
+  std::span<std::uint8_t> bytes(std::uint32_t host, workload::Extent extent) override;
+  void read_input(std::uint64_t address, std::uint64_t offset,
+                  std::span<std::uint8_t> bytes) override;
+
   Time now() const { return boot_.now(); }
   void boot();
   void run_ready();
   void finish(Id id);
   void begin(Id id, const workload::Write& write);
   void begin(Id id, const workload::Receive& receive);
+  void begin(Id id, const workload::Notify& notify);
   void begin(Id id, const workload::Load& load);
   void begin(Id id, const workload::Copy& copy);
   void begin(Id id, const workload::Delay& delay);
@@ -84,7 +95,7 @@ class Runner {
   Sequencer sequencer_;
   Timer boot_;
   EventQueue<Id> sleepers_;
-  EventQueue<std::uint32_t> remote_signals_;
+  EventQueue<RemoteSignal> remote_signals_;
   Mailbox mailbox_;
   boost::unordered_flat_map<std::uint32_t, Trigger> triggers_;
   std::map<Id, Failure> failures_;

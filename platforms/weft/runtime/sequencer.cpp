@@ -1,7 +1,5 @@
 #include "weft/runtime/sequencer.h"
 
-#include "weft/workload/collectives/methods.h"
-
 namespace weft::runtime {
 
 using workload::Join;
@@ -9,11 +7,13 @@ using workload::kNoOperation;
 
 Sequencer::Sequencer(RunState& run, std::uint32_t host, Calendar& calendar,
                      workload::OperationGraph& graph, HostMeter& meter,
-                     std::function<void(Id)> finish, std::function<void()> run_ready)
+                     workload::CallMemory* memory, std::function<void(Id)> finish,
+                     std::function<void()> run_ready)
     : run_(run),
       work_(run.scenario.workload),
       graph_(graph),
       meter_(meter),
+      memory_(memory),
       finish_(std::move(finish)),
       run_ready_(std::move(run_ready)),
       launches_(calendar, Phase::Software,
@@ -52,17 +52,27 @@ void Sequencer::start_next(const Join& join) {
   calls.first_join = std::min(calls.first_join, now);
   if (work_.collectives[join.collective].calls > 0) tickets_[id] = {join.collective, call, now};
   if (state.tree == Tree::Replaced && call >= calls.started_by_any) return end(join);
-  if (work_.launch_overhead == 0_ps) return expand(id);
+  state.joined = now;
+  // The CPU enqueues one call after another, without waiting for the GPU.
+  const workload::Collective& coll = work_.collectives[join.collective];
+  cpu_free_at_ = std::max(cpu_free_at_.value_or(now), coll.start) + coll.enqueue_time;
+  const Time launch = std::max(now, *cpu_free_at_) + work_.launch_overhead + coll.kernel_time;
+  if (launch == now) return expand(id);
   meter_.overhead.begin(now);
-  launches_.add(now + work_.launch_overhead, id);
+  launches_.add(launch, id);
 }
 
 void Sequencer::expand(Id id) {
   const Join join = std::get<Join>(graph_[id]);
-  const workload::Collective& job = work_.collectives[join.collective];
-  const bool is_first = states_[join.collective].started == 1;
-  graph_.expand(id, method_of(job).program(
-                        {job, join.rank, job.address + (is_first ? 0 : workload::kRepeatsBase)}));
+  const workload::Collective& asked = work_.collectives[join.collective];
+  const workload::Collective& coll = asked.stand_in ? *asked.stand_in : asked;
+  const State& state = states_[join.collective];
+  const bool is_first = state.started == 1;
+  const bool is_traced = is_first && coll.is_listed && run_.traces_paths;
+  graph_.expand(id, method_of(coll).program(
+                        {coll, join.rank, coll.address + (is_first ? 0 : workload::kRepeatsBase),
+                         state.joined, launches_.now(), is_first ? memory_ : nullptr,
+                         is_traced ? &run_.collectives[join.collective].path : nullptr}));
 }
 
 void Sequencer::end(const Join& join) {

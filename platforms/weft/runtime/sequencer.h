@@ -7,6 +7,7 @@
 #include "weft/core/event_queue.h"
 #include "weft/runtime/host_meter.h"
 #include "weft/runtime/run_state.h"
+#include "weft/workload/collectives/methods.h"
 
 namespace weft::runtime {
 
@@ -22,7 +23,8 @@ class Sequencer {
 
   /// `finish` ends an operation, and `run_ready` carries out those that are ready.
   Sequencer(RunState& run, std::uint32_t host, Calendar& calendar, workload::OperationGraph& graph,
-            HostMeter& meter, std::function<void(Id)> finish, std::function<void()> run_ready);
+            HostMeter& meter, workload::CallMemory* memory, std::function<void(Id)> finish,
+            std::function<void()> run_ready);
 
   /// Call this each time that a Join becomes ready.
   void step(Id id, const workload::Join& join);
@@ -39,6 +41,7 @@ class Sequencer {
   struct State {
     std::uint64_t started = 0;
     std::uint64_t finished = 0;
+    Time joined{0};
     Id running = workload::kNoOperation;
     bool has_ended = false;  // and is held
     std::vector<Id> waiting;
@@ -54,6 +57,8 @@ class Sequencer {
   const workload::Workload& work_;
   workload::OperationGraph& graph_;
   HostMeter& meter_;
+  workload::CallMemory* memory_;  // if calls carry data
+  std::optional<Time> cpu_free_at_;
   std::function<void(Id)> finish_;
   std::function<void()> run_ready_;
   boost::unordered_flat_map<std::uint32_t, State> states_;  // by collective

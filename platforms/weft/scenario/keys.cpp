@@ -77,7 +77,8 @@ Keys::Keys(const Document& source, Settings& settings, std::vector<std::string>&
     apply_given(key);
   }
   require("weft", "every scenario starts with 'weft: 1'");
-  for (std::size_t kind = 0; kind < std::size(kPresetKeys); ++kind) {
+  // The GPU's preset waits for the workload, which may have no use for it.
+  for (std::size_t kind = 0; kind < static_cast<std::size_t>(PresetKind::Gpu); ++kind) {
     if (const Preset* const chosen = chosen_preset(kind)) apply(*chosen);
   }
 }

@@ -89,6 +89,7 @@ void Settings::declare(Parameters& parameters) {
   aggregation.declare(parameters);
   engines.declare(parameters);
   workload.declare(parameters);
+  software.declare(parameters);
   faults.declare(parameters);
   bill.declare(parameters);
   declare_simulation(parameters, *this);

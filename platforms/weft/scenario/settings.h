@@ -10,6 +10,7 @@
 #include "weft/scenario/keys/ethernet_settings.h"
 #include "weft/scenario/keys/fault_settings.h"
 #include "weft/scenario/keys/host_settings.h"
+#include "weft/scenario/keys/library_settings.h"
 #include "weft/scenario/keys/server_settings.h"
 #include "weft/scenario/keys/topology_settings.h"
 #include "weft/scenario/keys/workload_settings.h"
@@ -49,6 +50,7 @@ struct Settings {
   AggregationSettings aggregation;
 
   WorkloadSettings workload;
+  LibrarySettings software;
   FaultSettings faults;
   BillSettings bill;
 

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 
+#include "weft/analysis/analysis.h"
 #include "weft/core/quantity.h"
 #include "weft/cycle/simulate.h"
+#include "weft/loose/estimate.h"
 #include "weft/loose/simulate.h"
 #include "weft/mpi/share.h"
+#include "weft/plan/workload/alone.h"
 #include "weft/simulation/simulation.h"
 
 namespace weft::simulation {
@@ -113,14 +116,36 @@ std::vector<std::optional<Time>> times_alone(plan::Scenario& scenario, mpi::Team
   return mpi::combine_each(team, std::move(times), std::ranges::max);
 }
 
+/// What each listed collective of a library would take by itself without one, if it uses the
+/// fabric.
+void add_bounds(const plan::Scenario& scenario, results::Results& results) {
+  constexpr std::size_t kMaxBounds = 16;
+  std::optional<plan::Scenario> alone;
+  for (std::size_t index = 0; index < std::min(results.collectives.size(), kMaxBounds); ++index) {
+    const workload::Collective& coll = scenario.workload.collectives[index];
+    if (!results.collectives[index].split || coll.layout.groups() == 1) continue;
+    if (!alone) alone = scenario;
+    plan::keep_only(*alone, plan::without_library(scenario, coll));
+    results.collectives[index].bound = loose::estimate(*alone);
+  }
+}
+
 }  // namespace
 
 results::Results simulate_with_progress(const plan::Scenario& scenario, runtime::RunOptions options,
                                         const std::string& label) {
   std::optional<ProgressLine> progress;
   if (options.team->is_root()) progress.emplace(options, label);
-  return scenario.is_loose() ? loose::simulate(scenario, options)
-                             : cycle::simulate(scenario, options);
+  results::Results results =
+      scenario.is_loose() ? loose::simulate(scenario, options) : cycle::simulate(scenario, options);
+  add_bounds(scenario, results);
+  return results;
+}
+
+results::Collective estimate(plan::Scenario scenario) {
+  results::Collective result = analysis::outline_of(scenario.workload.collectives.front());
+  result.time = loose::estimate(scenario);
+  return result;
 }
 
 results::Results run_scenario(plan::Scenario& scenario, runtime::RunOptions options,

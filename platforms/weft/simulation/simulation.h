@@ -13,6 +13,9 @@ namespace weft::simulation {
 results::Results simulate_with_progress(const plan::Scenario& scenario, runtime::RunOptions options,
                                         const std::string& label = {});
 
+/// A scenario's only collective in a moment: by loose timing, and from a few of its loops.
+results::Collective estimate(plan::Scenario scenario);
+
 /// Simulates as `weft run` does: each job alone if the scenario asks, and then the whole. `label`
 /// names the run in its lines of progress.
 results::Results run_scenario(plan::Scenario& scenario, runtime::RunOptions options,

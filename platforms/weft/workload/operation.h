@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "weft/core/units.h"
@@ -38,6 +39,16 @@ struct Receive {
   std::uint32_t host = 0;
   std::uint32_t tag = 0;
   std::uint64_t bytes = 0;
+};
+
+/// Adds to a counter that GPUs of this server poll. Once `writers` have done so in one round, each
+/// of `ranks` has what an empty write with this tag would give it. It takes no time on the links.
+struct Notify {
+  const std::uint32_t* hosts = nullptr;  ///< by rank
+  std::span<const std::uint32_t> ranks;
+  std::uint32_t tag = 0;
+  std::uint32_t writers = 1;
+  std::uint64_t round = 0;
 };
 
 /// Puts this rank's input, from `offset` on, into a collective's memory.
@@ -81,6 +92,7 @@ struct Sleep {
 struct Delay {
   Time duration{0};
   bool is_overhead = false;  ///< of software, and so not compute
+  bool is_metered = true;    ///< as either of those
 };
 
 struct Signal {
@@ -93,7 +105,7 @@ struct Await {
   std::uint32_t flow = 0;  ///< the flow that waits for it
 };
 
-using Operation =
-    std::variant<Write, Receive, Load, Copy, Combine, Aggregate, Join, Sleep, Delay, Signal, Await>;
+using Operation = std::variant<Write, Receive, Notify, Load, Copy, Combine, Aggregate, Join, Sleep,
+                               Delay, Signal, Await>;
 
 }  // namespace weft::workload

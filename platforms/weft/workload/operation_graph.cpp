@@ -23,6 +23,13 @@ OperationId OperationGraph::add(const Operation& operation,
   return id;
 }
 
+OperationId OperationGraph::add_detached(const Operation& operation, OperationId after) {
+  const OperationId parent = std::exchange(expanding_, kNoOperation);
+  const OperationId id = add(operation, {after});
+  expanding_ = parent;
+  return id;
+}
+
 void OperationGraph::watch(OperationId id, Program& program, std::uint64_t note) {
   nodes_[id].watcher = &program;
   nodes_[id].note = note;

@@ -30,6 +30,9 @@ class OperationGraph {
  public:
   /// The new operation waits for those in `after`, which are unfinished or kNoOperation.
   OperationId add(const Operation& operation, std::initializer_list<OperationId> after = {});
+
+  /// The same, but an expansion that adds it does not wait for it.
+  OperationId add_detached(const Operation& operation, OperationId after = kNoOperation);
   void watch(OperationId id, Program& program, std::uint64_t note);
 
   /// Adds an operation, and watches it.

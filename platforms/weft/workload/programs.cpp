@@ -14,7 +14,8 @@ void add_collectives(OperationGraph& graph, const Workload& workload,
     if (!coll.is_listed) continue;
     OperationId& last = last_of_job.try_emplace(coll.job, kNoOperation).first->second;
     const OperationId due = coll.start > 0_ps ? graph.add(Sleep{coll.start}) : kNoOperation;
-    last = graph.add(Join{member.group, member.rank}, {last, due});
+    for (std::uint64_t call = 0; call < coll.calls; ++call)
+      last = graph.add(Join{member.group, member.rank}, {last, call == 0 ? due : kNoOperation});
   }
 }
 

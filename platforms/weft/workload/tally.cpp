@@ -39,6 +39,7 @@ void Tally::add(std::uint64_t number, const Part& part, std::uint64_t count) {
   whole = {std::min(whole.start, part.span.start), std::max(whole.end, part.span.end)};
   if ((entry->second.second += count) < part.parts) return;
   times.add(whole.end - (part.follows ? std::max(whole.start, last_end) : whole.start));
+  first_end = std::min(first_end, whole.end);
   last_end = std::max(last_end, whole.end);
   tokens += part.tokens;
   open.erase(entry);
@@ -46,6 +47,7 @@ void Tally::add(std::uint64_t number, const Part& part, std::uint64_t count) {
 
 void Tally::absorb(const Tally& other) {
   times.absorb(other.times);
+  first_end = std::min(first_end, other.first_end);
   last_end = std::max(last_end, other.last_end);
   tokens += other.tokens;
   computing += other.computing;

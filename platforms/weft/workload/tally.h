@@ -55,6 +55,7 @@ struct Tally {
   void absorb(const Tally& other);
 
   Durations times;  ///< of its steps, requests, flows, bursts or calls
+  Time first_end = kNever;
   Time last_end{0};
   std::uint64_t tokens = 0;
 

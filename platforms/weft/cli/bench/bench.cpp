@@ -4,6 +4,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <boost/json/value_from.hpp>
 #include <boost/json/value_to.hpp>
 #include <optional>
 #include <set>
@@ -70,7 +71,7 @@ std::vector<std::string> sentences_of(const json::object& run, const char* field
 /// The results of each row, up to the first that does not complete.
 class BenchRuns {
  public:
-  explicit BenchRuns(const CommonOptions& options) : options_(options) {}
+  BenchRuns(const CommonOptions& options, bool is_quick) : options_(options), is_quick_(is_quick) {}
 
   bool are_complete() const { return status_ == "complete"; }
 
@@ -83,6 +84,10 @@ class BenchRuns {
 
   /// Returns the run's collectives, or nothing if one did not finish.
   std::optional<json::array> simulate(const plan::Scenario& scenario) {
+    if (is_quick_ && scenario.workload.collectives.size() == 1) {
+      collectives_.push_back(json::value_from(simulation::estimate(scenario)));
+      return json::array{collectives_.back()};
+    }
     const std::string text = simulation::in_child_process([&] {
       return serialize(results_json(
           scenario, simulation::simulate_with_progress(scenario, {.command = options_.command})));
@@ -104,6 +109,8 @@ class BenchRuns {
     return collectives;
   }
 
+  const json::array& collectives() const { return collectives_; }
+
   json::object results(const std::vector<std::string>& ignored) const {
     return {{"format", results::kFormat},
             {"status", status_},
@@ -114,6 +121,7 @@ class BenchRuns {
 
  private:
   const CommonOptions& options_;
+  bool is_quick_;
   std::set<std::string> warned_;
   std::string status_ = "complete";
   json::array collectives_;
@@ -163,7 +171,8 @@ void print_rows(const scenario::Document& document, const std::vector<std::uint6
   }
 }
 
-int bench_alone(BenchSetup setup, const NcclArguments& arguments, const CommonOptions& options) {
+int bench_alone(BenchSetup setup, const BenchOptions& bench, const CommonOptions& options) {
+  const NcclArguments& arguments = bench.arguments;
   const std::uint32_t ranks =
       complete_cluster(setup, arguments).workload.collectives.front().ranks();
   const std::vector<std::uint64_t> sizes =
@@ -178,7 +187,7 @@ int bench_alone(BenchSetup setup, const NcclArguments& arguments, const CommonOp
                          count_of(NcclArguments::kMaxRows, "row"));
   }
 
-  BenchRuns runs(options);
+  BenchRuns runs(options, bench.quick);
   std::string heading;
   for (scenario::Document& document : documents) {
     if (has_each_root) document.set("workload.root", std::to_string(ranks - 1), "-r");
@@ -202,7 +211,7 @@ int bench_alone(BenchSetup setup, const NcclArguments& arguments, const CommonOp
   }
   const auto is_wrong = [](const report::NcclRow& row) { return row.wrong > 0U; };
   if (runs.are_complete() || std::ranges::any_of(rows, is_wrong))
-    output.table(report::nccl_footer(rows));
+    output.table(report::nccl_footer(rows) + report::library_comments(runs.collectives()));
   return output.finish(runs.results(setup.ignored));
 }
 
@@ -237,7 +246,7 @@ int bench_against(BenchSetup setup, const BenchOptions& bench, const CommonOptio
   if (bench.arguments.has('N')) setup.ignored.emplace_back("-N: each size of the log has one row");
   const std::vector<readers::NcclSweep::Point> points = chosen_points(log, bench.arguments);
   const plan::Scenario largest = scenario_of(points.back());
-  BenchRuns runs(options);
+  BenchRuns runs(options, bench.quick);
   runs.warn(largest.warnings);
   const Output output(options);
   output.table(heading_of(largest, setup) + report::against_heading(log));
@@ -257,7 +266,7 @@ int bench_against(BenchSetup setup, const BenchOptions& bench, const CommonOptio
 
 int bench(const BenchOptions& bench, const CommonOptions& options) {
   BenchSetup setup = set_up_bench(bench, options);
-  return bench.against.empty() ? bench_alone(std::move(setup), bench.arguments, options)
+  return bench.against.empty() ? bench_alone(std::move(setup), bench, options)
                                : bench_against(std::move(setup), bench, options);
 }
 

@@ -32,6 +32,28 @@ bool uses_option(const workload::CollectiveKind* kind, char letter) {
   return letter == 'o' ? kind->reduces : letter == 'r' ? kind->has_root() : kind->has_data();
 }
 
+/// What nccl-tests does with a library. Without one there is a single call, and nothing to launch.
+void set_calls(BenchSetup& setup, const NcclArguments& arguments, workload::Library library) {
+  scenario::Document& document = setup.document;
+  if (library != workload::Library::Nccl) {
+    for (const char letter : {'n', 'z', 'G'}) {
+      if (arguments.has(letter))
+        setup.ignored.push_back(fmt::format("-{}: without NCCL, each size is one call", letter));
+    }
+    return;
+  }
+  const auto offer = [&](const char* key, std::uint32_t value, const char* option) {
+    if (document.find(key) == nullptr) document.set(key, std::to_string(value), option);
+  };
+  offer("workload.iterations", arguments.count('z') > 0U ? 1 : arguments.count('n').value_or(20),
+        "-n");
+  if (arguments.count('G') > 0U) {
+    document.set("workload.nccl.graph", "true", "-G");
+  } else if (arguments.count('g') > 1U && document.find("workload.nccl.graph") == nullptr) {
+    offer("workload.nccl.gpus_per_thread", arguments.count('g').value(), "-g");
+  }
+}
+
 }  // namespace
 
 BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options) {
@@ -46,6 +68,7 @@ BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options)
   pass_on("fabric", bench.fabric, "--fabric");
   pass_on("topology.hosts", bench.hosts, "--hosts");
   pass_on("workload.algorithm", bench.algorithm, "--algorithm");
+  if (bench.quick) pass_on("sim.detail", "loose", "--quick");
   if (const auto checks = arguments.count('c'))
     pass_on("sim.payload", *checks > 0 ? "true" : "false", "-c");
   for (const auto& [letter, field] : {std::pair{'d', "type"}, {'o', "op"}, {'r', "root"}}) {
@@ -102,6 +125,7 @@ plan::Scenario complete_cluster(BenchSetup& setup, const NcclArguments& argument
                      fmt::format("ranks {} and {} are of one process, but in different servers",
                                  rank - 1, rank));
   }
+  set_calls(setup, arguments, empty.workload.collectives.front().library);
   return empty;
 }
 

@@ -17,11 +17,8 @@
 namespace weft::cli {
 namespace {
 
-constexpr std::string_view kOneCall =
-    "each size is one call on an idle fabric, timed until its last rank finishes";
-constexpr std::string_view kNoCuda =
-    "Weft does not model how CUDA launches kernels and holds buffers; workload.launch_overhead is "
-    "the time of that";
+constexpr std::string_view kSteady = "every call takes the same time, until its last rank finishes";
+constexpr std::string_view kNoCuda = "Weft does not model how CUDA sets up streams and buffers";
 constexpr std::string_view kNoClock = "the wall clock and the GPU's memory are not simulated";
 
 constexpr NcclOption kNcclOptions[] = {
@@ -41,16 +38,16 @@ constexpr NcclOption kNcclOptions[] = {
     {"-C,--report_cputime", "N", "Only 0"},
     {"-D,--device_implementation", "N", "Only 0"},
     {"-J,--output_file", "FILE", "Refused; see --json and --out"},
-    {"-a,--average", "N", "Only 1 or 3, with no effect", kOneCall},
-    {"-n,--iters", "N", "No effect", kOneCall},
-    {"-w,--warmup_iters", "N", "No effect", kOneCall},
-    {"-z,--blocking", "N", "No effect", kOneCall},
-    {"-I,--per_iter_timing", "N", "No effect", kOneCall},
-    {"-K,--per_iter_skip", "N", "No effect", kOneCall},
+    {"-a,--average", "N", "Only 1 or 3, with no effect", kSteady},
+    {"-n,--iters", "N", "Calls back to back, whose mean time is printed (default 20)"},
+    {"-w,--warmup_iters", "N", "No effect", kSteady},
+    {"-z,--blocking", "N", "If not 0, wait for each call before the next is enqueued"},
+    {"-I,--per_iter_timing", "N", "No effect", kSteady},
+    {"-K,--per_iter_skip", "N", "No effect", kSteady},
     {"-p,--parallel_init", "N", "No effect", kNoCuda},
     {"-y,--stream_null", "N", "No effect", kNoCuda},
-    {"-G,--cudagraph", "N", "No effect", kNoCuda},
-    {"-R,--local_register", "N", "No effect", kNoCuda},
+    {"-G,--cudagraph", "N", "If not 0, replay the calls from a CUDA graph"},
+    {"-R,--local_register", "N", "Only 0"},
     {"-x,--cta_policy", "N", "No effect", kNoCuda},
     {"-V,--device_cta_count", "N", "No effect", kNoCuda},
     {"-u,--unalign", "N", "No effect", kNoCuda},
@@ -133,6 +130,9 @@ std::vector<std::string> NcclArguments::check() const {
   if (has('J')) refuse_option('J', "Weft writes its own JSON; use --json or --out");
   if (count('C') > 0U) refuse_option('C', "Weft has no time of the CPU's to report; use -C 0");
   if (count('D') > 0U) refuse_option('D', "Weft has none of these kernels; see --algorithm");
+  if (count('R') > 0U)
+    refuse_option('R', "NCCL has other kernels for registered buffers, which Weft lacks");
+  if (count('n') == 0U) refuse_option('n', "there must be a call to time");
   if (count('N') == 0U) refuse_option('N', "0 would print the same rows for ever");
   if (count('m').value_or(1) != 1) {
     refuse_option('m',

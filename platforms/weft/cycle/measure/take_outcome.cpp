@@ -137,6 +137,7 @@ void gather_tallies(mpi::Team& team, runtime::RunState& run) {
     for (std::size_t index = 0; index < run.collectives.size(); ++index) {
       runtime::RunState::Calls& calls = run.collectives[index];
       calls.tally.absorb(collectives[process][index].tally);
+      calls.path.absorb(collectives[process][index].path);
       calls.first_join = std::min(calls.first_join, collectives[process][index].first_join);
     }
     for (std::size_t index = 0; index < run.jobs.size(); ++index)

@@ -30,6 +30,13 @@ void check_traffic(Resolver& resolver) {
   for_each_traffic(scenario.workload, [&](const workload::Traffic& traffic) {
     const bool is_local = scenario.share_server(traffic.from, traffic.to);
     (is_local ? uses_servers : uses_fabric) = true;
+    for (const std::uint32_t host : {traffic.from, traffic.to}) {
+      if (is_local || scenario.lacks_nic.empty() || !scenario.lacks_nic[host]) continue;
+      throw InputError(place_of(resolver, traffic),
+                       "host {} has no NIC (server.nics), and only a library's collectives send "
+                       "through another GPU's",
+                       host);
+    }
     if (is_local || !scenario.rails(traffic.from, traffic.to).empty()) return;
     throw InputError(place_of(resolver, traffic),
                      fmt::format("no path leads from host {} ({}) to host {} ({})", traffic.from,
@@ -37,6 +44,11 @@ void check_traffic(Resolver& resolver) {
                                  scenario.graph.hosts[traffic.to].name));
   });
   if (scenario.runs_programs) return;
+  for (const workload::Collective& coll : scenario.workload.collectives) {
+    if (!scenario.lacks_nic.empty() && !coll.offloads.empty() &&
+        coll.library == workload::Library::None)
+      resolver.fail("server.nics", "without a library, SHARP needs a NIC for every GPU");
+  }
   if (uses_servers && !uses_fabric)
     resolver.warn("workload.kind", "no traffic leaves a server, so the fabric is idle");
   const bool has_listed = !scenario.workload.collectives.empty() && scenario.workload.jobs.empty();

@@ -17,7 +17,8 @@ void plan_pcie(scenario::Keys& keys, Scenario& scenario) {
   if (!std::has_single_bit(pcie.payload)) keys.fail("pcie.payload", "must be a power of two");
   if (!std::has_single_bit(pcie.read_request))
     keys.fail("pcie.read_request", "must be a power of two");
-  keys.derive("host.memory_latency", host.memory_latency, 90_ns);
+  keys.derive("host.memory_latency", host.memory_latency,
+              scenario::HostSettings::kUsualMemoryLatency);
   keys.derive("pcie.write_buffer", pcie.write_buffer,
               std::min(2 * pcie.rate().bytes_in(host.read_time(4_KiB)), 1_GiB));
   if (pcie.write_buffer < pcie.payload)

@@ -12,6 +12,9 @@ void resolve_topology(Resolver& resolver);
 void resolve_links(Resolver& resolver);
 void resolve_servers(Resolver& resolver);
 
+/// Once the workload is known. With `has_gpu`, it applies the preset of gpu.chip.
+void resolve_scale_up_links(Resolver& resolver, bool has_gpu);
+
 /// Builds the graph of a generated kind, and returns its description. Throws ShapeError.
 std::string generate_topology(Resolver& resolver);
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "weft/core/error.h"
 #include "weft/plan/workload/aggregation_manager.h"
 #include "weft/plan/workload/engine_sites.h"
+#include "weft/plan/workload/nccl_planner.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/slicing.h"
 
@@ -58,17 +60,9 @@ std::string obstacle(const Scenario& scenario, const Collective& coll) {
                      has_servers(scenario) ? "servers" : "leaves");
 }
 
-void arrange(const Resolver& resolver, Collective& coll) {
-  if (coll.algorithm->is_in_network) {
-    coll.channels = static_cast<std::uint32_t>(coll.offloads.front().trees.size());
-  } else if (!coll.custom) {
-    coll.channels = resolver.given("workload.channels") ? resolver.settings.workload.channels
-                    : coll.algorithm->has_channel_per_gpu && coll.layout.groups() > 1
-                        ? std::min(coll.layout.shortest(), 256U)
-                        : 1;
-    if (coll.algorithm->is_double_tree) coll.channels *= 2;
-  }
-  order_ranks(coll);
+std::optional<std::uint32_t> given_channels(const Resolver& resolver) {
+  return resolver.given("workload.channels") ? std::optional(resolver.settings.workload.channels)
+                                             : std::nullopt;
 }
 
 /// Servers with several GPUs reduce among themselves first, and then each rail has a tree.
@@ -97,9 +91,10 @@ workload::ReductionOrder reduction_order_of(const topology::AggregationTree& tre
 }
 
 /// Gives the collective its aggregation trees, or returns the reason why it cannot have them.
-std::string offload(const Scenario& scenario, AggregationManager& manager, Collective& coll) {
+std::string offload(const Scenario& scenario, AggregationManager& manager,
+                    std::vector<Collective> requests, Collective& coll) {
   std::vector<workload::Offload> offloads;
-  for (Collective& request : requests_of(scenario, coll)) {
+  for (Collective& request : requests) {
     if (std::string refusal = manager.offload(request); !refusal.empty()) return refusal;
     workload::Offload& trees = offloads.emplace_back(std::move(request.offloads.front()));
     if (!scenario.settings.nic.carries_payload) continue;
@@ -120,18 +115,27 @@ std::string offload(const Scenario& scenario, AggregationManager& manager, Colle
 void exclude_unused_algorithm_keys(Resolver& resolver, bool wanted_trees) {
   const std::vector<Collective>& colls = resolver.scenario.workload.collectives;
   const auto any = [&](auto test) { return std::ranges::any_of(colls, test); };
-  if (!any([](const Collective& coll) { return !coll.algorithm->is_in_network && !coll.custom; }))
+  if (!any([](const Collective& coll) {
+        return coll.library == workload::Library::Nccl ||
+               (!coll.algorithm->is_in_network && !coll.custom);
+      }))
     resolver.exclude({"workload.channels"}, "workload.algorithm", "for this algorithm");
+  if (!any([](const Collective& coll) { return coll.library == workload::Library::None; }))
+    resolver.exclude({"workload.chunk", "workload.chunks_in_flight"}, "workload.library",
+                     "under a library, which picks its own");
   if (!any([](const Collective& coll) { return coll.offloads.size() != 1; })) {
     resolver.exclude({"workload.chunk", "workload.chunks_in_flight"}, "workload.algorithm",
                      "for this algorithm");
   }
-  if (!any([](const Collective& coll) { return pattern_of(coll) != nullptr; }))
+  if (!any([](const Collective& coll) {
+        return coll.library != workload::Library::None || pattern_of(coll) != nullptr;
+      }))
     resolver.exclude({"workload.ring_order"}, "workload.algorithm", "for this algorithm");
   if (!wanted_trees) return resolver.set_aside("reduction.", "the hosts do all the reducing");
   if (!resolver.scenario.trees.empty()) resolve_engines(resolver);
   const auto uses_engine = [](const Collective& coll) {
-    return !coll.offloads.empty() && coll.kind->reduces;
+    return !coll.offloads.empty() &&
+           (coll.kind->reduces || coll.library == workload::Library::Nccl);
   };
   if (resolver.settings.engines.engine != "model" && !any(uses_engine) &&
       !resolver.settings.aggregation.preset.empty()) {
@@ -144,38 +148,109 @@ void exclude_unused_algorithm_keys(Resolver& resolver, bool wanted_trees) {
   }
 }
 
+/// Settles each collective's algorithm, before and after the aggregation manager has had its say.
+class Algorithms {
+ public:
+  explicit Algorithms(Resolver& resolver) : resolver_(resolver), scenario_(resolver.scenario) {}
+
+  /// Returns what the collective wants of the manager.
+  std::vector<Collective> prepare(std::size_t index) {
+    Collective& coll = scenario_.workload.collectives[index];
+    // Ring was once the key's default, so it too stands for whatever this kind runs by default.
+    if (!runs_nccl(coll) &&
+        (coll.algorithm == workload::kAuto || coll.algorithm == workload::kRing))
+      coll.algorithm = coll.kind->default_algorithm();
+    coll.layout = lay_out(scenario_, coll);
+    const std::string reason = runs_nccl(coll) ? nccl().obstacle(coll) : obstacle(scenario_, coll);
+    // A job's algorithm is for those of its collectives that have it, and SHARP may always be lost.
+    const bool must_run = runs_nccl(coll) && !coll.algorithm->is_in_network && coll.is_listed;
+    if (must_run && !reason.empty())
+      throw ConfigError(fmt::format("{} cannot run: {}", coll.algorithm->name, reason));
+    fall_back(index, reason);
+    return requests(coll);
+  }
+
+  void finish(std::size_t index, AggregationManager& manager) {
+    Collective& coll = scenario_.workload.collectives[index];
+    std::vector<Collective> wanted = requests(coll);
+    const std::string refusal =
+        wanted.empty() ? "" : offload(scenario_, manager, std::move(wanted), coll);
+    fall_back(index, refusal);
+    if (!runs_nccl(coll)) return arrange(coll, given_channels(resolver_));
+    nccl().lower(coll, nccl().choose(coll, !coll.offloads.empty()));
+    announce(index);
+  }
+
+ private:
+  static bool runs_nccl(const Collective& coll) { return coll.library == workload::Library::Nccl; }
+  NcclPlanner& nccl() { return nccl_ ? *nccl_ : nccl_.emplace(scenario_); }
+
+  std::vector<Collective> requests(const Collective& coll) {
+    if (runs_nccl(coll))
+      return nccl().requests(coll, nccl().choose(coll, !fallen_.contains(&coll)));
+    return coll.algorithm->is_in_network ? requests_of(scenario_, coll) : std::vector<Collective>();
+  }
+
+  void fall_back(std::size_t index, const std::string& reason) {
+    if (reason.empty()) return;
+    Collective& coll = scenario_.workload.collectives[index];
+    const Algorithm* const asked =
+        coll.algorithm == workload::kAuto ? workload::kSharp : coll.algorithm;
+    fallen_[&coll] = {asked, reason};
+    coll.algorithm = runs_nccl(coll) ? workload::kAuto : coll.kind->default_algorithm();
+    coll.layout = lay_out(scenario_, coll);
+    if (!runs_nccl(coll)) announce(index);
+  }
+
+  void announce(std::size_t index) {
+    const Collective& coll = scenario_.workload.collectives[index];
+    const auto fallen = fallen_.find(&coll);
+    if (fallen == fallen_.end()) return;
+    const auto& [asked, reason] = fallen->second;
+    const std::string text =
+        message_at(resolver_.collective_places[index], "the {} is falling back from {} to {}: {}",
+                   coll.kind->name, asked->name, coll.algorithm->name, reason);
+    if (warned_.insert(text).second || coll.is_listed) scenario_.warnings.push_back(text);
+  }
+
+  Resolver& resolver_;
+  Scenario& scenario_;
+  std::optional<NcclPlanner> nccl_;
+  std::map<const Collective*, std::pair<const Algorithm*, std::string>>
+      fallen_;  // from what, and why
+  std::set<std::string> warned_;
+};
+
 }  // namespace
 
+void arrange(Collective& coll, std::optional<std::uint32_t> channels) {
+  if (coll.algorithm->is_in_network) {
+    coll.channels = static_cast<std::uint32_t>(coll.offloads.front().trees.size());
+  } else if (!coll.custom) {
+    const bool is_wide = coll.algorithm->has_channel_per_gpu && coll.layout.groups() > 1;
+    coll.channels = channels.value_or(is_wide ? std::min(coll.layout.shortest(), 256U) : 1);
+    if (coll.algorithm->is_double_tree) coll.channels *= 2;
+  }
+  order_ranks(coll);
+}
+
 void resolve_algorithms(Resolver& resolver) {
-  Scenario& scenario = resolver.scenario;
-  std::vector<Collective>& colls = scenario.workload.collectives;
-  std::set<std::string> warned;
-  const auto fall_back = [&](std::size_t index, const std::string& reason) {
-    if (reason.empty()) return;
-    Collective& coll = colls[index];
-    const Algorithm* const asked = std::exchange(coll.algorithm, coll.kind->default_algorithm());
-    coll.layout = lay_out(scenario, coll);
-    const std::string text =
-        message_at(resolver.collective_places[index], "the {} is falling back from {} to {}: {}",
-                   coll.kind->name, asked->name, coll.algorithm->name, reason);
-    if (warned.insert(text).second || coll.is_listed) scenario.warnings.push_back(text);
+  Algorithms algorithms(resolver);
+  const auto for_each_collective = [&](auto step) {
+    for (std::size_t index = 0; index < resolver.scenario.workload.collectives.size(); ++index) {
+      try {
+        step(index);
+      } catch (const ConfigError& error) {
+        throw InputError(resolver.collective_places[index], error.what());
+      }
+    }
   };
   std::vector<Collective> requests;
-  for (std::size_t index = 0; index < colls.size(); ++index) {
-    Collective& coll = colls[index];
-    // Ring is the key's default, so it stands for whatever this kind runs by default.
-    if (coll.algorithm == workload::kRing) coll.algorithm = coll.kind->default_algorithm();
-    coll.layout = lay_out(scenario, coll);
-    fall_back(index, obstacle(scenario, coll));
-    if (!coll.algorithm->is_in_network) continue;
-    for (Collective& request : requests_of(scenario, coll)) requests.push_back(std::move(request));
-  }
-  AggregationManager manager(scenario, requests);
-  for (std::size_t index = 0; index < colls.size(); ++index) {
-    Collective& coll = colls[index];
-    if (coll.algorithm->is_in_network) fall_back(index, offload(scenario, manager, coll));
-    arrange(resolver, coll);
-  }
+  for_each_collective([&](std::size_t index) {
+    std::ranges::move(algorithms.prepare(index), std::back_inserter(requests));
+  });
+  AggregationManager manager(resolver.scenario, requests);
+  for_each_collective([&](std::size_t index) { algorithms.finish(index, manager); });
   exclude_unused_algorithm_keys(resolver, !requests.empty());
 }
 
@@ -185,8 +260,15 @@ Collective fallback_for(const Resolver& resolver, const Collective& coll) {
       coll.job};
   fallback.calls = 0;
   fallback.is_listed = false;
+  fallback.library = coll.library;
   fallback.layout = lay_out(resolver.scenario, fallback);
-  arrange(resolver, fallback);
+  if (coll.library != workload::Library::Nccl) {
+    arrange(fallback, given_channels(resolver));
+    return fallback;
+  }
+  NcclPlanner nccl(resolver.scenario);
+  fallback.algorithm = workload::kAuto;
+  nccl.lower(fallback, nccl.choose(fallback, false));
   return fallback;
 }
 

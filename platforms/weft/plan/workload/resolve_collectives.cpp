@@ -74,12 +74,16 @@ void read_single_collective(JobFields& fields) {
   use_collective_fields(fields);
   fields.use({"hosts", "algorithm"});
   const Places place = [&](std::string_view field) { return fields.where(field); };
-  add_collective(
-      resolver,
-      checked_collective(resolver, settings,
-                         checked_hosts(settings.hosts, resolver.scenario.hosts(), place("hosts")),
-                         place),
-      place("algorithm"));
+  Collective coll = checked_collective(
+      resolver, settings, checked_hosts(settings.hosts, resolver.scenario.hosts(), place("hosts")),
+      place);
+  // Three calls show the period. Long calls in which every rank waits for all others hardly
+  // overlap, so there one does.
+  coll.iterations = resolver.settings.workload.iterations;
+  const bool overlaps = coll.bytes <= 4_MiB || coll.kind->has_root() ||
+                        coll.kind->output == workload::Data::FromPrevious;
+  coll.calls = std::min(coll.iterations, overlaps ? 3U : 1U);
+  add_collective(resolver, std::move(coll), place("algorithm"));
 }
 
 void read_collective_list(Resolver& resolver) {

@@ -44,6 +44,8 @@ void exclude_idle_keys(Resolver& resolver, std::string_view decider) {
   const auto has_messages = [](const workload::Job& job) { return job.activity->tags() > 0; };
   unless(!work.collectives.empty() || std::ranges::any_of(work.jobs, has_messages),
          {"workload.message_overhead"});
+  unless(resolver.settings.workload.job.kind() == scenario::WorkloadKind::Collective,
+         {"workload.iterations"});
   unless(resolver.places_jobs, {"workload.placement"});
   unless(work.jobs.size() > 1, {"workload.alone"});
 }
@@ -97,8 +99,8 @@ void make_room_for_programs(Resolver& resolver) {
   if (resolver.scenario.transport().runs_on_cores)
     resolver.fail("fabric", fmt::format("verbs programs need RDMA, which {} does not have",
                                         resolver.settings.nic.transport));
-  for (const char* prefix :
-       {"workload.", "reduction.", "sim.measure_", "sim.control_latency", "sim.payload"})
+  for (const char* prefix : {"workload.", "gpu.", "cpu.", "reduction.", "sim.measure_",
+                             "sim.control_latency", "sim.payload"})
     resolver.set_aside(prefix, "programs run in place of a workload");
   resolver.settings.sim.measure_until = 0_ps;
   resolver.settings.nic.carries_payload = true;
@@ -174,6 +176,7 @@ void resolve_workload(Resolver& resolver) {
   read_workload(fields);
   fields.finish();
   exclude_idle_keys(resolver, decider);
+  resolve_libraries(resolver);
 
   const workload::Workload& work = resolver.scenario.workload;
   if (work.collectives.empty())

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "weft/plan/workload/alone.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/methods.h"
 #include "weft/workload/collectives/slicing.h"
@@ -37,8 +38,8 @@ std::uint64_t default_chunk(const Collective& coll, std::uint64_t mtu) {
   return std::max(ceil_div(wanted, mtu) * mtu / element, std::uint64_t{1}) * element;
 }
 
-std::uint64_t default_in_flight(const Scenario& scenario, const Scale& scale,
-                                const Collective& coll) {
+std::uint64_t default_in_flight(const Scenario& scenario, const Collective& coll) {
+  const Scale& scale = scenario.scale;
   const std::uint64_t ports = scenario.graph.hosts[coll.hosts.front()].ports.size();
   const std::uint64_t in_four_trips =
       ports * scale.fastest.bytes_in(4 * scale.round_trip) / coll.chunk_bytes;
@@ -49,11 +50,12 @@ std::uint64_t default_in_flight(const Scenario& scenario, const Scale& scale,
   return std::clamp<std::uint64_t>(chunks, 32, 1U << 20);
 }
 
-void size_chunks(Resolver& resolver, const Scale& scale) {
+void size_chunks(Resolver& resolver) {
   scenario::WorkloadSettings& wanted = resolver.settings.workload;
   std::vector<Collective>& colls = resolver.scenario.workload.collectives;
   for (Collective& coll : colls) {
     coll.message_overhead = wanted.message_overhead;
+    if (coll.library != workload::Library::None) continue;
     coll.chunk_bytes = resolver.given("workload.chunk")
                            ? wanted.chunk
                            : default_chunk(coll, resolver.settings.nic.mtu);
@@ -62,9 +64,9 @@ void size_chunks(Resolver& resolver, const Scale& scale) {
     coll.chunks_in_flight =
         resolver.given("workload.chunks_in_flight")
             ? wanted.chunks_in_flight
-            : static_cast<std::uint32_t>(default_in_flight(resolver.scenario, scale, coll));
+            : static_cast<std::uint32_t>(default_in_flight(resolver.scenario, coll));
   }
-  if (colls.size() == 1) {
+  if (colls.size() == 1 && colls.front().library == workload::Library::None) {
     const Collective& coll = colls.front();
     resolver.derive("workload.chunk", wanted.chunk, coll.chunk_bytes);
     resolver.derive("workload.chunks_in_flight", wanted.chunks_in_flight, coll.chunks_in_flight);
@@ -74,37 +76,6 @@ void size_chunks(Resolver& resolver, const Scale& scale) {
   // Each collective derives its own.
   for (const char* key : {"workload.chunk", "workload.chunks_in_flight", "workload.channels"}) {
     if (!resolver.given(key)) resolver.omit(key);
-  }
-}
-
-/// Gives out memory, tags and queue pairs.
-void allocate(Scenario& scenario) {
-  constexpr std::uint64_t kStreams = 1U << 17;
-  workload::Workload& work = scenario.workload;
-  std::vector<std::uint64_t> next_tag(scenario.hosts());
-  const auto take_tags = [&](const std::vector<std::uint32_t>& hosts, std::uint64_t count) {
-    std::uint64_t first = 0;
-    for (const std::uint32_t host : hosts) first = std::max(first, next_tag[host]);
-    for (const std::uint32_t host : hosts) next_tag[host] = first + count;
-    return static_cast<std::uint32_t>(first);
-  };
-  std::uint64_t max_channels = 1;
-  for (const Collective& coll : work.collectives)
-    max_channels = std::max<std::uint64_t>(max_channels, coll.channels);
-  for (std::size_t index = 0; index < work.jobs.size(); ++index) {
-    workload::Job& job = work.jobs[index];
-    job.first_tag = take_tags(job.hosts, job.activity->tags());
-    job.stream = static_cast<std::uint32_t>(index * max_channels % kStreams);
-    job.message_overhead = scenario.settings.workload.message_overhead;
-  }
-  std::uint64_t address = workload::kBuffersBase;
-  for (Collective& coll : work.collectives) {
-    const workload::Method& method = method_of(coll);
-    coll.address = std::exchange(address, address + ceil_div(method.footprint(coll), 8) * 8);
-    if (address > workload::kRepeatsBase)
-      throw ConfigError("the collectives take more than 2^59 bytes of addresses");
-    coll.first_tag = take_tags(coll.hosts, method.tags(coll));
-    coll.first_stream = static_cast<std::uint32_t>(coll.job * max_channels % kStreams);
   }
 }
 
@@ -124,10 +95,75 @@ void size_control_latency(Resolver& resolver) {
 
 }  // namespace
 
-void size_workload(Resolver& resolver, const Scale& scale) {
+void allocate(Scenario& scenario) {
+  constexpr std::uint64_t kStreams = 1U << 17;
+  workload::Workload& work = scenario.workload;
+  std::vector<std::uint64_t> next_tag(scenario.hosts());
+  const auto take_tags = [&](const std::vector<std::uint32_t>& hosts, std::uint64_t count) {
+    std::uint64_t first = 0;
+    for (const std::uint32_t host : hosts) first = std::max(first, next_tag[host]);
+    for (const std::uint32_t host : hosts) next_tag[host] = first + count;
+    return static_cast<std::uint32_t>(first);
+  };
+  std::uint64_t max_channels = 1;
+  for (const Collective& coll : work.collectives)
+    max_channels = std::max<std::uint64_t>(max_channels, method_of(coll).streams(coll));
+  for (std::size_t index = 0; index < work.jobs.size(); ++index) {
+    workload::Job& job = work.jobs[index];
+    job.first_tag = take_tags(job.hosts, job.activity->tags());
+    job.stream = static_cast<std::uint32_t>(index * max_channels % kStreams);
+    job.message_overhead = scenario.settings.workload.message_overhead;
+  }
+  std::uint64_t address = workload::kBuffersBase;
+  for (Collective& asked : work.collectives) {
+    Collective& coll = asked.stand_in ? *asked.stand_in : asked;
+    const workload::Method& method = method_of(coll);
+    coll.address = std::exchange(address, address + ceil_div(method.footprint(coll), 8) * 8);
+    if (address > workload::kRepeatsBase)
+      throw ConfigError("the collectives take more than 2^59 bytes of addresses");
+    coll.first_tag = take_tags(coll.hosts, method.tags(coll));
+    coll.first_stream = static_cast<std::uint32_t>(coll.job * max_channels % kStreams);
+  }
+}
+
+Collective without_library(const Scenario& scenario, const Collective& coll) {
+  Collective bare = coll;
+  const workload::Layout& layout = coll.layout;
+  const bool has_own_trees = coll.offloads.size() * layout.groups() == coll.ranks() &&
+                             (coll.offloads.size() == 1 || coll.offloads.front().streams);
+  const bool is_tree = !coll.offloads.empty() || coll.algorithm->name.ends_with("tree");
+  bare.algorithm = has_own_trees ? workload::kSharp
+                   : is_tree     ? workload::kTree
+                                 : coll.kind->default_algorithm();
+  if (!has_own_trees) bare.offloads.clear();
+  bare.library = workload::Library::None;
+  bare.custom.reset();
+  bare.fallback.reset();
+  bare.enqueue_time = bare.kernel_time = bare.message_overhead = 0_ps;
+  const auto first = std::span(layout.ranks).first(layout.length(0));
+  const auto nics = std::ranges::count_if(
+      first, [&](std::uint32_t rank) { return scenario.has_nic(coll.hosts[rank]); });
+  arrange(bare, scenario.lacks_nic.empty() ? std::nullopt
+                                           : std::optional(static_cast<std::uint32_t>(nics)));
+  bare.chunk_bytes = default_chunk(bare, scenario.settings.nic.mtu);
+  bare.chunks_in_flight = static_cast<std::uint32_t>(default_in_flight(scenario, bare));
+  return bare;
+}
+
+void keep_only(Scenario& scenario, Collective coll) {
+  coll.start = 0_ps;
+  coll.is_listed = true;
+  coll.calls = 1;
+  coll.iterations = 1;
+  coll.fallback.reset();
+  scenario.workload = {.collectives = {std::move(coll)}};
+  allocate(scenario);
+}
+
+void size_workload(Resolver& resolver) {
   resolver.scenario.workload.launch_overhead = resolver.settings.workload.launch_overhead;
   add_fallbacks(resolver);
-  size_chunks(resolver, scale);
+  size_chunks(resolver);
   allocate(resolver.scenario);
   size_control_latency(resolver);
 }

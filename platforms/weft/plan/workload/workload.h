@@ -7,14 +7,20 @@ namespace weft::plan {
 /// The flows, collectives and jobs, with their hosts and trees.
 void resolve_workload(Resolver& resolver);
 
+/// Gives each collective its library, and settles the keys of libraries and GPUs.
+void resolve_libraries(Resolver& resolver);
+
 /// Decides how each of the workload's collectives runs: its algorithm, trees, layout and channels.
 /// If the requested algorithm cannot run, it warns and falls back.
 void resolve_algorithms(Resolver& resolver);
+
+/// Gives a collective with no library its channels, by default or as many as asked for.
+void arrange(workload::Collective& coll, std::optional<std::uint32_t> channels);
 
 /// What stands in for a collective once one of its trees is lost.
 workload::Collective fallback_for(const Resolver& resolver, const workload::Collective& coll);
 
 /// The collectives' chunks, and how many of those are in flight.
-void size_workload(Resolver& resolver, const Scale& scale);
+void size_workload(Resolver& resolver);
 
 }  // namespace weft::plan

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <boost/json/value.hpp>
+#include <cmath>
+
+#include "weft/core/quantity.h"
+#include "weft/report/text/summary.h"
 #include "weft/report/text/table.h"
 #include "weft/workload/readers/nccl/nccl_names.h"
 
@@ -17,7 +22,39 @@ std::string fitted(double value, std::size_t width) {
   return fmt::format("{:{}.{}e}", value, width, width >= 7 ? 1 : 0);
 }
 
+std::string size_at(const boost::json::value& item) {
+  return readable_size(item.at("bytes").to_number<std::uint64_t>());
+}
+
+std::string split_comment(const boost::json::value& item) {
+  if (item.at("split_ns").is_null()) return {};
+  const auto time = [](const boost::json::value& ns) {
+    return Time(std::llround(1e3 * ns.to_number<double>()));
+  };
+  const auto part = [&](const char* name) { return time(item.at("split_ns").at(name)); };
+  const boost::json::value& bound = item.at("fabric_bound_ns");
+  return nccl_comment(
+      size_at(item).c_str(),
+      split_sentence(time(item.at("time_ns")),
+                     {part("launch"), part("gpu"), part("proxy"), part("nvlink"), part("fabric")},
+                     bound.is_null() ? std::nullopt : std::optional(time(bound))));
+}
+
 }  // namespace
+
+std::string library_comments(const boost::json::array& collectives) {
+  if (collectives.empty() || !collectives.front().as_object().contains("variant")) return {};
+  std::string picks;
+  std::string last;
+  for (const boost::json::value& item : collectives) {
+    const std::string pick = fmt::format("{} with {}", item.at("variant").as_string().c_str(),
+                                         item.at("protocol").as_string().c_str());
+    if (pick != std::exchange(last, pick))
+      picks += fmt::format("{}{} from {}", picks.empty() ? "" : "; ", pick, size_at(item));
+  }
+  return nccl_comment("Picked", picks) + split_comment(collectives.front()) +
+         (collectives.size() > 1 ? split_comment(collectives.back()) : "") + "#\n";
+}
 
 std::string nccl_comment(const char* label, const std::string& sentence) {
   Table table;

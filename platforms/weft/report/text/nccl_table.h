@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/json/array.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,6 +28,10 @@ std::string nccl_comment(const char* label, const std::string& sentence);
 
 std::string nccl_heading();
 std::string nccl_row(const NcclRow& row);
+/// What the library picked for the sizes of a sweep, and where the time of the first and the last
+/// went. Takes the collectives of the results.
+std::string library_comments(const boost::json::array& collectives);
+
 std::string nccl_footer(std::span<const NcclRow> rows);
 
 }  // namespace weft::report

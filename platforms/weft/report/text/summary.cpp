@@ -258,9 +258,9 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
 
 std::string bench_heading(const Scenario& largest) {
   Table table = heading(largest);
-  table.add({"Note",
-             "the workload above is the last row's; copying inside a GPU takes no time, "
-             "so in place and out of place are the same"});
+  table.add(
+      {"Note",
+       "the workload above is the last row's; in place and out of place are taken to be the same"});
   return table.comment();
 }
 

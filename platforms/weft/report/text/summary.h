@@ -27,6 +27,9 @@ void add_why(Table& table, const results::Why& why);
 void add_latency(Table& table, const std::vector<results::Hop>& hops);
 
 /// What each of several jobs is, and where it runs.
+/// Where a collective's time went, and what a faster network could gain.
+std::string split_sentence(Time time, const workload::TimeSplit& split, std::optional<Time> bound);
+
 void add_job_list(Table& table, const plan::Scenario& scenario);
 
 void add_jobs(Table& table, const std::vector<results::Job>& jobs);

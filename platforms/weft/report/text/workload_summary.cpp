@@ -42,6 +42,19 @@ void add_job(Table& table, const results::Job& job, std::string heading) {
 
 }  // namespace
 
+std::string split_sentence(Time time, const workload::TimeSplit& split, std::optional<Time> bound) {
+  const std::string parts = fmt::format(
+      "{} a call: launch {}, GPU {}, proxy {}, NVLink {}, fabric {}. ", readable_time(time),
+      readable_time(split.launch), readable_time(split.gpu), readable_time(split.proxy),
+      readable_time(split.nvlink), readable_time(split.fabric));
+  if (!bound) return parts + (split.fabric == 0_ps ? "A faster network would not help" : "");
+  return parts + fmt::format(
+                     "With no library it would take {}, the fabric's bound. A faster network could "
+                     "save at most {:.0f}%",
+                     readable_time(*bound),
+                     time > 0_ps ? 100 * to_ps(split.fabric) / to_ps(time) : 0);
+}
+
 void add_job_list(Table& table, const plan::Scenario& scenario) {
   constexpr std::size_t kLongestList = 60;
   if (!scenario.lists.contains(scenario::kJobsKey)) return;
@@ -89,6 +102,8 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
     } else if (item.time && item.bytes > 0) {
       table.add({"Bandwidth", bandwidth});
     }
+    if (item.split)
+      table.add({listed ? "" : "Time", split_sentence(item.time.value(), *item.split, item.bound)});
   }
   if (bus_is_inflated) {
     table.add({"",

@@ -74,7 +74,8 @@ void CollectiveSettings::declare(Parameters& parameters, const std::string& pref
   parameters.choice(prefix + "op", reduction.op, kHostOpNames,
                     "How elements combine; and, or and xor are for integers");
   parameters.name(prefix + "algorithm", algorithm_name, names_of(workload::kAlgorithms),
-                  "sharp works in the switches; where one cannot run, the fallback is announced");
+                  "auto is the library's choice, or ring without one; sharp works in the switches, "
+                  "and where it cannot, the fallback is announced");
   parameters.count(prefix + "root", root, {0, topology::kMaxHosts - 1},
                    "The rank that a reduce ends at, or a broadcast starts from");
   declare_hosts(parameters, prefix + "hosts", hosts,

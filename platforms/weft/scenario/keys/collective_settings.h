@@ -17,7 +17,7 @@ struct CollectiveSettings {
   std::string kind_name{workload::kAllReduce->name};
   std::uint64_t size = 0;
   Reduction reduction;
-  std::string algorithm_name{workload::kRing->name};
+  std::string algorithm_name{workload::kAuto->name};
   std::uint32_t root = 0;
   std::vector<std::uint32_t> hosts;  ///< empty for all
   std::string job;

@@ -8,6 +8,8 @@
 namespace weft::scenario {
 
 struct HostSettings {
+  static constexpr Time kUsualMemoryLatency = 90_ns;
+
   std::string kind = "ideal";
   Time memory_latency{0};
   Rate memory_rate;  ///< 0 is no limit

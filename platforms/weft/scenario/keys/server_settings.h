@@ -8,6 +8,7 @@ namespace weft::scenario {
 /// A host is one GPU with its NIC. A server is the hosts that one scale-up domain joins.
 struct ServerSettings {
   std::uint32_t gpus = 1;
+  std::uint32_t nics = 0;
   ScaleUpConfig link;
 
   void declare(Parameters& parameters);

@@ -187,13 +187,18 @@ void WorkloadSettings::declare(Parameters& parameters) {
                     "The lowest free hosts, servers drawn from the seed, or the fewest leaves");
   parameters.flag("workload.alone", runs_alone,
                   "Also run each of several jobs alone, to give its slowdown");
+  parameters.count(
+      "workload.iterations", iterations, {1, 1U << 30},
+      "Calls of the collective, back to back as nccl-tests makes them; its time is their mean");
   parameters.choice("workload.ring_order", follows_topology, kOrders,
                     "The order in which rings and trees take a group's servers");
   parameters
       .count("workload.channels", channels, {1, 256},
              "Rings, or pairs of trees, that share a collective; each has its own queue pairs")
       .derived("for rings and trees, one for each of a group's GPUs in a server");
-  parameters.size("workload.chunk", chunk, {1, 1_GiB}, "The size of a collective's messages")
+  parameters
+      .size("workload.chunk", chunk, {1, 1_GiB},
+            "The size of a collective's messages, where it has no library")
       .derived(
           "an eighth of a rank's part, in whole packets, up to 512KiB; less in a tree, up to "
           "128KiB");

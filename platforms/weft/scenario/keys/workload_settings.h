@@ -70,7 +70,8 @@ struct WorkloadSettings {
   workload::Placement placement = workload::Placement::Packed;
   bool runs_alone = true;
 
-  // These describe the collective library.
+  std::uint32_t iterations = 1;
+
   bool follows_topology = false;
   std::uint32_t channels = 0;
   std::uint64_t chunk = 0;

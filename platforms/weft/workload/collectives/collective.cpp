@@ -36,9 +36,15 @@ std::string describe(const Collective& coll) {
   if (coll.kind->reduces)
     text += fmt::format(" ({} {})", name_of(coll.reduction.type), name_of(coll.reduction.op));
   text += fmt::format(" on {} by {}", count_of(coll.ranks(), "rank"), coll.algorithm->name);
+  if (coll.library != Library::None) {
+    const std::string how = fmt::format(
+        "{}{}, {}", coll.variant != coll.algorithm->name ? fmt::format("{}, ", coll.variant) : "",
+        coll.protocol, count_of(coll.channels, "channel"));
+    text += fmt::format(" ({}: {})", kLibraryNames[static_cast<std::size_t>(coll.library)], how);
+  }
   if (!coll.offloads.empty()) text += fmt::format(", {} tree", coll.offloads.front().tree_kind());
   if (coll.offloads.size() > 1) text += " on each of " + count_of(coll.offloads.size(), "rail");
-  if (coll.channels > 1 && coll.offloads.empty())
+  if (coll.channels > 1 && coll.offloads.empty() && coll.library == Library::None)
     text += ", " + count_of(coll.channels, coll.algorithm->is_double_tree ? "tree" : "channel");
   return text;
 }

@@ -38,6 +38,9 @@ struct Layout {
   void end_group() { starts.push_back(static_cast<std::uint32_t>(ranks.size())); }
 };
 
+enum class Library : std::uint8_t { Nccl, Mpi, None };
+inline constexpr std::string_view kLibraryNames[] = {"nccl", "mpi", "none"};
+
 /// A collective with memory of its own. A job may call it many times.
 struct Collective {
   const CollectiveKind* kind = kAllReduce;
@@ -60,8 +63,8 @@ struct Collective {
 
   Layout layout;
   std::uint32_t channels = 1;
-  std::vector<Layout> rank_order;  ///< for each channel, if it moves in slices
-  std::shared_ptr<const Method> custom;
+  std::vector<Layout> rank_order;        ///< for each channel, if it moves in slices
+  std::shared_ptr<const Method> custom;  ///< a library's or a file's, in place of the algorithm's
 
   /// There is one offload for all ranks, or one for each rail if the servers reduce first.
   std::vector<Offload> offloads;
@@ -73,6 +76,16 @@ struct Collective {
   std::uint64_t chunk_bytes = 512_KiB;
   std::uint32_t chunks_in_flight = 32;
   Time message_overhead{0};  ///< the software's time before each message that it sends
+
+  Library library = Library::None;
+  std::string_view variant;   ///< the library's own name for its algorithm
+  std::string_view protocol;  ///< the library's
+  Time enqueue_time{0};       ///< of a call on the CPU, which runs ahead of the GPU
+  Time kernel_time{0};        ///< on the GPU, before the call's first step
+
+  /// The calls of a benchmark, back to back. Only the first `calls` are simulated.
+  std::uint32_t iterations = 1;
+  std::shared_ptr<Collective> stand_in;  ///< what moves its data, under loose timing
 
   std::uint32_t ranks() const { return static_cast<std::uint32_t>(hosts.size()); }
 

@@ -31,9 +31,11 @@ struct Algorithm {
   bool is_hierarchical = false;      ///< it needs equal groups of ranks, by server or else by leaf
   bool has_channel_per_gpu = false;  ///< by default, so that it uses every NIC of a server
   bool is_double_tree = false;       ///< each of workload.channels is two complementary trees
+  bool needs_nccl = false;
 };
 
 inline constexpr Algorithm kAlgorithms[] = {
+    {.name = "auto"},  // the library's choice, or without one the collective's default
     {.name = "ring",
      .pattern = &kRingPattern,
      .rooted_pattern = &kChainPattern,
@@ -43,6 +45,11 @@ inline constexpr Algorithm kAlgorithms[] = {
     {.name = "halving-doubling", .pattern = &kHalvingPattern},
     {.name = "hierarchical", .pattern = &kHierarchicalPattern, .is_hierarchical = true},
     {.name = "pairwise", .method = pairwise_method},
+    {.name = "nvls", .needs_nccl = true},
+    {.name = "nvls-tree", .needs_nccl = true},
+    {.name = "collnet-chain", .needs_nccl = true},
+    {.name = "collnet-direct", .needs_nccl = true},
+    {.name = "pat", .needs_nccl = true},
 };
 
 /// Null if no row has the name.
@@ -73,7 +80,7 @@ struct CollectiveKind {
   Data output;
   bool reduces = false;
   double (*bus_factor)(double ranks) = whole_vector;
-  /// The algorithms that can run it. The first is the default, and the fallback.
+  /// The algorithms that can run it without a library. The first is the default, and the fallback.
   std::array<std::string_view, std::size(kAlgorithms)> algorithms;
   bool nccl_prints_op = reduces;
   bool nccl_checks_in_place = true;
@@ -146,6 +153,9 @@ inline constexpr const CollectiveKind* kReduceScatter = find_row(kCollectives, "
 inline constexpr const CollectiveKind* kBarrier = find_row(kCollectives, "barrier");
 inline constexpr const CollectiveKind* kAllGather = find_row(kCollectives, "allgather");
 inline constexpr const CollectiveKind* kAllToAll = find_row(kCollectives, "alltoall");
+inline constexpr const Algorithm* kAuto = find_row(kAlgorithms, "auto");
+inline constexpr const Algorithm* kSharp = find_row(kAlgorithms, "sharp");
+inline constexpr const Algorithm* kTree = find_row(kAlgorithms, "tree");
 inline constexpr const Algorithm* kRing = find_row(kAlgorithms, "ring");
 inline constexpr const Algorithm* kHalvingDoubling = find_row(kAlgorithms, "halving-doubling");
 

@@ -3,15 +3,34 @@
 #include <functional>
 
 #include "weft/workload/collectives/collective.h"
+#include "weft/workload/critical_path.h"
 #include "weft/workload/operation_graph.h"
 
 namespace weft::workload {
+
+/// The bytes of a call that carries data.
+class CallMemory {
+ public:
+  /// Of this host, or of another GPU of its server.
+  virtual std::span<std::uint8_t> bytes(std::uint32_t host, Extent extent) = 0;
+
+  /// This rank's input to the collective at `address`, from `offset` on.
+  virtual void read_input(std::uint64_t address, std::uint64_t offset,
+                          std::span<std::uint8_t> bytes) = 0;
+
+ protected:
+  ~CallMemory() = default;
+};
 
 /// One rank's part in one call of a collective.
 struct Call {
   const Collective& coll;
   std::uint32_t rank = 0;
   std::uint64_t address = 0;  ///< of the call's memory, on every rank
+  Time joined{0};
+  Time launched{0};              ///< which is now
+  CallMemory* memory = nullptr;  ///< if the call carries data
+  CriticalPath* path = nullptr;  ///< if that is traced
 };
 
 /// What a range of a collective's memory must hold in the end, on each of `holders`.
@@ -42,6 +61,15 @@ class Method {
   /// The payload that all ranks write to others in a call, or a close estimate.
   virtual double bytes_moved(const Collective& coll) const = 0;
 
+  /// Those that it uses, from coll.first_stream on.
+  virtual std::uint32_t streams(const Collective& coll) const { return coll.channels; }
+
+  /// What aggregation trees deliver to all hosts in a call, if it has any.
+  virtual std::uint64_t bytes_from_trees(const Collective& coll) const {
+    return coll.offloads.size() > 1 ? coll.bytes * coll.layout.groups()
+                                    : static_cast<std::uint64_t>(bytes_moved(coll));
+  }
+
   /// Calls visit(from, to) for each pair of ranks that a message goes between, once or more.
   virtual void for_each_pair(const Collective& coll, const VisitPair& visit) const = 0;
 
@@ -55,6 +83,19 @@ class Method {
   /// Covers every result that the collective defines. The method decides only the order of sums.
   virtual void for_each_expectation(const Collective& coll,
                                     const VisitExpectation& visit) const = 0;
+
+  /// A long call repeats the same steps for each so many bytes of its size.
+  struct Loop {
+    std::uint64_t bytes;
+    std::uint32_t depth;  ///< the loops that fill its pipeline
+  };
+  virtual std::optional<Loop> loop() const { return std::nullopt; }
+
+  /// If it has a loop: the same method for a size of fewer of them.
+  virtual std::shared_ptr<const Method> cut_to(const Collective& /*coll*/,
+                                               std::uint64_t /*bytes*/) const {
+    return nullptr;
+  }
 };
 
 const Method& method_of(const Collective& coll);

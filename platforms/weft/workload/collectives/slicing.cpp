@@ -5,6 +5,7 @@
 namespace weft::workload {
 
 const Pattern* pattern_of(const Collective& coll) {
+  if (coll.custom) return nullptr;
   // With a tree on each rail, the hosts reduce within each server first.
   if (coll.offloads.size() > 1) return &kHierarchicalPattern;
   return coll.kind->has_root() ? coll.algorithm->rooted_pattern : coll.algorithm->pattern;

@@ -1,0 +1,21 @@
+#include "weft/scenario/keys/library_settings.h"
+
+#include "weft/core/parameters.h"
+#include "weft/scenario/presets.h"
+
+namespace weft::scenario {
+
+void LibrarySettings::declare(Parameters& parameters) {
+  parameters
+      .choice("workload.library", library, workload::kLibraryNames,
+              "The software that runs collectives; with none it takes no time, which gives the "
+              "fabric's bound")
+      .derived("nccl, unless the scenario asks for an algorithm or a chunk that NCCL lacks");
+  nccl.declare(parameters);
+  parameters.name("gpu.chip", gpu.chip, preset_names(PresetKind::Gpu),
+                  "The GPU's preset, which also sets the defaults of its scale-up links");
+  gpu.declare(parameters);
+  cpu.declare(parameters);
+}
+
+}  // namespace weft::scenario

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "weft/workload/collectives/collective.h"
+#include "weft/workload/libraries/nccl/config.h"
+
+namespace weft::scenario {
+
+/// The software that runs collectives, and the GPUs and CPUs that it runs on.
+struct LibrarySettings {
+  workload::Library library = workload::Library::Nccl;
+  libraries::nccl::Config nccl;
+  libraries::GpuCosts gpu;
+  libraries::CpuCosts cpu;
+
+  void declare(Parameters& parameters);
+};
+
+}  // namespace weft::scenario

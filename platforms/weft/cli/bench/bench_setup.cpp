@@ -54,6 +54,19 @@ void set_calls(BenchSetup& setup, const NcclArguments& arguments, workload::Libr
   }
 }
 
+/// Servers that run NCCL are cabled in rails. A rack has as many as one of its trays has GPUs.
+plan::Scenario on_rails(scenario::Document& document, plan::Scenario tree) {
+  constexpr std::uint32_t kMaxRails = 16;
+  constexpr std::uint32_t kGpusInATray = 4;
+  const std::uint32_t gpus = tree.settings.server.gpus;
+  const std::uint32_t rails = gpus <= kMaxRails ? gpus : kGpusInATray;
+  if (gpus == 1 || tree.hosts() <= gpus || tree.hosts() % gpus != 0 || gpus % rails != 0)
+    return tree;
+  document.set("topology.kind", "rail", "bench");
+  document.set("topology.rails", std::to_string(rails), "bench");
+  return scenario_at(document, 0);
+}
+
 }  // namespace
 
 BenchSetup set_up_bench(const BenchOptions& bench, const CommonOptions& options) {
@@ -105,7 +118,11 @@ plan::Scenario complete_cluster(BenchSetup& setup, const NcclArguments& argument
   const auto lacks = [&](const char* key) { return document.find(key) == nullptr; };
   const std::uint32_t gpus = arguments.gpus_per_process();
   if (gpus > 1 && lacks("server.gpus")) document.set("server.gpus", std::to_string(gpus), "-g");
-  if (lacks("topology.file") && lacks("topology.switches")) {
+  const bool is_generated = lacks("topology.file") && lacks("topology.switches");
+  const bool is_shape_open = is_generated && lacks("topology.kind") && lacks("topology.tiers") &&
+                             lacks("topology.radix") && lacks("topology.oversubscription") &&
+                             lacks("topology.planes");
+  if (is_generated) {
     if (lacks("topology.kind")) document.set("topology.kind", "fat-tree", "bench");
     // Without mpirun, nccl-tests is one process.
     if (lacks("topology.hosts") && takes_host_count(document))
@@ -125,8 +142,10 @@ plan::Scenario complete_cluster(BenchSetup& setup, const NcclArguments& argument
                      fmt::format("ranks {} and {} are of one process, but in different servers",
                                  rank - 1, rank));
   }
-  set_calls(setup, arguments, empty.workload.collectives.front().library);
-  return empty;
+  const workload::Library library = empty.workload.collectives.front().library;
+  set_calls(setup, arguments, library);
+  return is_shape_open && library == workload::Library::Nccl ? on_rails(document, std::move(empty))
+                                                             : empty;
 }
 
 std::vector<scenario::Document> each_reduction(const BenchSetup& setup,

@@ -168,7 +168,7 @@ class Kernel final : public workload::Program {
     if (warps.piece > 0) return;
     for (std::size_t index = 0; index < group.sends.size(); ++index) {
       const Connection& to = connection(group.sends[index]);
-      if (warps.out_bytes[index] == kUnused || warps.sent[index] < to.slots) continue;
+      if (warps.out_bytes[index] == kUnused || !to.awaits_offer(warps.sent[index])) continue;
       await(graph, warps, kSlot + index,
             workload::Receive{call_.coll.hosts[to.to], first_tag_ + to.credit_tag,
                               to.medium == Medium::Network ? kClearToSendBytes : 0});
@@ -187,7 +187,7 @@ class Kernel final : public workload::Program {
     if (call_.memory != nullptr)
       data_.run(group, warps.step, piece, {warps.received.data(), warps.received.size()},
                 {warps.sent.data(), warps.sent.size()});
-    Time before = synchronisation_time(schedule_, group);
+    Time before = warps.is_at_last_piece() ? synchronisation_time(schedule_, group) : 0_ps;
     if (warps.piece == 0 && group.warps > 0 && !group.sends.empty())
       before += call_.coll.message_overhead;
     const Time end = std::max(now_ + before + copy_time(schedule_, group, warps.step, piece.bytes),
@@ -271,19 +271,24 @@ class Kernel final : public workload::Program {
     if (ends_step) end_step(graph, warps);
   }
 
-  // The slots of a call's first messages were offered when it was enqueued.
+  /// Frees a slot for `message`. The sender hears of it only if that is a message of this call.
+  void offer(OperationGraph& graph, const Warps& warps, std::uint32_t index,
+             std::uint64_t message) {
+    const Connection& from = connection(index);
+    const bool is_needed = message < from.messages;
+    const bool is_far = from.medium == Medium::Network;
+    const Time leaves = is_far ? proxy_.offer(graph, now_, from, is_needed) : now_;
+    if (!is_needed) return;
+    if (!is_far) notify(graph, from.from, from.credit_tag);
+    trace_send(warps, name_of(index, message, kCredit), leaves);
+  }
+
   void end_step(OperationGraph& graph, Warps& warps) {
     const WarpGroup& group = *warps.group;
     for (std::size_t index = 0; index < group.receives.size(); ++index) {
       if (warps.in_bytes[index] == kUnused) continue;
-      const Connection& from = connection(group.receives[index]);
-      const std::uint64_t next_user = warps.received[index]++ + from.slots;
-      const bool is_needed = next_user < from.messages;
-      const bool is_far = from.medium == Medium::Network;
-      const Time leaves = is_far ? proxy_.offer(graph, now_, from, is_needed) : now_;
-      if (!is_needed) continue;
-      if (!is_far) notify(graph, from.from, from.credit_tag);
-      trace_send(warps, name_of(group.receives[index], next_user, kCredit), leaves);
+      offer(graph, warps, group.receives[index],
+            warps.received[index]++ + connection(group.receives[index]).slots);
     }
     if (group.adds_to) {
       const Counter& counter = schedule_.counters[*group.adds_to];
@@ -310,6 +315,9 @@ class Kernel final : public workload::Program {
     channel.running = batch.size();
     for (Warps* const warps : batch) {
       warps->history = history;
+      for (const std::uint32_t index : warps->group->receives) {
+        if (connection(index).is_offered_late) offer(graph, *warps, index, 0);
+      }
       advance(graph, *warps);
     }
   }

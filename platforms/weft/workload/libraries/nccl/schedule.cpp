@@ -67,6 +67,7 @@ Connection& Schedule::open(Connection::Medium medium, std::uint32_t from, std::u
   Connection& connection = connections.emplace_back(Connection{
       .medium = medium,
       .protocol = traffic.protocol.value_or(choice.protocol),
+      .is_offered_late = choice.algorithm == Algorithm::SendReceive,
       .from = from,
       .to = to,
       .channel = traffic.channel,

@@ -19,7 +19,8 @@ struct Connection {
 
   Medium medium = Medium::NvLink;
   Protocol protocol = Protocol::Simple;
-  bool is_relayed = false;  ///< its receiver passes each message on to the next connection
+  bool is_offered_late = false;  ///< when its receiver starts, and not when the call is enqueued
+  bool is_relayed = false;       ///< its receiver passes each message on to the next connection
   std::uint32_t from = 0;
   std::uint32_t to = 0;
   std::uint32_t channel = 0;
@@ -35,6 +36,10 @@ struct Connection {
   std::uint32_t slot(std::uint64_t message) const {
     return static_cast<std::uint32_t>(message % slots);
   }
+  bool awaits_offer(std::uint64_t message) const {
+    return message >= slots || (message == 0 && is_offered_late);
+  }
+
   /// LL's flags are in its lines, so a GPU starts on a message while another still writes it.
   bool cuts_through() const { return medium == Medium::NvLink && protocol != Protocol::Simple; }
 };

@@ -41,10 +41,18 @@ double ll_picos(const GpuCosts& gpu, const WarpGroup& group, const Move& move,
 }  // namespace
 
 Time synchronisation_time(const Schedule& schedule, const WarpGroup& group) {
+  const auto is_to_nic = [&](std::uint32_t index) {
+    return schedule.connections[index].medium != Connection::Medium::NvLink;
+  };
   const bool is_alone =
       group.receives.empty() && group.sends.empty() && !group.waits_for && !group.adds_to;
-  if (group.protocol != Protocol::Simple || group.warps == 0 || is_alone) return 0_ps;
-  return schedule.comm->system.gpu.simple_step;
+  // A NIC cannot check LL128's flags, so the lines must be in memory before the proxy hears of
+  // them.
+  const bool fences =
+      group.protocol == Protocol::Simple
+          ? !is_alone
+          : group.protocol == Protocol::Ll128 && std::ranges::any_of(group.sends, is_to_nic);
+  return fences && group.warps > 0 ? schedule.comm->system.gpu.simple_step : 0_ps;
 }
 
 Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& step,

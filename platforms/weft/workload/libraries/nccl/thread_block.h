@@ -6,7 +6,7 @@
 /// on the others, and each read and each write of a byte costs it time.
 namespace weft::libraries::nccl {
 
-/// Before it moves anything.
+/// For the fence and the barriers of one step.
 Time synchronisation_time(const Schedule& schedule, const WarpGroup& group);
 
 /// For all of a step's moves, or for `bytes` of its only one.

@@ -1,0 +1,1 @@
+"""Sets Weft beside sweeps of nccl-tests from real clusters."""

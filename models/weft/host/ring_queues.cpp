@@ -111,6 +111,7 @@ std::uint32_t RingQueues::open(const QueuePairConfig& config, Role role) {
                       .receive_cq = &cq_,
                       .sends = role == Role::Sends || role == Role::Aggregates ? depth : 0,
                       .receives = role == Role::Aggregates ? depth : 0,
+                      .inline_bytes = site_.inline_bytes,
                       .flags = role == Role::Accepts ? std::uint32_t{WEFT_KIND_BARE_NOTICES} : 0}));
   if (role != Role::Sends) require(weft_set_access(&qp, kEveryWrite));
   require(weft_connect(&qp, {.port = config.port,
@@ -126,21 +127,34 @@ std::uint32_t RingQueues::open(const QueuePairConfig& config, Role role) {
 
 bool RingQueues::post_send(std::uint32_t pair, const SendRequest& request) {
   const AggregationRequest& aggregation = request.aggregation;
-  const weft_send send{
-      .opcode = static_cast<std::uint8_t>(request.opcode == Opcode::Send ? WEFT_OPCODE_SEND
-                                                                         : WEFT_OPCODE_WRITE),
-      .flags = static_cast<std::uint8_t>(
-          WEFT_FLAG_SIGNALLED |
-          (request.opcode == Opcode::WriteWithImmediate ? WEFT_FLAG_IMMEDIATE : 0) |
-          (aggregation.withholds_data ? WEFT_FLAG_WITHHOLD : 0)),
-      .count = 1,
-      .immediate = request.immediate,
-      .id = request.id,
-      .remote_address = request.remote_address,
-      .remote_key = key_,
-      .peer = aggregation.result_rank,
-      .operand = static_cast<std::uint64_t>(aggregation.reduction.type) |
-                 static_cast<std::uint64_t>(aggregation.reduction.op) << 8};
+  weft_send send{.opcode = static_cast<std::uint8_t>(
+                     request.opcode == Opcode::Send ? WEFT_OPCODE_SEND : WEFT_OPCODE_WRITE),
+                 .flags = static_cast<std::uint8_t>(
+                     WEFT_FLAG_SIGNALLED |
+                     (request.opcode == Opcode::WriteWithImmediate ? WEFT_FLAG_IMMEDIATE : 0) |
+                     (aggregation.withholds_data ? WEFT_FLAG_WITHHOLD : 0)),
+                 .count = 1,
+                 .immediate = request.immediate,
+                 .id = request.id,
+                 .remote_address = request.remote_address,
+                 .remote_key = key_,
+                 .peer = aggregation.result_rank,
+                 .operand = static_cast<std::uint64_t>(aggregation.reduction.type) |
+                            static_cast<std::uint64_t>(aggregation.reduction.op) << 8};
+  if (request.bytes > 0 && request.bytes <= site_.inline_bytes) {
+    std::vector<std::uint8_t> bytes(request.bytes);
+    tlm::tlm_generic_payload read;
+    read.set_read();
+    read.set_address(request.local_address);
+    read.set_data_ptr(bytes.data());
+    read.set_data_length(request.bytes);
+    // An address that does not exist is left for the NIC to fail on.
+    if (site_.memory.transport_dbg(read) == request.bytes) {
+      send.flags |= WEFT_FLAG_INLINE;
+      send.count = static_cast<decltype(send.count)>(request.bytes);
+      return weft_add_send(&pairs_[pair].qp, &send, bytes.data()) == WEFT_OUTCOME_DONE;
+    }
+  }
   const weft_segment segment{request.local_address, request.bytes, key_};
   return weft_add_send(&pairs_[pair].qp, &send, &segment) == WEFT_OUTCOME_DONE;
 }

@@ -21,6 +21,7 @@ class RingQueues final : public WorkQueues {
     Memory& memory;
     std::uint64_t rings_base;  ///< it maps its rings from here on; all data must lie below kDataEnd
     Time post_time;
+    std::uint32_t inline_bytes = 0;  ///< a send of up to so many carries them in its WQE
   };
 
   static constexpr std::uint64_t kDataEnd = std::uint64_t{1} << 63;

@@ -12,6 +12,7 @@ void weigh_library(const workload::TimeSplit& split, Time finish, Bottlenecks& b
   };
   add("gpu", split.gpu, "the GPU: the library's kernel is copying, summing and synchronising");
   add("proxy", split.proxy, "the library: a CPU is passing messages between a GPU and its NIC");
+  add("software", split.cpu, "MPI: a core is posting, copying and summing messages");
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ workload::TimeSplit split_of(workload::TimeSplit split, const Collective& coll, 
   const Time moving = split.total() - split.launch;
   split.launch = std::min(std::max(time - moving, std::min(split.launch, coll.kernel_time)), time);
   const double share = moving > 0_ps ? to_ps(time - split.launch) / to_ps(moving) : 0;
-  for (Time* const part : {&split.gpu, &split.proxy, &split.nvlink, &split.fabric})
+  for (Time* const part : {&split.gpu, &split.proxy, &split.nvlink, &split.fabric, &split.cpu})
     *part = scaled(*part, share);
   split.launch += time - split.total();
   return split;

@@ -37,7 +37,8 @@ void add_scenario_options(CLI::App& command, CommonOptions& options, const char*
 void add_bench_options(CLI::App& command, BenchOptions& options) {
   command
       .add_option("KIND", options.kind,
-                  fmt::format("The collective: {}; or its program, such as all_reduce_perf",
+                  fmt::format("The collective: {}; or its program, such as all_reduce_perf or "
+                              "osu_allreduce; or MPI's latency or bandwidth",
                               one_of(scenario::names_of(workload::kCollectives))))
       ->required();
   add_value(command, "--fabric", "NAME", options.fabric, "A fabric preset (default infiniband)");
@@ -178,7 +179,7 @@ int dispatch(int argc, char** argv) {
                               "presets, keys, counters, a section, or one of their names");
 
   CLI::App& bench_command =
-      *app.add_subcommand("bench", "Print the nccl-tests table for a collective");
+      *app.add_subcommand("bench", "Print the table of nccl-tests, or under MPI that of OSU");
   add_bench_options(bench_command, bench_options);
   add_scenario_options(bench_command, options, kResultsAlone);
   add_value(bench_command, "--out", "DIR", options.out, "Write results.json and report.html");

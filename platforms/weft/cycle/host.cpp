@@ -66,10 +66,13 @@ void Host::connect_card(const runtime::RunState& run, std::uint32_t index, Card&
   }
   card.registers->socket.bind(card.pcie ? card.pcie->from_processor : card.adapter->registers);
   if (run.scenario.runs_programs) return;
+  const scenario::LibrarySettings& software = run.scenario.settings.software;
+  const auto inline_bytes = static_cast<std::uint32_t>(
+      software.library == workload::Library::Mpi ? software.mpi.inline_size : 0);
   card.queues = std::make_unique<RingQueues>(
-      *card.nic,
-      RingQueues::Site{*this, *card.adapter, *card.registers, memory_,
-                       RingQueues::kDataEnd + place * 1024 * 1024_GiB, settings.post_time});
+      *card.nic, RingQueues::Site{*this, *card.adapter, *card.registers, memory_,
+                                  RingQueues::kDataEnd + place * 1024 * 1024_GiB,
+                                  settings.post_time, inline_bytes});
 }
 
 }  // namespace weft::cycle

@@ -45,6 +45,7 @@ void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Collective& item
                         {"proxy", to_ns(split->proxy)},
                         {"nvlink", to_ns(split->nvlink)},
                         {"fabric", to_ns(split->fabric)}};
+    if (item.library == "mpi") more["split_ns"].as_object()["cpu"] = to_ns(split->cpu);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "weft/packet/payload.h"
 #include "weft/reduce/arithmetic.h"
+#include "weft/runtime/runner.h"
 #include "weft/workload/collectives/methods.h"
 
 namespace weft::runtime {
@@ -29,8 +30,23 @@ bool FlowMemory::write(std::uint64_t offset, std::span<const std::uint8_t> bytes
   return true;
 }
 
+std::span<std::uint8_t> ServerMemory::at(std::uint64_t offset, std::size_t bytes) const {
+  constexpr std::uint64_t kWindow = std::uint64_t{1} << workload::kServerWindowBits;
+  return run_.runners[offset / kWindow]->data()->bytes({offset % kWindow, bytes});
+}
+
+bool ServerMemory::read(std::uint64_t offset, std::span<std::uint8_t> bytes) {
+  std::ranges::copy(at(offset, bytes.size()), bytes.begin());
+  return true;
+}
+
+bool ServerMemory::write(std::uint64_t offset, std::span<const std::uint8_t> bytes) {
+  std::ranges::copy(bytes, at(offset, bytes.size()).begin());
+  return true;
+}
+
 HostData::HostData(const RunState& run, std::uint32_t host, Memory& memory)
-    : memory_(memory), flows_(run.scenario.seed() / "flows") {
+    : memory_(memory), flows_(run.scenario.seed() / "flows"), server_(run) {
   using workload::kFlowsBase;
   using workload::kRepeatsBase;
   const workload::Workload& work = run.scenario.workload;
@@ -50,6 +66,8 @@ HostData::HostData(const RunState& run, std::uint32_t host, Memory& memory)
   if (!work.collectives.empty()) memory.map(kRepeatsBase, kFlowsBase - kRepeatsBase, nullptr);
   memory.map(kFlowsBase, work.jobs.empty() ? run.flow_index.offsets.back() : kFlowsBase,
              payload ? &flows_ : nullptr);
+  if (payload && !run.scenario.lacks_nic.empty())
+    memory.map(workload::kServerBase, workload::kServerBase, &server_);
 }
 
 std::span<std::uint8_t> HostData::bytes(workload::Extent extent) {

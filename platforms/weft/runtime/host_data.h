@@ -27,6 +27,20 @@ class FlowMemory final : public Region {
   std::uint64_t wrong_bytes_ = 0;
 };
 
+/// The collectives' buffers of a server's other hosts, for a NIC that they share.
+class ServerMemory final : public Region {
+ public:
+  explicit ServerMemory(const RunState& run) : run_(run) {}
+
+  bool read(std::uint64_t offset, std::span<std::uint8_t> bytes) override;
+  bool write(std::uint64_t offset, std::span<const std::uint8_t> bytes) override;
+
+ private:
+  std::span<std::uint8_t> at(std::uint64_t offset, std::size_t bytes) const;
+
+  const RunState& run_;
+};
+
 /// The bytes that a host's workload touches. With payload off there are none, and all this does is
 /// map the addresses.
 class HostData {
@@ -68,6 +82,7 @@ class HostData {
 
   Memory& memory_;
   FlowMemory flows_;
+  ServerMemory server_;
   Vectors vectors_;
 };
 

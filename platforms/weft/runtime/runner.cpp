@@ -35,11 +35,13 @@ Runner::Runner(RunState& run, std::uint32_t host, Calendar& calendar, Carrier& c
                   finish(id);
                   run_ready();
                 }),
-      remote_signals_(calendar, Phase::Software, [this](RemoteSignal signal) {
-        if (signal.is_tag) return on_arrived(signal.number, 0);
-        count_signal(signal.number);
-        run_ready();
-      }) {
+      remote_signals_(calendar, Phase::Software,
+                      [this](RemoteSignal signal) {
+                        if (signal.is_tag) return on_arrived(signal.number, 0);
+                        count_signal(signal.number);
+                        run_ready();
+                      }),
+      loans_(calendar, Phase::Software, [this](const Loan& loan) { on_loan(loan); }) {
   boot_.at(0_ps);
 }
 
@@ -68,10 +70,33 @@ void Runner::run_ready() {
 void Runner::finish(Id id) {
   last_finish_ = now();
   meter_.end(id, graph_[id], last_finish_);
+  if (const auto loan = lent_.empty() ? lent_.end() : lent_.find(id); loan != lent_.end()) {
+    pass(*loan->second.borrower, loan->second);
+    lent_.erase(loan);
+  }
   graph_.finish(id, last_finish_);
 }
 
+void Runner::borrow_nic(Id id, std::uint32_t lender, const workload::Operation& operation) {
+  pass(*run_.runners[lender], {this, id, operation});
+}
+
+void Runner::pass(Runner& to, const Loan& loan) {
+  to.loans_.add_ranked(now() + run_.scenario.settings.server.link.latency,
+                       std::uint64_t{host_} << 32 | loans_passed_++, loan);
+}
+
+void Runner::on_loan(const Loan& loan) {
+  if (loan.operation) {
+    lent_[graph_.add_detached(*loan.operation)] = {loan.borrower, loan.id};
+  } else {
+    finish(loan.id);
+  }
+  run_ready();
+}
+
 void Runner::begin(Id id, const workload::Write& write) {
+  if (write.via && write.via != host_) return borrow_nic(id, *write.via, write);
   if (write.flow) run_.flows[*write.flow].start = now();
   run_.bytes_due += write.extent.bytes;
   const bool stays_in_server = run_.scenario.share_server(host_, write.host);
@@ -101,6 +126,7 @@ void Runner::on_done(Id id, Failure failure) {
 }
 
 void Runner::begin(Id id, const workload::Receive& receive) {
+  if (receive.via && receive.via != host_) return borrow_nic(id, *receive.via, receive);
   mailbox_.expect(receive.tag, receive.bytes, id);
   match(receive.tag);
 }

@@ -46,6 +46,7 @@ class Runner final : private workload::CallMemory {
   Time last_finish() const { return last_finish_; }
   const workload::OperationGraph& graph() const { return graph_; }
   HostMeter& meter() { return meter_; }
+  HostData* data() const { return data_; }
   SoftwareState state(Time finish) const;
 
  private:
@@ -59,6 +60,18 @@ class Runner final : private workload::CallMemory {
     bool is_tag = false;
     std::uint32_t number = 0;
   };
+
+  /// An operation that a host has on another's NIC. It takes server.latency to reach that NIC, and
+  /// so does its completion to come back.
+  struct Loan {
+    Runner* borrower = nullptr;
+    Id id = 0;
+    std::optional<workload::Operation> operation;  ///< on the way there
+  };
+
+  void borrow_nic(Id id, std::uint32_t lender, const workload::Operation& operation);
+  void pass(Runner& to, const Loan& loan);
+  void on_loan(const Loan& loan);
 
   std::span<std::uint8_t> bytes(std::uint32_t host, workload::Extent extent) override;
   void read_input(std::uint64_t address, std::uint64_t offset,
@@ -96,6 +109,9 @@ class Runner final : private workload::CallMemory {
   Timer boot_;
   EventQueue<Id> sleepers_;
   EventQueue<RemoteSignal> remote_signals_;
+  EventQueue<Loan> loans_;
+  boost::unordered_flat_map<Id, Loan> lent_;  // by this host's id for the operation
+  std::uint32_t loans_passed_ = 0;
   Mailbox mailbox_;
   boost::unordered_flat_map<std::uint32_t, Trigger> triggers_;
   std::map<Id, Failure> failures_;

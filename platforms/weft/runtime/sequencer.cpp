@@ -93,8 +93,10 @@ void Sequencer::end(const Join& join) {
                      .bytes = work_.collectives[ticket.collective].bytes,
                      .start = ticket.joined,
                      .finish = launches_.now()});
-    run_.collectives[ticket.collective].tally.add(ticket.call,
-                                                  {{ticket.joined, launches_.now()}, job.ranks()});
+    workload::Tally& tally = run_.collectives[ticket.collective].tally;
+    tally.add(ticket.call, {{ticket.joined, launches_.now()}, job.ranks()});
+    if (join.rank < work_.collectives[ticket.collective].timed_ranks)
+      tally.exposed += (launches_.now() - ticket.joined).count();
   }
   finish_(id);
   start_next(join);

@@ -26,8 +26,8 @@ std::optional<TimeSplit> CriticalPath::split() const {
   if (last_.at == 0_ps) return std::nullopt;
   TimeSplit sum;
   for (const History* history = &last_;; history = &in_flight_.at(history->after).history) {
-    for (const auto part :
-         {&TimeSplit::launch, &TimeSplit::gpu, &TimeSplit::proxy, &TimeSplit::nvlink})
+    for (const auto part : {&TimeSplit::launch, &TimeSplit::gpu, &TimeSplit::proxy,
+                            &TimeSplit::nvlink, &TimeSplit::cpu})
       sum.*part += history->split.*part;
     if (history->after != kNoMessage) continue;
     sum.fabric = last_.at - history->start - sum.total();

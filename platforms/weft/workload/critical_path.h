@@ -14,8 +14,9 @@ struct TimeSplit {
   Time proxy{0};
   Time nvlink{0};
   Time fabric{0};
+  Time cpu{0};  ///< under MPI, with PCIe and shared memory
 
-  Time total() const { return launch + gpu + proxy + nvlink + fabric; }
+  Time total() const { return launch + gpu + proxy + nvlink + fabric + cpu; }
   auto operator<=>(const TimeSplit&) const = default;
 };
 

@@ -16,6 +16,13 @@ inline constexpr std::uint64_t kBuffersBase = 0;
 inline constexpr std::uint64_t kRepeatsBase = std::uint64_t{1} << 59;
 inline constexpr std::uint64_t kFlowsBase = std::uint64_t{1} << 60;
 
+/// Where a NIC that several hosts of a server share finds the collectives' buffers of each.
+inline constexpr std::uint64_t kServerBase = std::uint64_t{1} << 62;
+inline constexpr unsigned kServerWindowBits = 44;
+constexpr std::uint64_t in_server(std::uint32_t host, std::uint64_t address) {
+  return kServerBase + (std::uint64_t{host} << kServerWindowBits) + address;
+}
+
 struct Extent {
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
@@ -31,6 +38,7 @@ struct Write {
   /// The writes of one stream to a host share a queue pair. Without a stream, it has its own.
   std::optional<std::uint32_t> stream;
   std::optional<std::uint64_t> remote_address;  ///< if it is not the extent's
+  std::optional<std::uint32_t> via;             ///< the host of this server whose NIC sends it
 };
 
 /// Done when a tagged write is in memory, even if that arrived first. Receives with the same tag
@@ -39,6 +47,7 @@ struct Receive {
   std::uint32_t host = 0;
   std::uint32_t tag = 0;
   std::uint64_t bytes = 0;
+  std::optional<std::uint32_t> via;  ///< the host of this server whose NIC receives it
 };
 
 /// Adds to a counter that GPUs of this server poll. Once `writers` have done so in one round, each

@@ -59,7 +59,7 @@ struct Tally {
   Time last_end{0};
   std::uint64_t tokens = 0;
 
-  // Summed over ranks and steps, in picoseconds.
+  // Summed over ranks and steps, in picoseconds. For a collective, over its timed ranks.
   Uint128 computing = 0;
   Uint128 exposed = 0;
 

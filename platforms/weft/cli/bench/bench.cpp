@@ -10,6 +10,7 @@
 #include <set>
 
 #include "weft/cli/bench/bench_setup.h"
+#include "weft/cli/bench/osu_bench.h"
 #include "weft/cli/common.h"
 #include "weft/core/quantity.h"
 #include "weft/report/against.h"
@@ -171,6 +172,22 @@ void print_rows(const scenario::Document& document, const std::vector<std::uint6
   }
 }
 
+int bench_osu(OsuBench osu, bool is_quick, const CommonOptions& options) {
+  BenchRuns runs(options, is_quick);
+  const plan::Scenario largest = osu.scenario(osu.sizes.back());
+  runs.warn(largest.warnings);
+  const Output output(options);
+  output.table(osu.title() + heading_of(largest, osu.setup) + osu.heading());
+  for (std::size_t index = 0; index < osu.sizes.size() && runs.are_complete(); ++index) {
+    if (const auto finished = runs.simulate(osu.scenario(osu.sizes[index])))
+      output.table(osu.add_row(finished->at(0)));
+  }
+  if (runs.are_complete()) output.table(report::library_comments(runs.collectives()));
+  json::object results = runs.results(osu.setup.ignored);
+  results["osu"] = osu.json();
+  return output.finish(results);
+}
+
 int bench_alone(BenchSetup setup, const BenchOptions& bench, const CommonOptions& options) {
   const NcclArguments& arguments = bench.arguments;
   const std::uint32_t ranks =
@@ -265,6 +282,8 @@ int bench_against(BenchSetup setup, const BenchOptions& bench, const CommonOptio
 }  // namespace
 
 int bench(const BenchOptions& bench, const CommonOptions& options) {
+  if (auto osu = OsuBench::from(bench, options))
+    return bench_osu(std::move(*osu), bench.quick, options);
   BenchSetup setup = set_up_bench(bench, options);
   return bench.against.empty() ? bench_alone(std::move(setup), bench, options)
                                : bench_against(std::move(setup), bench, options);

@@ -34,7 +34,7 @@ constexpr NcclOption kNcclOptions[] = {
     {"-r,--root", "RANK", "The root of a reduce or broadcast (default 0); -1 for each in turn"},
     {"-c,--check", "N", "If not 0 (the default), carry real data and count wrong elements"},
     {"-N,--run_cycles", "N", "Print the rows so many times (default 1)"},
-    {"-m,--agg_iters", "N", "Only 1"},
+    {"-m,--agg_iters", "N", "Only 1; in an OSU table, the sizes as [MIN:]MAX"},
     {"-C,--report_cputime", "N", "Only 0"},
     {"-D,--device_implementation", "N", "Only 0"},
     {"-J,--output_file", "FILE", "Refused; see --json and --out"},

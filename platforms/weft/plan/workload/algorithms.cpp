@@ -5,6 +5,7 @@
 #include "weft/core/error.h"
 #include "weft/plan/workload/aggregation_manager.h"
 #include "weft/plan/workload/engine_sites.h"
+#include "weft/plan/workload/mpi_planner.h"
 #include "weft/plan/workload/nccl_planner.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/slicing.h"
@@ -51,6 +52,7 @@ bool has_rails(const Layout& layout) {
 }
 
 std::string obstacle(const Scenario& scenario, const Collective& coll) {
+  if (coll.library == workload::Library::Mpi) return mpi_obstacle(scenario, coll);
   if (!coll.custom && !coll.kind->runs_by(coll.algorithm))
     return fmt::format("{} has no {}", coll.algorithm->name, coll.kind->name);
   if (coll.algorithm->is_in_network && coll.ranks() > 1 && coll.layout.groups() == 1)
@@ -157,13 +159,13 @@ class Algorithms {
   std::vector<Collective> prepare(std::size_t index) {
     Collective& coll = scenario_.workload.collectives[index];
     // Ring was once the key's default, so it too stands for whatever this kind runs by default.
-    if (!runs_nccl(coll) &&
+    if (!has_library(coll) &&
         (coll.algorithm == workload::kAuto || coll.algorithm == workload::kRing))
       coll.algorithm = coll.kind->default_algorithm();
     coll.layout = lay_out(scenario_, coll);
     const std::string reason = runs_nccl(coll) ? nccl().obstacle(coll) : obstacle(scenario_, coll);
     // A job's algorithm is for those of its collectives that have it, and SHARP may always be lost.
-    const bool must_run = runs_nccl(coll) && !coll.algorithm->is_in_network && coll.is_listed;
+    const bool must_run = has_library(coll) && !coll.algorithm->is_in_network && coll.is_listed;
     if (must_run && !reason.empty())
       throw ConfigError(fmt::format("{} cannot run: {}", coll.algorithm->name, reason));
     fall_back(index, reason);
@@ -176,13 +178,17 @@ class Algorithms {
     const std::string refusal =
         wanted.empty() ? "" : offload(scenario_, manager, std::move(wanted), coll);
     fall_back(index, refusal);
-    if (!runs_nccl(coll)) return arrange(coll, given_channels(resolver_));
-    nccl().lower(coll, nccl().choose(coll, !coll.offloads.empty()));
+    if (!has_library(coll)) return arrange(coll, given_channels(resolver_));
+    runs_nccl(coll) ? nccl().lower(coll, nccl().choose(coll, !coll.offloads.empty()))
+                    : lower_to_mpi(scenario_, coll);
     announce(index);
   }
 
  private:
   static bool runs_nccl(const Collective& coll) { return coll.library == workload::Library::Nccl; }
+  static bool has_library(const Collective& coll) {
+    return coll.library != workload::Library::None;
+  }
   NcclPlanner& nccl() { return nccl_ ? *nccl_ : nccl_.emplace(scenario_); }
 
   std::vector<Collective> requests(const Collective& coll) {
@@ -197,9 +203,9 @@ class Algorithms {
     const Algorithm* const asked =
         coll.algorithm == workload::kAuto ? workload::kSharp : coll.algorithm;
     fallen_[&coll] = {asked, reason};
-    coll.algorithm = runs_nccl(coll) ? workload::kAuto : coll.kind->default_algorithm();
+    coll.algorithm = has_library(coll) ? workload::kAuto : coll.kind->default_algorithm();
     coll.layout = lay_out(scenario_, coll);
-    if (!runs_nccl(coll)) announce(index);
+    if (!has_library(coll)) announce(index);
   }
 
   void announce(std::size_t index) {
@@ -262,12 +268,16 @@ Collective fallback_for(const Resolver& resolver, const Collective& coll) {
   fallback.is_listed = false;
   fallback.library = coll.library;
   fallback.layout = lay_out(resolver.scenario, fallback);
-  if (coll.library != workload::Library::Nccl) {
+  if (coll.library == workload::Library::None) {
     arrange(fallback, given_channels(resolver));
     return fallback;
   }
-  NcclPlanner nccl(resolver.scenario);
   fallback.algorithm = workload::kAuto;
+  if (coll.library == workload::Library::Mpi) {
+    lower_to_mpi(resolver.scenario, fallback);
+    return fallback;
+  }
+  NcclPlanner nccl(resolver.scenario);
   nccl.lower(fallback, nccl.choose(fallback, false));
   return fallback;
 }

@@ -2,6 +2,7 @@
 
 #include "weft/core/quantity.h"
 #include "weft/plan/network/network.h"
+#include "weft/plan/workload/mpi_planner.h"
 #include "weft/plan/workload/nccl_planner.h"
 #include "weft/plan/workload/workload.h"
 
@@ -44,6 +45,9 @@ void assign_libraries(Resolver& resolver) {
     if (coll.library != Library::Nccl && coll.algorithm->needs_nccl)
       throw InputError(resolver.collective_places[index],
                        "algorithm: {} needs workload.library: nccl", coll.algorithm->name);
+    if (coll.library != Library::Mpi && coll.algorithm->needs_mpi)
+      throw InputError(resolver.collective_places[index],
+                       "algorithm: {} needs workload.library: mpi", coll.algorithm->name);
     used.insert(coll.library);
   }
   if (used.size() == 1) return resolver.derive(kLibrary, wanted, *used.begin());
@@ -90,22 +94,28 @@ void resolve_libraries(Resolver& resolver) {
   const auto runs_nccl = [](const Collective& coll) { return coll.library == Library::Nccl; };
   const bool has_nccl = std::ranges::any_of(scenario.workload.collectives, runs_nccl);
   const bool has_servers = !scenario.graph.scale_up.server_of_host.empty();
-  if (resolver.settings.software.library == Library::Mpi && resolver.given(kLibrary))
-    resolver.fail(kLibrary, "mpi is not modelled yet");
+  const std::string_view decider = resolver.given(kLibrary) ? kLibrary : "workload.kind";
+  const auto runs_mpi = [](const Collective& coll) { return coll.library == Library::Mpi; };
+  const bool has_mpi = std::ranges::any_of(scenario.workload.collectives, runs_mpi);
+  has_mpi ? resolve_mpi_keys(resolver)
+          : resolver.exclude({"workload.mpi.", "cpu.mpi."}, decider, "where MPI does not run");
 
-  const bool has_gpu = has_nccl || (has_servers && resolver.given("gpu.chip"));
-  resolve_scale_up_links(resolver, has_gpu);
-  if (!has_gpu) resolver.set_aside("gpu.chip", "no library runs, and no GPUs share a server");
+  const bool has_gpu = has_nccl || (has_servers && !has_mpi && resolver.given("gpu.chip"));
+  if (!has_mpi || !scenario.workload.jobs.empty()) resolve_scale_up_links(resolver, has_gpu);
+  if (!has_gpu) {
+    resolver.set_aside("gpu.chip", has_mpi ? "MPI runs on the CPUs"
+                                           : "no library runs, and no GPUs share a server");
+  }
   if (has_nccl) {
     if (scenario::preset(scenario::PresetKind::Gpu, resolver.settings.software.gpu.chip)
             .find("gpu.warp_multimem_rate") == nullptr)
       resolver.exclude({"gpu.warp_multimem_rate"}, "gpu.chip", "where NVSwitch does not reduce");
     return resolve_nccl_keys(resolver);
   }
-  resolver.exclude({"workload.nccl.", "cpu.", "gpu.kernel_time", "gpu.ll_pass", "gpu.ll128_pass",
-                    "gpu.simple_step", "gpu.warp_"},
-                   resolver.given(kLibrary) ? kLibrary : "workload.kind",
-                   "where NCCL does not run");
+  resolver.exclude(
+      {"workload.nccl.", "cpu.enqueue_time", "cpu.proxy_", "cpu.flag_rate", "gpu.kernel_time",
+       "gpu.ll_pass", "gpu.ll128_pass", "gpu.simple_step", "gpu.warp_"},
+      decider, "where NCCL does not run");
 }
 
 }  // namespace weft::plan

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "weft/plan/workload/alone.h"
+#include "weft/plan/workload/mpi_planner.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/methods.h"
 #include "weft/workload/collectives/slicing.h"
@@ -127,6 +128,7 @@ void allocate(Scenario& scenario) {
 }
 
 Collective without_library(const Scenario& scenario, const Collective& coll) {
+  if (coll.library == workload::Library::Mpi) return without_mpi_costs(scenario, coll);
   Collective bare = coll;
   const workload::Layout& layout = coll.layout;
   const bool has_own_trees = coll.offloads.size() * layout.groups() == coll.ranks() &&

@@ -31,13 +31,16 @@ std::string split_comment(const boost::json::value& item) {
   const auto time = [](const boost::json::value& ns) {
     return Time(std::llround(1e3 * ns.to_number<double>()));
   };
-  const auto part = [&](const char* name) { return time(item.at("split_ns").at(name)); };
+  const auto part = [&](const char* name) {
+    const boost::json::value* const ns = item.at("split_ns").as_object().if_contains(name);
+    return ns != nullptr ? time(*ns) : 0_ps;
+  };
   const boost::json::value& bound = item.at("fabric_bound_ns");
-  return nccl_comment(
-      size_at(item).c_str(),
-      split_sentence(time(item.at("time_ns")),
-                     {part("launch"), part("gpu"), part("proxy"), part("nvlink"), part("fabric")},
-                     bound.is_null() ? std::nullopt : std::optional(time(bound))));
+  return nccl_comment(size_at(item).c_str(),
+                      split_sentence(time(item.at("time_ns")),
+                                     {part("launch"), part("gpu"), part("proxy"), part("nvlink"),
+                                      part("fabric"), part("cpu")},
+                                     bound.is_null() ? std::nullopt : std::optional(time(bound))));
 }
 
 }  // namespace

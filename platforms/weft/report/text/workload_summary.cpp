@@ -43,10 +43,13 @@ void add_job(Table& table, const results::Job& job, std::string heading) {
 }  // namespace
 
 std::string split_sentence(Time time, const workload::TimeSplit& split, std::optional<Time> bound) {
-  const std::string parts = fmt::format(
-      "{} a call: launch {}, GPU {}, proxy {}, NVLink {}, fabric {}. ", readable_time(time),
-      readable_time(split.launch), readable_time(split.gpu), readable_time(split.proxy),
-      readable_time(split.nvlink), readable_time(split.fabric));
+  const std::string hosts =
+      split.cpu > 0_ps ? "CPU " + readable_time(split.cpu)
+                       : fmt::format("GPU {}, proxy {}, NVLink {}", readable_time(split.gpu),
+                                     readable_time(split.proxy), readable_time(split.nvlink));
+  const std::string parts =
+      fmt::format("{} a call: launch {}, {}, fabric {}. ", readable_time(time),
+                  readable_time(split.launch), hosts, readable_time(split.fabric));
   if (!bound) return parts + (split.fabric == 0_ps ? "A faster network would not help" : "");
   return parts + fmt::format(
                      "With no library it would take {}, the fabric's bound. A faster network could "

@@ -12,10 +12,12 @@ void LibrarySettings::declare(Parameters& parameters) {
               "fabric's bound")
       .derived("nccl, unless the scenario asks for an algorithm or a chunk that NCCL lacks");
   nccl.declare(parameters);
+  mpi.declare(parameters);
   parameters.name("gpu.chip", gpu.chip, preset_names(PresetKind::Gpu),
                   "The GPU's preset, which also sets the defaults of its scale-up links");
   gpu.declare(parameters);
   cpu.declare(parameters);
+  mpi_costs.declare(parameters);
 }
 
 }  // namespace weft::scenario

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/workload/collectives/collective.h"
+#include "weft/workload/libraries/mpi/config.h"
 #include "weft/workload/libraries/nccl/config.h"
 
 namespace weft::scenario {
@@ -11,6 +12,8 @@ struct LibrarySettings {
   libraries::nccl::Config nccl;
   libraries::GpuCosts gpu;
   libraries::CpuCosts cpu;
+  libraries::mpi::Config mpi;
+  libraries::mpi::Costs mpi_costs;
 
   void declare(Parameters& parameters);
 };

@@ -20,7 +20,8 @@ void ServerSettings::declare(Parameters& parameters) {
   parameters
       .time("server.latency", link.latency, {1_ns, 1_ms}, "From one GPU to another of its server")
       .derived(
-          "the topology file's, or else gpu.chip's; with neither a library nor gpu.chip, 500ns");
+          "the topology file's, or else gpu.chip's; with neither a library nor gpu.chip, 500ns; "
+          "under MPI, 200ns from one core to another");
   parameters.size("server.packet", link.packet, {16, 64_KiB}, "The payload of a scale-up packet");
   parameters.size("server.header", link.header, {0, 1_KiB}, "What each adds on the wire");
 }

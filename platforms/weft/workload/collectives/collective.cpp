@@ -38,8 +38,9 @@ std::string describe(const Collective& coll) {
   text += fmt::format(" on {} by {}", count_of(coll.ranks(), "rank"), coll.algorithm->name);
   if (coll.library != Library::None) {
     const std::string how = fmt::format(
-        "{}{}, {}", coll.variant != coll.algorithm->name ? fmt::format("{}, ", coll.variant) : "",
-        coll.protocol, count_of(coll.channels, "channel"));
+        "{}{}{}", coll.variant != coll.algorithm->name ? fmt::format("{}, ", coll.variant) : "",
+        coll.protocol,
+        coll.library == Library::Nccl ? ", " + count_of(coll.channels, "channel") : "");
     text += fmt::format(" ({}: {})", kLibraryNames[static_cast<std::size_t>(coll.library)], how);
   }
   if (!coll.offloads.empty()) text += fmt::format(", {} tree", coll.offloads.front().tree_kind());

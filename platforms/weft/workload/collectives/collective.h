@@ -85,6 +85,11 @@ struct Collective {
 
   /// The calls of a benchmark, back to back. Only the first `calls` are simulated.
   std::uint32_t iterations = 1;
+
+  /// OSU reports the mean of the first ranks' own times, divided by the messages of a call.
+  std::uint32_t timed_ranks = 0;
+  std::uint32_t messages = 1;
+
   std::shared_ptr<Collective> stand_in;  ///< what moves its data, under loose timing
 
   std::uint32_t ranks() const { return static_cast<std::uint32_t>(hosts.size()); }

@@ -32,6 +32,7 @@ struct Algorithm {
   bool has_channel_per_gpu = false;  ///< by default, so that it uses every NIC of a server
   bool is_double_tree = false;       ///< each of workload.channels is two complementary trees
   bool needs_nccl = false;
+  bool needs_mpi = false;
 };
 
 inline constexpr Algorithm kAlgorithms[] = {
@@ -50,6 +51,7 @@ inline constexpr Algorithm kAlgorithms[] = {
     {.name = "collnet-chain", .needs_nccl = true},
     {.name = "collnet-direct", .needs_nccl = true},
     {.name = "pat", .needs_nccl = true},
+    {.name = "recursive-doubling", .needs_mpi = true},
 };
 
 /// Null if no row has the name.

@@ -59,7 +59,20 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
   command.add_flag("--quick", options.quick,
                    "Use loose timing, and take a long call's time from its first loops");
   add_nonempty(command, "--against", "LOG", options.against,
-               "Lay an nccl-tests log beside the simulation");
+               "Lay an nccl-tests log beside the simulation, and say whether it is healthy");
+}
+
+void add_calibrate_options(CLI::App& command, CalibrateOptions& options) {
+  command.add_option("LOG", options.logs, "Logs of nccl-tests, all from one cluster")->required();
+  add_nonempty(command, "--scenario", "FILE", options.scenario,
+               "A scenario that describes the cluster; its workload and size are not used");
+  add_value(command, "--fabric", "NAME", options.fabric,
+            "A fabric preset (default: InfiniBand of the GPU's generation)");
+  add_value(command, "--hosts", "N", options.hosts, "The ranks, if a log does not show them");
+  add_nonempty(command, "--collective", "KIND", options.collective,
+               "The collective, if a log could be of several");
+  command.add_flag("--assume-healthy", options.assumes_health,
+                   "Fit a log even if its curve looks like a fault's");
 }
 
 void add_probe_options(CLI::App& command, ProbeOptions& options) {
@@ -125,6 +138,7 @@ int dispatch(int argc, char** argv) {
   VectorOptions vector_options;
   std::string engine = "model";
   BenchOptions bench_options;
+  CalibrateOptions calibrate_options;
   LaunchOptions launch_options;
   SweepOptions sweep_options;
   constexpr const char* kResultsAlone = "Print the results alone, as JSON";
@@ -184,6 +198,14 @@ int dispatch(int argc, char** argv) {
   add_scenario_options(bench_command, options, kResultsAlone);
   add_value(bench_command, "--out", "DIR", options.out, "Write results.json and report.html");
 
+  CLI::App& calibrate_command =
+      *app.add_subcommand("calibrate", "Fit the collective library to logs of nccl-tests");
+  add_calibrate_options(calibrate_command, calibrate_options);
+  add_scenario_options(calibrate_command, options, kResultsAlone);
+  add_nonempty(calibrate_command, "--out", "FILE", options.out,
+               "The file to write, for workload.calibration")
+      ->required();
+
   CLI::App& reduce_command = *app.add_subcommand(
       "reduce", "Reduce each line of hexadecimal operands on standard input to one result");
   add_arithmetic_options(reduce_command, arithmetic);
@@ -208,6 +230,7 @@ int dispatch(int argc, char** argv) {
   if (check_command.parsed()) return check(operand, options);
   if (describe_command.parsed()) return describe(operand);
   if (bench_command.parsed()) return bench(bench_options, options);
+  if (calibrate_command.parsed()) return calibrate(calibrate_options, options);
   if (reduce_command.parsed()) return reduce_lines(arithmetic, engine);
   if (vectors_command.parsed()) return vectors(arithmetic, vector_options);
   fmt::print(stderr, "{}", app.help());

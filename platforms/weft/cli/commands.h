@@ -67,6 +67,15 @@ struct BenchOptions {
   bool quick = false;
 };
 
+struct CalibrateOptions {
+  std::vector<std::string> logs;
+  std::string scenario;
+  std::string fabric;
+  std::string hosts;
+  std::string collective;
+  bool assumes_health = false;
+};
+
 int run(const std::string& file, const CommonOptions& options, const ProbeOptions& probes);
 int compare(const std::string& file, const CommonOptions& options, const SweepOptions& grid);
 int sweep(const std::string& file, const CommonOptions& options, const SweepOptions& grid);
@@ -75,6 +84,7 @@ int launch(const std::string& file, const CommonOptions& options, const ProbeOpt
 int check(const std::string& file, const CommonOptions& options);
 int describe(const std::string& name);
 int bench(const BenchOptions& bench, const CommonOptions& options);
+int calibrate(const CalibrateOptions& wanted, const CommonOptions& options);
 int reduce_lines(const ArithmeticOptions& arithmetic, const std::string& engine);
 int vectors(const ArithmeticOptions& arithmetic, const VectorOptions& options);
 

@@ -10,7 +10,7 @@
 
 namespace weft::report {
 
-std::string against_heading(const readers::NcclSweep& log) {
+std::string against_heading(const readers::NcclSweep& log, const std::string& assumed) {
   const readers::NcclPlacement& placement = log.placement;
   std::string measured = fmt::format("{}: {}", log.where.text(), count_of(log.ranks, "rank"));
   if (!log.groups.empty()) measured += " in " + count_of(log.groups.size(), "group");
@@ -23,7 +23,7 @@ std::string against_heading(const readers::NcclSweep& log) {
                        bandwidth, error);
   };
   return nccl_comment("Measured", measured) +
-         (placement.assumed.empty() ? "" : nccl_comment("Assumed", placement.assumed)) +
+         (assumed.empty() ? "" : nccl_comment("Assumed", assumed)) +
          fmt::format("#\n#{:>36}{:>24}\n", "measured", "simulated") +
          line("size", "time", "busbw", "error") + line("(B)", "(us)", "(GB/s)", "(of time)");
 }
@@ -34,8 +34,8 @@ std::string against_line(const AgainstRow& row) {
                      row.nanoseconds / 1e3, row.bus_bandwidth, 100 * row.error());
 }
 
-boost::json::object against_json(const readers::NcclSweep& log, const std::vector<AgainstRow>& rows,
-                                 const std::string& finding) {
+boost::json::object against_json(const readers::NcclSweep& log, const std::string& assumed,
+                                 const std::vector<AgainstRow>& rows, const std::string& finding) {
   boost::json::array entries;
   for (const AgainstRow& row : rows) {
     entries.push_back(boost::json::object{{"bytes", row.measured.bytes},
@@ -43,10 +43,11 @@ boost::json::object against_json(const readers::NcclSweep& log, const std::vecto
                                           {"measured_busbw_GBps", row.measured.bus_bandwidth},
                                           {"time_ns", row.nanoseconds},
                                           {"busbw_GBps", row.bus_bandwidth},
-                                          {"error", row.error()}});
+                                          {"error", row.error()},
+                                          {"estimated", row.is_estimated}});
   }
   return {{"file", printable(log.where.source)},
-          {"assumed", log.placement.assumed},
+          {"assumed", assumed},
           {"rows", entries},
           {"finding", finding}};
 }

@@ -67,44 +67,24 @@ std::string on_the_set_up(const NcclSweep& log, const workload::Collective& job)
                      placement.host_count() == 1 ? "server" : "NVLink domain");
 }
 
-std::string on_latency(const AgainstRow& row, const plan::Scenario& scenario) {
-  if (row.error() > 0) {
-    return fmt::format(
-        " Small sizes measure latency, and there the simulation is slower: NCCL may have taken "
-        "fewer steps than {} does (--algorithm), or the latencies or overheads given are too long.",
-        scenario.workload.collectives.front().algorithm->name);
-  }
-  const auto gap = std::llround((row.measured.nanoseconds - row.nanoseconds) * 1e3);
-  return fmt::format(
-      " Small sizes mostly measure the GPU's and the library's software, which Weft does not "
-      "predict: adding {} to workload.launch_overhead would close the gap at {}.",
-      readable_time(Time(gap)), readable_size(row.measured.bytes));
-}
-
 std::string on_bandwidth(const AgainstRow& row, const NcclSweep& log,
                          const plan::Scenario& scenario) {
   std::string text =
       fmt::format(" At {} the log reaches {:.3g} GB/s and the simulation {:.3g}",
                   readable_size(row.measured.bytes), row.measured.bus_bandwidth, row.bus_bandwidth);
   if (stays_in_servers(scenario)) {
-    text += fmt::format(", with scale-up links of {}; set server.rate to that of {}.",
-                        format_rate(scenario.settings.server.link.rate),
-                        log.device.empty() ? "the real GPUs" : quote(log.device));
+    text += fmt::format(", with NVLinks of {} (gpu.chip, server.rate).",
+                        format_rate(scenario.settings.server.link.rate));
   } else {
     text += fmt::format(
-        ", with a link of {} for each GPU. A log names neither its fabric nor its NICs, so check "
-        "--fabric, link.rate{} and the topology.",
-        format_rate(scenario.settings.link.rate),
-        scenario.graph.scale_up.server_of_host.empty() ? "" : ", server.rate");
+        ", with links of {}. A log names neither its fabric nor its NICs, so those are as "
+        "described by --fabric, link.rate, server.nics and the topology.",
+        format_rate(scenario.settings.link.rate));
   }
   if (row.error() < 0 && log.placement.domains != log.placement.hosts &&
       !log.placement.assumed.empty())
     text += " The NVLink domains may also be smaller than assumed (server.gpus).";
-  return text + (row.error() < 0
-                     ? " If that is right, the rest is lost to what Weft leaves out, such as "
-                       "NCCL's protocols, the GPU's threads and other jobs' traffic."
-                     : " If that is right, NCCL ran a better algorithm: see --algorithm, though "
-                       "Weft has no NVLS.");
+  return text;
 }
 
 std::string on_the_middle(const std::vector<AgainstRow>& rows) {
@@ -113,8 +93,8 @@ std::string on_the_middle(const std::vector<AgainstRow>& rows) {
   const double at_ends = std::max(size_of_error(rows.front()), size_of_error(rows.back()));
   if (size_of_error(worst) < at_ends + kClose) return {};
   return fmt::format(
-      " The error is greatest in between, {}. NCCL changes protocol and algorithm with the size, "
-      "and Weft keeps one; workload.message_overhead is software's time for each step.",
+      " The error is greatest in between, {}. Releases of NCCL differ in the sizes at which they "
+      "change algorithm and protocol.",
       error_at(worst));
 }
 
@@ -124,8 +104,6 @@ std::string against_finding(const NcclSweep& log, const plan::Scenario& scenario
                             const std::vector<AgainstRow>& rows) {
   if (rows.empty()) return "No size was simulated to its end.";
   std::string text = headline(rows) + on_the_set_up(log, scenario.workload.collectives.front());
-  if (!is_close(rows.front()) && growth_at(log, rows.front().measured).value_or(1) < 0.5)
-    text += on_latency(rows.front(), scenario);
   if (growth_at(log, rows.back().measured).value_or(1) < 0.8) {
     text +=
         " The measured bandwidth still rises at the largest size, so the links' rate is not "

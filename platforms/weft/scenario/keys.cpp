@@ -6,6 +6,7 @@
 
 #include "weft/core/error.h"
 #include "weft/core/text.h"
+#include "weft/scenario/calibration_file.h"
 
 namespace weft::scenario {
 namespace {
@@ -18,6 +19,24 @@ bool is_section(std::string_view key, const Parameters& known) {
   return std::any_of(known.all().begin(), known.all().end(), [&](const Parameter& parameter) {
     return parameter.key.starts_with(std::string(key) + ".");
   });
+}
+
+/// The calibration goes before every preset, and so also chooses the GPU.
+void apply_calibration(Keys& keys, const Settings& settings) {
+  std::string path = keys.document.find(kCalibrationKey)->value.text;
+  if (path.empty()) keys.fail(kCalibrationKey, "expected the path of a file");
+  Preset calibration = read_calibration(TextFile::load(
+      keys.locate(kCalibrationKey, path), keys.document.where(kCalibrationKey), kLargestYaml));
+  // MPI's ranks share a server's memory, and not its NVLink.
+  if (settings.software.library == workload::Library::Mpi)
+    std::erase_if(calibration.figures, [](const Figure& each) { return each.key != "gpu.chip"; });
+  keys.apply(calibration);
+  const std::string& chip = calibration.figure("gpu.chip").value;
+  if (chip != settings.software.gpu.chip) {
+    keys.fail(kCalibrationKey,
+              fmt::format("{} was fitted to {}, but gpu.chip is {} ({})", calibration.name, chip,
+                          settings.software.gpu.chip, keys.document.where("gpu.chip").text()));
+  }
 }
 
 }  // namespace
@@ -77,6 +96,7 @@ Keys::Keys(const Document& source, Settings& settings, std::vector<std::string>&
     apply_given(key);
   }
   require("weft", "every scenario starts with 'weft: 1'");
+  if (given(kCalibrationKey)) apply_calibration(*this, settings);
   // The GPU's preset waits for the workload, which may have no use for it.
   for (std::size_t kind = 0; kind < static_cast<std::size_t>(PresetKind::Gpu); ++kind) {
     if (const Preset* const chosen = chosen_preset(kind)) apply(*chosen);

@@ -135,47 +135,5 @@ TEST(Bench, RefusesByNameWhatItCannotDo) {
   }
 }
 
-/// Hosts of four GPUs, with one row of 4 MB in 100 us.
-Results against_trays(int hosts, int groups, const std::string& options = {}) {
-  std::string log;
-  for (int rank = 0; rank < 4 * hosts; ++rank) {
-    log += fmt::format("# Rank {} Group {} Pid 1 on tray{} device {} [0x01] NVIDIA GB300\n", rank,
-                       rank % groups, rank / 4, rank % 4);
-  }
-  log += fmt::format("4000000 1000000 float avg -1 100.0 40.00 {:.2f} 0\n",
-                     80 - 20.0 * groups / hosts);
-  const ScratchFolder folder;
-  return bench_results(
-      fmt::format("allreduce --against {} {}", folder.write("f", log).string(), options));
-}
-
-TEST(Against, TraysOfOneRackSendNothingOverTheFabric) {
-  const Results rack = against_trays(2, 1);
-  EXPECT_EQ(rack["/runs/0/totals/data_packets"], 0);
-  EXPECT_EQ(rack.text("/collectives/0/op"), "avg");
-  EXPECT_THAT(rack.text("/against/assumed"), HasSubstr("one NVLink domain"));
-
-  const Results apart = against_trays(2, 1, "--set server.gpus=4");
-  EXPECT_GT(apart["/runs/0/totals/data_packets"], 0);
-  EXPECT_THAT(apart.text("/against/assumed"), HasSubstr("domains of 4 GPUs"));
-}
-
-TEST(Against, RacksMeetOnTheRailsOfTheirTrays) {
-  const Results racks = against_trays(20, 1);
-  EXPECT_EQ(racks["/runs/0/config/server/gpus"], 40);
-  EXPECT_EQ(racks["/runs/0/config/topology/rails"], 4);
-}
-
-TEST(Against, TheGroupsOfASplitRunGoAtOnce) {
-  const Results split = against_trays(3, 4, "--set server.gpus=4 -c 1");
-  ASSERT_EQ(split.json.at_pointer("/runs/0/collectives").as_array().size(), 4U);
-  EXPECT_EQ(split["/runs/0/collectives/3/ranks"], 3);
-  EXPECT_EQ(split["/runs/0/collectives/3/start_ns"], 0);
-  EXPECT_EQ(split["/runs/0/totals/scale_up_bytes"], 0);
-  // Each rank sends 4/3 of 4 MB at 100 GB/s.
-  EXPECT_NEAR(split["/against/rows/0/time_ns"], 56e3, 3e3);
-  EXPECT_NEAR(split["/against/rows/0/measured_busbw_GBps"], 53.33, 0.01);
-}
-
 }  // namespace
 }  // namespace weft::test

@@ -1,3 +1,5 @@
+#include "weft/cli/bench/bench_log.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "weft/cli/bench/bench_setup.h"
 #include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
@@ -106,24 +107,21 @@ std::size_t servers_of(const plan::Scenario& scenario, const workload::Collectiv
 
 }  // namespace
 
-NcclSweep adopt_log(const std::string& file, BenchSetup& setup) {
-  Document& document = setup.document;
-  const workload::CollectiveKind* const kind = setup.kind;
-  if (!kind->has_data())
-    throw InputError({"--against"}, fmt::format("nccl-tests does not measure a {}", kind->name));
-  NcclSweep log = readers::read_nccl_sweep(
-      TextFile::load(file, {"--against"}),
-      {kind, count_at(document, "topology.hosts"),
-       readers::nccl_type_named(text_of(document, "workload.type")),
-       text_of(document, "workload.op"), count_at(document, "workload.root")});
+readers::NcclRequest log_request(const BenchSetup& setup) {
+  const Document& document = setup.document;
+  return {setup.kind, count_at(document, "topology.hosts"),
+          readers::nccl_type_named(text_of(document, "workload.type")),
+          text_of(document, "workload.op"), count_at(document, "workload.root")};
+}
 
+void adopt_log(NcclSweep& log, Document& document) {
+  const workload::CollectiveKind* const kind = log.kind;
   offer(document, log, "workload.type", name_of(log.type));
   if (kind->reduces && !log.op.empty()) offer(document, log, "workload.op", log.op);
   if (kind->has_root() && log.root)
     offer(document, log, "workload.root", std::to_string(*log.root));
   if (const auto gpus = count_at(document, "server.gpus")) overrule_guess(log.placement, *gpus);
   adopt_servers(log, document);
-  return log;
 }
 
 Document split_into_groups(Document document, const NcclSweep& log,
@@ -145,6 +143,9 @@ Document split_into_groups(Document document, const NcclSweep& log,
     entries.push_back(fmt::format("{{{}, hosts: '{}'}}", fields, fmt::join(group, ",")));
   }
   document.erase("workload.hosts");
+  // Listed collectives are called once.
+  if (const auto* const calls = document.find("workload.iterations"); calls && !calls->from_option)
+    document.erase("workload.iterations");
   document.set("workload.kind", "collectives", "bench");
   document.apply_option(fmt::format("workload.collectives=[{}]", fmt::join(entries, ",\n")),
                         "--against");

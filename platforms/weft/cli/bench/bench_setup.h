@@ -6,7 +6,6 @@
 
 #include "weft/cli/commands.h"
 #include "weft/plan/scenario.h"
-#include "weft/workload/readers/nccl/nccl_sweep.h"
 
 /// What the command line of `weft bench` means for the scenario. All of it throws InputError.
 namespace weft::cli {
@@ -33,18 +32,5 @@ plan::Scenario scenario_at(scenario::Document document, std::uint64_t size);
 
 /// The size that nccl-tests runs for `size`: whole elements, and 16-byte units in a rank's part.
 std::uint64_t nccl_tests_size(const workload::Collective& coll, std::uint64_t size);
-
-// What the log of --against means for the scenario.
-
-/// Reads the part of the log that the document asks for, and gives the document the log's ranks,
-/// servers, type, operation and root where it has none of its own. Throws InputError.
-readers::NcclSweep adopt_log(const std::string& file, BenchSetup& setup);
-
-/// The document with a collective for each of the log's groups, all at once, in place of `whole`.
-scenario::Document split_into_groups(scenario::Document document, const readers::NcclSweep& log,
-                                     const workload::Collective& whole, std::uint64_t size);
-
-/// A sentence for each way in which the simulated collective is not the measured one.
-std::vector<std::string> departures(const readers::NcclSweep& log, const plan::Scenario& scenario);
 
 }  // namespace weft::cli

@@ -72,12 +72,6 @@ constexpr std::string_view kRequests[] = {"faults",           "link.loss",
                                           "sim.payload",      "host.gpudirect",
                                           "reduction.engine", "sim.measure_until"};
 
-bool is_followed(std::string_view key) {
-  return std::ranges::any_of(kFollowed, [key](std::string_view known) {
-    return known.ends_with('.') ? key.starts_with(known) : key == known;
-  });
-}
-
 [[noreturn]] void refuse(const scenario::Keys& keys, std::string_view key, std::string_view what,
                          std::string_view remedy = "leave it out") {
   keys.fail(key, fmt::format("loose timing does not model {}; {}, or use sim.detail: cycle", what,
@@ -88,7 +82,7 @@ void check_keys(scenario::Keys& keys, const Scenario& scenario) {
   // The `config` of a result lists every key, so it does not say which of them its author chose.
   const bool is_config = keys.gives_every_key();
   for (const auto& [key, entry] : keys.document.entries()) {
-    if (is_followed(key) || !keys.is_in_effect(key)) continue;
+    if (loose_timing_follows(key) || !keys.is_in_effect(key)) continue;
     const bool is_idle =
         key == scenario::kFaultsKey ? scenario.faults.listed.empty() : keys.has_default(key);
     const bool is_listed =
@@ -100,7 +94,7 @@ void check_keys(scenario::Keys& keys, const Scenario& scenario) {
               "loose timing does not model the buffers, windows, timers and congestion control "
               "that this resolved scenario lists");
   }
-  keys.omit_unless(is_followed);
+  keys.omit_unless(loose_timing_follows);
 }
 
 void check_mechanisms(const scenario::Keys& keys, const Scenario& scenario) {
@@ -141,6 +135,12 @@ double share_in_small_messages(const workload::Workload& work) {
 }
 
 }  // namespace
+
+bool loose_timing_follows(std::string_view key) {
+  return std::ranges::any_of(kFollowed, [key](std::string_view known) {
+    return known.ends_with('.') ? key.starts_with(known) : key == known;
+  });
+}
 
 void check_loose_timing(scenario::Keys& keys, const Scenario& scenario) {
   if (!scenario.is_loose()) return;

@@ -5,6 +5,7 @@
 #include "weft/plan/workload/mpi_planner.h"
 #include "weft/plan/workload/nccl_planner.h"
 #include "weft/plan/workload/workload.h"
+#include "weft/scenario/calibration_file.h"
 
 namespace weft::plan {
 namespace {
@@ -86,6 +87,18 @@ void resolve_nccl_keys(Resolver& resolver) {
     resolver.exclude({"workload.nccl.gpus_per_thread"}, "workload.nccl.graph", "in a CUDA graph");
 }
 
+void resolve_calibration(Resolver& resolver, bool has_gpu) {
+  constexpr std::string_view kKey = scenario::kCalibrationKey;
+  if (!has_gpu) return resolver.set_aside(kKey, "NCCL does not run");
+  resolver.omit(kKey);
+  if (!resolver.given(kKey)) return;
+  if (resolver.gives_every_key())
+    resolver.warn(kKey, "the constants that this resolved scenario lists override the calibration");
+  resolver.scenario.notes.push_back(
+      fmt::format("the {} is calibrated by {}", resolver.settings.software.gpu.chip,
+                  printable(resolver.document.find(kKey)->value.text)));
+}
+
 }  // namespace
 
 void resolve_libraries(Resolver& resolver) {
@@ -100,7 +113,9 @@ void resolve_libraries(Resolver& resolver) {
   has_mpi ? resolve_mpi_keys(resolver)
           : resolver.exclude({"workload.mpi.", "cpu.mpi."}, decider, "where MPI does not run");
 
-  const bool has_gpu = has_nccl || (has_servers && !has_mpi && resolver.given("gpu.chip"));
+  const bool names_gpu = resolver.given("gpu.chip") || resolver.given(scenario::kCalibrationKey);
+  const bool has_gpu = has_nccl || (has_servers && !has_mpi && names_gpu);
+  resolve_calibration(resolver, has_gpu);
   if (!has_mpi || !scenario.workload.jobs.empty()) resolve_scale_up_links(resolver, has_gpu);
   if (!has_gpu) {
     resolver.set_aside("gpu.chip", has_mpi ? "MPI runs on the CPUs"

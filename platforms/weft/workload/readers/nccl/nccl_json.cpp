@@ -31,10 +31,10 @@ const boost::json::array& json_list(const boost::json::value& parent, std::strin
 NcclRoster roster_in(const boost::json::value& run, const Location& where) {
   NcclRoster roster;
   for (const boost::json::value& gpu : json_list(run, "/config/devices")) {
-    if (roster.ranks.empty()) roster.model = json_word(gpu, "/device_info");
     roster.ranks[read_index(json_word(gpu, "/rank"), "rank", where)] = {
         json_word(gpu, "/hostname"), read_index(json_word(gpu, "/device"), "device", where),
         json_word(gpu, "/device_hex"), json_word(gpu, "/group")};
+    roster.note_model(json_word(gpu, "/device_info"));
   }
   // It lists only the first GPU of each process, and the others follow on.
   const std::uint64_t gpus =
@@ -54,6 +54,27 @@ NcclRoster roster_in(const boost::json::value& run, const Location& where) {
   return roster;
 }
 
+NcclSettings settings_in(const boost::json::value& run) {
+  const auto count = [&](std::string_view pointer) {
+    return positive_count(json_word(run, pointer));
+  };
+  boost::json::error_code error;
+  const boost::json::value* const blocks = run.find_pointer("/config/blocking_collectives", error);
+  NcclSettings settings{.gpus_per_thread = count("/config/ngpus"),
+                        .iterations = count("/config/iterations"),
+                        .is_blocking = blocks != nullptr && (*blocks == true || *blocks == "true"),
+                        .is_graph = count("/config/graph").has_value()};
+  for (const boost::json::value& variable : json_list(run, "/env")) {
+    const std::string text = lower_case(json_word(variable, ""));
+    const std::size_t equals = text.find('=');
+    if (text.starts_with("nccl_") && equals < text.size() - 1)
+      settings.environment[text.substr(0, equals)] = text.substr(equals + 1);
+  }
+  const auto net = settings.environment.find("nccl_net");
+  settings.uses_sockets = net != settings.environment.end() && net->second == "socket";
+  return settings;
+}
+
 }  // namespace
 
 NcclTable read_nccl_json(const TextFile& file) {
@@ -64,7 +85,7 @@ NcclTable read_nccl_json(const TextFile& file) {
   if (json_list(run, "/results").size() > kMaxNcclRows)
     throw InputError(where, over_limit(kMaxNcclRows, "row"));
 
-  NcclTable table{.program = json_word(run, "/args/0")};
+  NcclTable table{.program = json_word(run, "/args/0"), .settings = settings_in(run)};
   for (const boost::json::value& result : json_list(run, "/results")) {
     const auto word = [&](std::string_view pointer) {
       return lower_case(json_word(result, pointer));

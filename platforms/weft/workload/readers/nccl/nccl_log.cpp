@@ -30,8 +30,10 @@ class LogReader {
   std::vector<NcclTable> read() {
     while (lines_.next()) {
       Words words = words_of_log(lines_.line());
-      if (const auto message = take_message(words, run_.short_names))
+      if (const auto message = take_message(words, run_.short_names)) {
         note_domains(*message, run_.table.roster);
+        note_settings(*message, run_.table.settings);
+      }
       if (!read_row_of(words)) read_comment(words);
     }
     end_table();
@@ -95,12 +97,14 @@ class LogReader {
       if (!name->empty()) run_.table.program = name->front();
     } else if (after(words, {"nthread"}) && after(words, {"ngpus"})) {
       if (has_begun() || !run_.table.roster.ranks.empty()) end_table();
-      const auto calls = after(words, {"agg", "iters:"});
-      if (calls && !calls->empty() && to_number(calls->front()) > 1)
-        warn(lines_.number(), kAggregated);
+      read_options(words);
+    } else if (words.size() > 3 && words[0] == "#" && words[1] == "workload" && words[3] == "of") {
+      end_table();  // the heading of `weft bench`
+      run_.table.program = words[2] + "_perf";
     } else if (const auto mode = after(words, {"blocking", "enabled:"})) {
+      run_.table.settings.is_blocking = true;
       if (after(*mode, {"and", "barrier"}) && !after(*mode, {"excludes"}))
-        warn(lines_.number(), "each time includes a barrier of the processes (-z 1)");
+        warn(lines_.number(), kBarriers);
     } else if (const auto rank = after(words, {"rank"}); rank && after(*rank, {"device"})) {
       read_rank(*rank);
     } else if (const auto columns = after(words, {"size", "count", "type"})) {
@@ -112,6 +116,19 @@ class LogReader {
       run_.has_footer = true;
       if (after(*verdict, {"failed"})) warn(lines_.number(), kWrongValues);
     }
+  }
+
+  /// "nThread 1 nGpus 8 ... warmup iters: 5 iters: 20 agg iters: 1 validation: 1 graph: 0".
+  void read_options(const Words& words) {
+    const auto count = [](const std::optional<Words>& rest) {
+      return rest && !rest->empty() ? positive_count(rest->front()) : std::nullopt;
+    };
+    NcclSettings& settings = run_.table.settings;
+    settings.gpus_per_thread = count(after(words, {"ngpus"}));
+    settings.iterations =
+        count(after(after(words, {"warmup", "iters:"}).value_or(words), {"iters:"}));
+    settings.is_graph = count(after(words, {"graph:"})).has_value();
+    if (count(after(words, {"agg", "iters:"})) > 1U) warn(lines_.number(), kAggregated);
   }
 
   /// "3 [Group 0] [Pid 77] on HOST device 3 [BUS] MODEL".
@@ -132,8 +149,7 @@ class LogReader {
           rank);
     }
     run_.short_names.insert(host.substr(0, host.find('.')));
-    if (roster.ranks.size() == 1)
-      roster.model = trim(lines_.line().substr(lines_.line().rfind(']') + 1));
+    roster.note_model(trim(lines_.line().substr(lines_.line().rfind(']') + 1)));
   }
 
   void read_heading(const Words& columns, double unit_ns) {

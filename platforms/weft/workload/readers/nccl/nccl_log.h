@@ -20,7 +20,20 @@ inline constexpr std::string_view kCpuTimes =
     "these times are the CPU's, to start each call (-C 1), so size / algbw is taken instead";
 inline constexpr std::string_view kAggregated =
     "each time is a share of several calls that ran as one (-m), where Weft times a call alone";
+inline constexpr std::string_view kBarriers =
+    "each time includes a barrier of the processes (-z 1)";
 inline constexpr std::string_view kWrongValues = "this run computed wrong values";
+
+/// What a log shows of how the test and NCCL were set. All text is in lower case.
+struct NcclSettings {
+  std::optional<std::uint32_t> gpus_per_thread;
+  std::optional<std::uint32_t> iterations;
+  bool is_blocking = false;
+  bool is_graph = false;
+  bool is_distorted = false;  ///< the times are not those of correct calls, made one by one
+  bool uses_sockets = false;
+  std::map<std::string, std::string> environment;  ///< NCCL's variables
+};
 
 /// All that a log says of where its ranks were.
 struct NcclRoster {
@@ -33,6 +46,12 @@ struct NcclRoster {
 
   std::map<std::uint32_t, Rank> ranks;  ///< those that are listed
   std::string model;                    ///< of the first listed GPU
+  std::string other_model;              ///< the first that differs from it
+
+  void note_model(std::string_view name) {
+    if (ranks.size() == 1) model = name;
+    if (name != model && other_model.empty()) other_model = name;
+  }
 
   // From NCCL's own messages. It joins GPUs whose fabric UUID and clique are the same.
   std::map<std::string, std::string> cliques;  ///< by host
@@ -83,11 +102,13 @@ struct NcclMeasurement {
 struct NcclTable {
   std::string program;  ///< only recent versions name it
   NcclRoster roster;
+  NcclSettings settings;
   std::vector<NcclMeasurement> rows;  ///< never empty
   std::vector<std::string> warnings;
 
   void warn(const Location& where, std::string_view cause) {
     warnings.push_back(message_at(where, "{}", cause));
+    settings.is_distorted |= cause == kAggregated || cause == kWrongValues || cause == kBarriers;
   }
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "weft/workload/readers/fields.h"
 #include "weft/workload/readers/nccl/nccl_row.h"
@@ -69,6 +70,18 @@ void note_domains(const NcclMessage& message, NcclRoster& roster) {
   const std::string uuid = value_of("uuid");
   if (text[0] == "mnnvl" && !uuid.empty() && uuid != "0.0")
     roster.cliques[message.host] = uuid + " " + value_of("cliqueid");
+}
+
+void note_settings(const NcclMessage& message, NcclSettings& settings) {
+  const Words& text = message.text;
+  if (text == Words{"using", "network", "socket"}) settings.uses_sockets = true;
+
+  // "NCCL_ALGO set by environment to ring". A full stop follows a number.
+  if (text.size() < 6 || !text[0].starts_with("nccl_") || text[1] != "set" || text[4] != "to")
+    return;
+  std::string value = std::accumulate(text.begin() + 5, text.end(), std::string());
+  if (value.ends_with('.')) value.pop_back();
+  settings.environment[text[0]] = std::move(value);
 }
 
 }  // namespace weft::readers

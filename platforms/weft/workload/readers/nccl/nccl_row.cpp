@@ -113,6 +113,12 @@ std::uint32_t read_index(const std::string& word, std::string_view what, const L
   return static_cast<std::uint32_t>(index);
 }
 
+std::optional<std::uint32_t> positive_count(std::string_view word) {
+  const double number = to_number(word).value_or(0);
+  if (number < 1 || number > 1 << 30 || number != std::floor(number)) return std::nullopt;
+  return static_cast<std::uint32_t>(number);
+}
+
 std::optional<std::size_t> start_of_row(const Words& words) {
   const std::size_t end = std::min(words.size(), kMaxWords);
   for (std::size_t size = 0; size + 2 < end && !words[size].starts_with('#'); ++size) {

@@ -27,6 +27,9 @@ bool is_field(const std::string& word);
 /// A rank or a device. Throws InputError.
 std::uint32_t read_index(const std::string& word, std::string_view what, const Location& where);
 
+/// Nothing unless the word is a whole number from 1 to 2^30.
+std::optional<std::uint32_t> positive_count(std::string_view word);
+
 /// How many words a launcher has put before a row, if one starts on this line.
 std::optional<std::size_t> start_of_row(const Words& words);
 
@@ -50,5 +53,8 @@ std::optional<NcclMessage> take_message(Words& words,
 
 /// Notes what the message says of NVLink domains, if anything.
 void note_domains(const NcclMessage& message, NcclRoster& roster);
+
+/// The same for NCCL's variables and its transport.
+void note_settings(const NcclMessage& message, NcclSettings& settings);
 
 }  // namespace weft::readers

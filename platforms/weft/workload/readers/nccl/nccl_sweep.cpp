@@ -69,6 +69,16 @@ std::string contradiction(const NcclTable& table, const CollectiveKind* kind) {
                      possible.min);
 }
 
+std::string obstacle(const NcclTable& table, const CollectiveKind* kind) {
+  const auto& listed = table.roster.ranks;
+  const bool lacks_groups =
+      !table.roster.is_whole() && std::ranges::any_of(listed, [&](const auto& rank) {
+        return rank.second.group != listed.begin()->second.group;
+      });
+  return lacks_groups ? "its ranks are split into groups, and not all are listed"
+                      : contradiction(table, kind);
+}
+
 /// A sign that the table is of another kind. It is not proof, because versions of nccl-tests differ
 /// in what they print in a column that does not apply.
 std::string doubt(const NcclTable& table, const CollectiveKind* kind) {
@@ -98,8 +108,11 @@ double median(std::vector<double> values) {
 NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclRequest& request) {
   const NcclMeasurement& model = nearest_row(table, request);
   NcclSweep sweep{.where = file.at(model.line),
+                  .kind = request.kind,
                   .ranks = ranks_of_all_groups(table, request.kind),
                   .device = table.roster.model,
+                  .other_device = table.roster.other_model,
+                  .settings = table.settings,
                   .type = model.type,
                   .op = model.op,
                   .root = model.root,
@@ -139,22 +152,51 @@ NcclSweep sweep_of(const TextFile& file, const NcclTable& table, const NcclReque
   return sweep;
 }
 
+const CollectiveKind* kind_of(const TextFile& file, const NcclTable& table,
+                              const CollectiveKind* hint) {
+  const Location where = file.at(table.rows.front().line);
+  std::string file_name = lower_case(file.name().substr(file.name().rfind('/') + 1));
+  std::erase_if(file_name, [](char letter) { return letter == '_' || letter == '-'; });
+  std::vector<std::string> likely;
+  const CollectiveKind* named = nullptr;
+  for (const CollectiveKind& kind : workload::kCollectives) {
+    if (!kind.has_data() || !obstacle(table, &kind).empty()) continue;
+    if (&kind == hint) return hint;
+    // "reduce" is also a part of two longer names.
+    if (file_name.find(kind.name) != std::string::npos &&
+        (named == nullptr || kind.name.size() > named->name.size()))
+      named = &kind;
+    const bool has_parts = !kind.has_equal_parts() || clearest_row(table).parts > 1;
+    if (doubt(table, &kind).empty() && has_parts) likely.emplace_back(kind.name);
+  }
+  if (likely.size() == 1) return find_row(workload::kCollectives, likely.front());
+  if (named != nullptr) return named;
+  if (likely.empty()) {
+    const std::string cause = obstacle(table, hint != nullptr ? hint : workload::kAllReduce);
+    throw InputError(where, "this table is of no collective that Weft can tell; {}",
+                     cause.empty() ? "give --collective" : cause);
+  }
+  throw InputError(where, "this table could be {}; give --collective, or name the file after it",
+                   one_of(likely));
+}
+
 }  // namespace
+
+std::vector<NcclSweep> read_nccl_sweeps(const TextFile& file, NcclRequest request) {
+  const CollectiveKind* const hint = request.kind;
+  std::vector<NcclSweep> sweeps;
+  for (const NcclTable& table : read_nccl_log(file)) {
+    request.kind = kind_of(file, table, hint);
+    sweeps.push_back(sweep_of(file, table, request));
+  }
+  return sweeps;
+}
 
 NcclSweep read_nccl_sweep(const TextFile& file, const NcclRequest& request) {
   const std::vector<NcclTable> tables = read_nccl_log(file);
   const CollectiveKind* const kind = request.kind;
-  const auto obstacle = [&](const NcclTable& table) {
-    const auto& listed = table.roster.ranks;
-    const bool lacks_groups =
-        !table.roster.is_whole() && std::ranges::any_of(listed, [&](const auto& rank) {
-          return rank.second.group != listed.begin()->second.group;
-        });
-    return lacks_groups ? "its ranks are split into groups, and not all are listed"
-                        : contradiction(table, kind);
-  };
   const auto distance = [&](const NcclTable& table) {
-    return std::tuple(!obstacle(table).empty(), !doubt(table, kind).empty(),
+    return std::tuple(!obstacle(table, kind).empty(), !doubt(table, kind).empty(),
                       request.ranks && *request.ranks != ranks_of_all_groups(table, kind),
                       differences(nearest_row(table, request), request));
   };
@@ -163,7 +205,7 @@ NcclSweep read_nccl_sweep(const TextFile& file, const NcclRequest& request) {
   for (const NcclTable& table : tables) distances.push_back(distance(table));
   const auto min = std::ranges::min_element(distances);
   const NcclTable& table = tables[static_cast<std::size_t>(min - distances.begin())];
-  if (const std::string cause = obstacle(table); !cause.empty()) {
+  if (const std::string cause = obstacle(table, kind); !cause.empty()) {
     throw InputError(file.at(table.rows.front().line), "this table cannot be set beside {}: {}{}",
                      kind->name, cause, tables.size() > 1 ? "; nor can the file's others" : "");
   }

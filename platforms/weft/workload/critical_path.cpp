@@ -10,7 +10,9 @@ void CriticalPath::send(std::uint64_t message, const History& history, std::uint
 void CriticalPath::receive(std::uint64_t message, Time now, bool is_in_server, History& history) {
   const auto entry = in_flight_.find(message);
   if (now > history.at) {
+    const std::uint32_t rank = history.rank;
     history = entry != in_flight_.end() ? entry->second.history : History{.after = message};
+    history.rank = rank;
     if (is_in_server) history.spend(&TimeSplit::nvlink, now);
     history.at = now;
   }

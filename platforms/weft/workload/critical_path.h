@@ -32,11 +32,16 @@ class CriticalPath {
     Time start{0};
     TimeSplit split;
     std::uint64_t after = kNoMessage;  ///< it begins with this message from another process
+    std::uint32_t rank = 0;            ///< that holds it
 
     void spend(Time TimeSplit::*part, Time until) {
       if (until > at) split.*part += until - std::exchange(at, until);
     }
-    auto operator<=>(const History&) const = default;
+
+    /// Only the rank may break a tie: what a process knows of the rest depends on its share.
+    bool operator<(const History& other) const {
+      return std::pair(at, rank) < std::pair(other.at, other.rank);
+    }
   };
 
   /// Of several histories for one message, the latest counts.

@@ -23,7 +23,7 @@ Worker::Worker(const Communicator& comm, const workload::Call& call,
       graph_(graph),
       bounce_(bounce),
       now_(call.launched),
-      core_{.at = call.joined, .start = call.joined} {
+      core_{.at = call.joined, .start = call.joined, .rank = call.rank} {
   core_.spend(&TimeSplit::launch, now_);
 }
 

@@ -57,7 +57,10 @@ class Kernel final : public workload::Program {
         now_(call.launched) {}
 
   void start(OperationGraph& graph) override {
-    const CriticalPath::History launch{now_, call_.joined, {.launch = now_ - call_.joined}};
+    const CriticalPath::History launch{.at = now_,
+                                       .start = call_.joined,
+                                       .split = {.launch = now_ - call_.joined},
+                                       .rank = call_.rank};
     all_.reserve(schedule_.groups[call_.rank].size());
     for (const WarpGroup& group : schedule_.groups[call_.rank]) {
       all_.push_back({&group, Warps::ByConnection(group.receives.size()),

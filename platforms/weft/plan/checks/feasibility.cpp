@@ -59,8 +59,9 @@ void check_traffic(Resolver& resolver) {
 // A rank pays at least these for each call, one call after another.
 void check_overheads(const Resolver& resolver) {
   const scenario::WorkloadSettings& wanted = resolver.settings.workload;
-  const double each = workload::to_seconds(wanted.launch_overhead + wanted.message_overhead);
   for (const workload::Collective& job : resolver.scenario.workload.collectives) {
+    const double each = workload::to_seconds(wanted.launch_overhead + wanted.message_overhead +
+                                             std::max(job.enqueue_time, job.kernel_time));
     if (each * static_cast<double>(job.calls) <= workload::to_seconds(workload::kLatestStart))
       continue;
     resolver.fail(

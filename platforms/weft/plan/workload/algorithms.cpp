@@ -165,7 +165,11 @@ class Algorithms {
     coll.layout = lay_out(scenario_, coll);
     const std::string reason = runs_nccl(coll) ? nccl().obstacle(coll) : obstacle(scenario_, coll);
     // A job's algorithm is for those of its collectives that have it, and SHARP may always be lost.
-    const bool must_run = has_library(coll) && !coll.algorithm->is_in_network && coll.is_listed;
+    // One that the kind never has falls back under any library.
+    const Algorithm& asked = *coll.algorithm;
+    const bool is_possible = asked.needs_nccl || asked.needs_mpi || coll.kind->runs_by(&asked);
+    const bool must_run =
+        has_library(coll) && is_possible && !asked.is_in_network && coll.is_listed;
     if (must_run && !reason.empty())
       throw ConfigError(fmt::format("{} cannot run: {}", coll.algorithm->name, reason));
     fall_back(index, reason);

@@ -176,6 +176,30 @@ class Pages(unittest.TestCase):
         self.assertEqual(points, [{"x": row["bytes"], "y": row["time_ns"]}
                                   for row in self.json_file("results.json")["collectives"]])
 
+    def test_bench_shows_what_the_library_did(self) -> None:
+        self.look("bench", "allreduce", "--hosts", "4", "-b", "1K", "-e", "64K", "-f", "8",
+                  "--algorithm", "tree", "--set", "workload.nccl.protocol=ll128")
+        rows = self.json_file("results.json")["collectives"]
+        self.assertIn("nccltreell128", self.text)
+        self.assertEqual(self.charts["Time against size"]["series"]["Fabric's bound"],
+                         [{"x": row["bytes"], "y": row["fabric_bound_ns"]} for row in rows])
+        parts = self.charts["Where the time went, against size"]["series"]
+        self.assertEqual(list(parts), ["launch", "GPU", "proxy", "NVLink", "fabric"])
+        for shares in zip(*parts.values()):
+            self.assertAlmostEqual(sum(point["y"] for point in shares), 1)
+
+    def test_quick_bench(self) -> None:
+        self.look("bench", "allreduce", "--hosts", "2", "-b", "1M", "-e", "4M", "--quick")
+        self.assertEqual(len(self.charts["Time against size"]["series"]["Weft"]), 3)
+
+    def test_run_splits_the_time_of_a_call(self) -> None:
+        self.look("run", self.scenario({**STAR, "workload": {"kind": "allreduce", "size": 4096}}))
+        (collective,) = self.json_file("results.json")["collectives"]
+        parts = self.charts["Where a call's time went"]["series"]
+        self.assertEqual({name.lower(): bar["x"] for name, (bar,) in parts.items()},
+                         collective["split_ns"])
+        self.assertIn("With no library the call would take", self.text)
+
     def test_bench_against_a_log(self) -> None:
         name = "<img src=x onerror=alert(1)>.log"
         shutil.copy(ROOT / "tests/fixtures/nccl/two_servers.log", self.folder / name)

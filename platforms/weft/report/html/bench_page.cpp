@@ -41,9 +41,14 @@ json::object row_data(const json::value& run) {
 
 std::string bench_page(const json::object& bench) {
   const json::array& runs = bench.at("runs").as_array();
+  // A quick bench has only its collectives.
+  const auto quick_row = [](const json::value& item) { return json::object{{"collective", item}}; };
+  const json::object rows =
+      runs.empty() ? first_of(bench.at("collectives").as_array(), kMaxBenchRows, quick_row)
+                   : first_of(runs, kMaxBenchRows, row_data);
   json::object data{{"page", "bench"},
                     {"status", bench.at("status")},
-                    {"rows", first_of(runs, kMaxBenchRows, row_data)},
+                    {"rows", rows},
                     {"problems", sentences_at(runs, "/problems")},
                     {"fallbacks", sentences_at(runs, "/fallbacks")},
                     {"warnings", sentences_at(runs, "/run/warnings")}};

@@ -82,6 +82,9 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
   std::uint64_t wrong = 0;
   bool bus_is_inflated = false;
   bool exceeds_a_nic = false;
+  const auto add_split = [&](const char* label, const results::Collective& item) {
+    if (item.split) table.add({label, split_sentence(item.time.value(), *item.split, item.bound)});
+  };
   for (std::size_t index = 0; index < collectives.size(); ++index) {
     const results::Collective& item = collectives[index];
     wrong += item.wrong.value_or(0);
@@ -105,8 +108,7 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
     } else if (item.time && item.bytes > 0) {
       table.add({"Bandwidth", bandwidth});
     }
-    if (item.split)
-      table.add({listed ? "" : "Time", split_sentence(item.time.value(), *item.split, item.bound)});
+    if (listed) add_split("", item);
   }
   if (bus_is_inflated) {
     table.add({"",
@@ -117,6 +119,7 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
   if (exceeds_a_nic)
     table.add(
         {"", "bus bandwidth passes a NIC's rate because part of the traffic stays inside servers"});
+  if (is_single) add_split("Time", collectives.front());
   const std::optional<std::string>& digest = collectives.front().digest;
   table.add({"Data", !scenario.settings.nic.carries_payload
                          ? "not carried (sim.payload is off)"

@@ -1,11 +1,12 @@
 // The page of weft bench, with the log that it was set against.
 
 function benchCharts(rows, log) {
-  const chart = (title, kind, simulated, measured) => {
+  const chart = (title, kind, simulated, measured, bound = () => null) => {
     const pointsOf = (items, valueOf) => items.filter(item => item.bytes > 0 && valueOf(item) != null)
       .map(item => ({x: item.bytes, y: valueOf(item)})).sort((a, b) => a.x - b.x);
     const datasets = [dotted("Weft", simulated ? pointsOf(rows, simulated) : [], 0),
       dotted(simulated ? "Log" : "Error", pointsOf(log, measured), simulated ? 1 : 3, {borderDash: simulated ? [6, 3] : []}),
+      line("Fabric's bound", pointsOf(rows, bound), 2, {borderDash: [2, 2]}),
     ].filter(series => series.data.length > 0);
     const points = datasets.flatMap(series => series.data);
     const values = points.map(point => point.y);
@@ -15,9 +16,10 @@ function benchCharts(rows, log) {
       note: !simulated && "The simulated time over the measured, less 1: above 0, Weft is slower than the log.",
     });
   };
-  return [chart("Bus bandwidth", "bandwidth", row => row.busbw_GBps, row => row.measured_busbw_GBps),
-    chart("Time", "time", row => row.time_ns, row => row.measured_time_ns),
-    wide(chart("Error", "share", null, row => row.error))];
+  return [chart("Bus bandwidth", "bandwidth", row => row.busbw_GBps, row => row.measured_busbw_GBps,
+      row => (row.fabric_bound_ns > 0 ? row.busbw_GBps * row.time_ns / row.fabric_bound_ns : null)),
+    chart("Time", "time", row => row.time_ns, row => row.measured_time_ns, row => row.fabric_bound_ns),
+    wide(chart("Error", "share", null, row => row.error)), splitAgainstSize(rows)];
 }
 
 function benchPage(data) {
@@ -50,8 +52,9 @@ function benchPage(data) {
       )), benchCharts(done, log))),
     section("Sizes", tableCard(null, {items: rows, more: data.rows.more}, [
       ["Size", "size", row => row.bytes], ...varied.map(field => [capital(field), row => String(row[field])]),
-      ["Algorithm", row => row.algorithm],
-      ["Time", "time", row => row.time_ns ?? "did not finish"], ["Log's time", "time", row => logged(row)?.measured_time_ns],
+      ...PICK_COLUMNS,
+      ["Time", "time", row => row.time_ns ?? "did not finish"], BOUND_COLUMN,
+      ["Log's time", "time", row => logged(row)?.measured_time_ns],
       ["Error", "share", row => (logged(row)?.error == null ? null : signed(logged(row).error))],
       hasRate && ["Bus bandwidth", "bandwidth", row => row.busbw_GBps],
       ["Log's bus bandwidth", "bandwidth", row => logged(row)?.measured_busbw_GBps],

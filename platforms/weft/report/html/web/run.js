@@ -1,6 +1,7 @@
 // The page of one run.
 
-const RESOURCES = {link: "a link", pipeline: "a pipeline", window: "a window", congestion: "congestion control", pcie: "PCIe"};
+const RESOURCES = {link: "a link", pipeline: "a pipeline", window: "a window", congestion: "congestion control", pcie: "PCIe",
+  gpu: "the library's kernel", proxy: "the library's proxy thread"};
 const resourceInWords = resource => RESOURCES[resource] ?? resource.replaceAll("-", " ");
 
 function runFinding(data) {
@@ -27,7 +28,7 @@ function runFinding(data) {
       isComplete ? ["Time", time, why.achieved > 0 && `${digits(1 / why.achieved, 3)} times the ideal`] :
         ["Last operation finished", data.finish_ns > 0 ? `at ${time}` : "none"],
       why.ideal_ns > 0 && ["Ideal", show("time", why.ideal_ns), why.ideal_basis],
-      only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${only.algorithm}`] :
+      only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${pickOf(only)}`] :
         ["Delivered", show("size", totals.delivered_bytes), isComplete && data.finish_ns > 0 &&
           `a mean of ${show("fabricRate", 8 * totals.delivered_bytes / data.finish_ns)}`],
       ["Data packets", digits(totals.data_packets), data.is_loose ? "moved as bursts, without queues, drops or pauses" :
@@ -62,10 +63,11 @@ function collectivesSection({bandwidth, collectives}) {
       datasets: bandwidth.items.map((kind, index) => dotted(kind.name, kind.points.map(([x, y]) => ({x, y})), index)),
       legend: true, note: bandwidth.more > 0 && `${digits(bandwidth.more)} more kinds are left out.`,
     })),
+    splitBars(collectives.items),
     tableCard(null, collectives, [
-      ["Kind", row => row.kind], ["Algorithm", row => row.algorithm], ["Job", row => row.job],
+      ["Kind", row => row.kind], ...PICK_COLUMNS, ["Job", row => row.job],
       ["Ranks", "number", row => row.ranks], ["Size", "size", row => row.bytes], ["Calls", "number", row => row.calls],
-      ["Time", "time", row => row.time_ns ?? "did not finish"],
+      ["Time", "time", row => row.time_ns ?? "did not finish"], BOUND_COLUMN,
       ["Algorithm bandwidth", "bandwidth", row => row.algbw_GBps || null],
       ["Bus bandwidth", "bandwidth", row => row.busbw_GBps || null],
       ["Wrong", "number", row => row.wrong],

@@ -16,7 +16,7 @@ plan::Scenario small_all_reduce() {
   return plan::resolve(scenario::Document(
       TextFile("s.yaml",
                "weft: 1\ntopology: {kind: star, hosts: 3}\n"
-               "workload: {kind: allreduce, size: 48KiB}\nsim: {payload: true}")));
+               "workload: {kind: allreduce, size: 48KiB, library: none}\nsim: {payload: true}")));
 }
 
 TEST(Audit, FindsALeakedPacketAndALeakedCredit) {

@@ -56,8 +56,9 @@ TEST(Recording, IsBoundedHoweverLongTheRun) {
 
 TEST(Recording, KeepsOnlyAHostsFirstSpans) {
   // Each of 512 hosts writes 1,022 times, and 512 of those fit.
-  const results::Results results = record({"topology={kind: fat-tree, hosts: 512}",
-                                           "workload={kind: allreduce, size: 2KiB, channels: 1}"});
+  const results::Results results =
+      record({"topology={kind: fat-tree, hosts: 512}",
+              "workload={kind: allreduce, size: 2KiB, channels: 1, library: none}"});
   EXPECT_EQ(results.recording.value().spans.size(), 512U * 512);
   EXPECT_EQ(results.recording.value().spans_left_out, 512U * (1022 + 1 - 512));
 }

@@ -60,6 +60,8 @@ Results run(const Words& settings, int status) {
   return run_file(folder.write("s.yaml", "weft: 1\n"), settings, status);
 }
 
+Results run_bound(const Words& settings) { return run(settings + Words{"workload.library=none"}); }
+
 Words operator+(Words a, const Words& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;

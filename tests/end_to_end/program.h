@@ -34,6 +34,9 @@ Results run_file(const std::string& file, const Words& settings = {}, int status
 /// The same for a scenario made of options alone.
 Results run(const Words& settings, int status = 0);
 
+/// The same with no collective library, for the arithmetic of the fabric.
+Results run_bound(const Words& settings);
+
 Words operator+(Words a, const Words& b);
 
 }  // namespace weft::test

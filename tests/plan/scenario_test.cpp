@@ -35,7 +35,7 @@ TEST(Scenario, EveryPresetResolvesWithoutAWarning) {
     const scenario::Figure* const network =
         chosen.find(chosen.kind == scenario::PresetKind::Fabric ? "nic.transport" : "network");
     const std::map<std::string, std::string> others{
-        {"infiniband", "workload={kind: reduce, algorithm: sharp}"},
+        {"infiniband", "workload={kind: allreduce, algorithm: sharp}"},
         {"scheduled", "fabric=scheduled"}};
     const std::string kind = network != nullptr ? network->value : "infiniband";
     if (kind == "cells") continue;  // the scheduled fabric brings it in

@@ -98,14 +98,14 @@ TEST(Bench, SaysWhichOptionsHaveNoEffect) {
   const std::string plain = "allgather -b 1K -e 1K --hosts 4";
   const std::string full = plain +
                            " -t 1 -g 1 -n 20 -m 1 -w 5 -N 1 -p 0 -c 0 -o sum -r 0 -z 0 -y 0 -T 60 "
-                           "-G 0 -C 0 -a 1 -R 1 -x 0 "
+                           "-G 0 -C 0 -a 1 -R 0 -x 0 "
                            "-D 0 -V 16 -S 1 -M 1 -u 0 -I 0 -K 0";
   EXPECT_EQ(bench_columns(full, {0, 5}), bench_columns(plain, {0, 5}));
   EXPECT_THAT(run_bench(plain).out, Not(HasSubstr("Ignored")));
-  EXPECT_THAT(run_bench(full).out,
-              AllOf(HasSubstr("-a, -n, -w, -z, -I, -K: each size is one call"),
-                    HasSubstr("-p, -y, -G, -R, -x, -V, -u: "), HasSubstr("-T, -S, -M: "),
-                    HasSubstr("-o: allgather has no op")));
+  EXPECT_THAT(
+      run_bench(full).out,
+      AllOf(HasSubstr("-a, -w, -I, -K: every call takes"), HasSubstr("-p, -y, -x, -V, -u: "),
+            HasSubstr("-T, -S, -M: "), HasSubstr("-o: allgather has no op")));
 }
 
 TEST(Bench, RefusesByNameWhatItCannotDo) {
@@ -116,6 +116,8 @@ TEST(Bench, RefusesByNameWhatItCannotDo) {
       {"allreduce -a 2", "-a: "},
       {"allreduce -D 1", "-D: "},
       {"allreduce -J out.json", "-J: "},
+      {"allreduce -R 1", "-R: "},
+      {"allreduce -n 0", "-n: "},
       {"allreduce -N 0", "-N: "},
       {"allreduce -n many", "-n: 'many' is not a whole number"},
       {"allreduce -b 8Q", "-b: '8Q' is not a size"},

@@ -40,7 +40,7 @@ TEST(Files, ABrokenMscclAlgorithmIsCaughtByTheDataCheck) {
 
 TEST(Files, EachFormatMovesTheBytesThatItStates) {
   const auto delivered = [](int hosts, const std::string& name) {
-    return run_on(hosts, fixture(name))["/totals/delivered_bytes"];
+    return run_on(hosts, fixture(name), {"workload.library=none"})["/totals/delivered_bytes"];
   };
   EXPECT_EQ(delivered(3, "goal/relay.goal"), 4096 + 100);
   EXPECT_EQ(delivered(4, "flows/hpcc.txt"), 50000 + 64000 + 1);
@@ -50,6 +50,18 @@ TEST(Files, EachFormatMovesTheBytesThatItStates) {
   EXPECT_EQ(delivered(4, "chakra/step"), 3 * (4 * 1024) + 2 * 3 * 65536);
   EXPECT_EQ(delivered(8, "simai/experts.txt"),
             4 * (2 * 32000 + 2 * 16000) + 4 * 8000 + 4 * 2 * 4000 + 2 * 3 * 64000);
+}
+
+TEST(Files, TracesRunUnderNcclByDefault) {
+  for (const auto& [hosts, name] : {std::pair{4, "chakra/step"}, {8, "simai/experts.txt"}}) {
+    const Results results = run_on(hosts, fixture(name), {"sim.payload=true"});
+    for (const boost::json::value& collective : results.json.at("collectives").as_array()) {
+      EXPECT_EQ(collective.at("library"), "nccl") << name;
+      EXPECT_EQ(collective.at("wrong"), 0) << name;
+    }
+    EXPECT_GT(results["/finish_ns"],
+              run_on(hosts, fixture(name), {"workload.library=none"})["/finish_ns"]);
+  }
 }
 
 TEST(Files, ASimaiPipelineSendsBetweenItsStages) {
@@ -111,7 +123,8 @@ TEST(Files, AScheduleThatDeadlocksSaysWhoWaits) {
 TEST(Samples, ModestWorkloadsRunToCompletion) {
   WEFT_SKIP_WITHOUT_SAMPLES();
   const auto delivered = [](int hosts, const std::string& name, const Words& settings = {}) {
-    return run_on(hosts, shared_path("samples/" + name), settings)["/totals/delivered_bytes"];
+    return run_on(hosts, shared_path("samples/" + name),
+                  settings + Words{"workload.library=none"})["/totals/delivered_bytes"];
   };
   EXPECT_EQ(delivered(4, "chakra/all_reduce_4/all_reduce"), 2 * 3 * 1048576);
   EXPECT_EQ(delivered(8, "chakra/ring_send_recv_8/custom_allreduce"), 8 * 1835008);

@@ -15,7 +15,9 @@ using testing::HasSubstr;
 const Words kFlow = {"topology={kind: star, hosts: 4}",
                      "workload.flows=[{src: 0, dst: 1, size: 4MiB}]"};
 const Words kSharp = {"topology={kind: fat-tree, hosts: 16}",
-                      "workload={kind: allreduce, size: 1MiB, algorithm: sharp}"};
+                      "workload={kind: allreduce, size: 1MiB, algorithm: sharp, library: none}"};
+const Words kNccl = {"topology={kind: star, hosts: 4}", "workload={kind: allreduce, size: 4KiB}",
+                     "workload.nccl.protocol=simple"};
 const Words kTreeIncast = {"topology={kind: fat-tree, hosts: 16}",
                            "workload={kind: incast, senders: 8, size: 2MiB}"};
 
@@ -62,6 +64,9 @@ const Bottleneck kBottlenecks[] = {
     {"TreeWindow", kSharp + Words{"reduction.window=2"}, "window", "reduction.window"},
     {"Latency", kSharp + Words{"workload.size=8"}, "latency", "on its way"},
     {"Launch", kSharp + Words{"workload.launch_overhead=1ms"}, "software", "launch_overhead"},
+    {"NcclLaunch", kNccl + Words{"gpu.kernel_time=1ms"}, "software", "being launched"},
+    {"NcclKernel", kNccl + Words{"gpu.simple_step=1ms"}, "gpu", "kernel"},
+    {"NcclProxy", kNccl + Words{"cpu.proxy_latency=1ms"}, "proxy", "between a GPU and its NIC"},
     {"Compute",
      {"topology={kind: star, hosts: 2}",
       "workload={kind: training, layers: 1, hidden: 256, feed_forward: 256, vocabulary: 256, "

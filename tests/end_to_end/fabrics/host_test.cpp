@@ -60,7 +60,8 @@ TEST(Pcie, MessageRateFallsOnceQueuePairsOutgrowTheCache) {
 }
 
 TEST(Pcie, BuiltInWorkloadsGiveTheSameBitsThroughRingsWithOrWithoutLookahead) {
-  const Words base{"topology={kind: fat-tree, hosts: 8}",
+  // Without GPUDirect the tuner could pick another protocol, and so another order of sums.
+  const Words base{"topology={kind: fat-tree, hosts: 8}", "workload.nccl.protocol=simple",
                    "workload={kind: allreduce, size: 300KiB}", "sim.payload=true"};
   for (const Words& variant :
        {Words{"link.loss=0.005"}, Words{"workload.algorithm=sharp"}, Words{"fabric=roce-pfc"},

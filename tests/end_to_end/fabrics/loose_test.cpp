@@ -72,9 +72,11 @@ TEST(Loose, HashedFlowsCollideAsTheyDoInCycles) {
 struct LooseOnEachFabric : testing::TestWithParam<std::string> {};
 
 TEST_P(LooseOnEachFabric, CollectivesTakeAsLongAsInCycles) {
-  for (const std::string kind : {"allreduce", "allgather", "alltoall", "broadcast"})
-    expect_near_cycle(
-        kTreeOf16 + Words{"fabric=" + GetParam(), "workload.size=32MiB", "workload.kind=" + kind});
+  for (const std::string kind : {"allreduce", "allgather", "alltoall", "broadcast"}) {
+    expect_near_cycle(kTreeOf16 + Words{"fabric=" + GetParam(),
+                                        "workload={size: 32MiB, library: none}",
+                                        "workload.kind=" + kind});
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Loose, LooseOnEachFabric,
@@ -83,15 +85,22 @@ INSTANTIATE_TEST_SUITE_P(Loose, LooseOnEachFabric,
 
 TEST(Loose, SharpTakesAsLongAsInCycles) {
   for (const std::string kind : {"allreduce", "reduce", "reducescatter", "broadcast"})
-    expect_near_cycle(kTreeOf16 +
-                      Words{"workload={size: 16MiB, algorithm: sharp}", "workload.kind=" + kind});
+    expect_near_cycle(kTreeOf16 + Words{"workload={size: 16MiB, algorithm: sharp, library: none}",
+                                        "workload.kind=" + kind});
 }
 
 TEST(Loose, ServersTakeAsLongAsInCycles) {
   for (const std::string algorithm : {"ring", "hierarchical", "sharp"}) {
     expect_near_cycle({"topology={kind: rail, hosts: 16}",
-                       "workload={kind: allreduce, size: 128MiB}",
+                       "workload={kind: allreduce, size: 128MiB, library: none}",
                        "workload.algorithm=" + algorithm});
+  }
+}
+
+TEST(Loose, NcclTakesAsLongAsInCycles) {
+  for (const std::string kind : {"allreduce", "allgather", "alltoall"}) {
+    expect_near_cycle(
+        {"topology={kind: rail, hosts: 16}", "workload.size=32MiB", "workload.kind=" + kind}, 0.1);
   }
 }
 

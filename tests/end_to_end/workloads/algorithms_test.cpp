@@ -40,7 +40,8 @@ TEST(Algorithms, AnyKindOnAnyGroupAndFabricGivesTheRightBits) {
               fmt::format("fabric={}", any(fabrics)),
               fmt::format("workload.hosts={}", any(groups)),
               fmt::format("server.gpus={}", any(std::array{1, 2, 4, 5})),
-              fmt::format("link.loss={}", any(std::array{0.0, 0.002}))};
+              fmt::format("link.loss={}", any(std::array{0.0, 0.002}))} +
+        (round % 3 == 0 ? Words{"workload.library=none"} : Words{});
     SCOPED_TRACE(testing::PrintToString(scenario));
     const Results results = run(scenario);
     EXPECT_EQ(results["/collectives/0/wrong"], 0);
@@ -56,10 +57,11 @@ TEST(Algorithms, DifferInTheirRoundingButNotInExactSums) {
   std::set<std::string> of_integers;
   for (const char* algorithm : {"ring", "tree", "halving-doubling", "hierarchical", "sharp"}) {
     const Words scenario = rails(3) + collective("allreduce", algorithm, "512KiB") + kPayload;
-    const Results results = run(scenario);
+    const Results results = run_bound(scenario);
     EXPECT_EQ(results.text("/collectives/0/algorithm"), algorithm);
     of_floats.insert(results.text("/collectives/0/digest"));
-    of_integers.insert(run(scenario + Words{"workload.type=int32"}).text("/collectives/0/digest"));
+    of_integers.insert(
+        run_bound(scenario + Words{"workload.type=int32"}).text("/collectives/0/digest"));
   }
   EXPECT_EQ(of_floats.size(), 5U);
   EXPECT_EQ(of_integers.size(), 1U);
@@ -71,9 +73,10 @@ TEST(Algorithms, OverheadIsPaidOnceACallAndOnceAStep) {
   for (const auto& [algorithm, steps] : steps_among_16) {
     const Words scenario =
         collective("allreduce", algorithm, "64") + Words{"topology={kind: star, hosts: 16}"};
-    const double slow = run(
+    const double slow = run_bound(
         scenario + Words{"workload={launch_overhead: 7us, message_overhead: 100us}"})["/finish_ns"];
-    EXPECT_NEAR(slow - run(scenario)["/finish_ns"], 7'000 + 100'000 * steps, 100) << algorithm;
+    EXPECT_NEAR(slow - run_bound(scenario)["/finish_ns"], 7'000 + 100'000 * steps, 100)
+        << algorithm;
   }
 }
 
@@ -114,7 +117,7 @@ TEST(Algorithms, ATreeLostOnOneRailCostsNoDataInAnyCall) {
 
 TEST(Algorithms, AnAllToAllFillsEveryLink) {
   const Results results =
-      run(collective("alltoall", "ring", "16MiB") + Words{"topology={kind: star, hosts: 8}"});
+      run_bound(collective("alltoall", "ring", "16MiB") + Words{"topology={kind: star, hosts: 8}"});
   EXPECT_EQ(results["/totals/delivered_bytes"], 7 * 16_MiB);
   EXPECT_GT(results["/collectives/0/busbw_GBps"], 93);
   EXPECT_LT(results["/collectives/0/busbw_GBps"], 99);
@@ -124,8 +127,9 @@ TEST(Algorithms, ARingInTheTopologysOrderSparesTheUplinks) {
   const Words scenario = collective("allreduce", "ring", "8MiB") +
                          Words{"topology={kind: fat-tree, hosts: 8, radix: 5, oversubscription: 4}",
                                "workload.hosts=0,4,1,5,2,6,3,7"};
-  EXPECT_LT(run(scenario)["/collectives/0/busbw_GBps"], 25);
-  EXPECT_GT(run(scenario + Words{"workload.ring_order=topology"})["/collectives/0/busbw_GBps"], 93);
+  EXPECT_LT(run_bound(scenario)["/collectives/0/busbw_GBps"], 25);
+  EXPECT_GT(
+      run_bound(scenario + Words{"workload.ring_order=topology"})["/collectives/0/busbw_GBps"], 93);
 }
 
 TEST(Algorithms, OverlappingGroupsListedOutOfOrderComplete) {
@@ -139,19 +143,19 @@ TEST(Algorithms, OverlappingGroupsListedOutOfOrderComplete) {
 
 TEST(Algorithms, ThirteenGigabytesAreCountedExactly) {
   const Results results =
-      run(collective("allgather", "ring", "13GB") + Words{"topology.kind=direct"});
+      run_bound(collective("allgather", "ring", "13GB") + Words{"topology.kind=direct"});
   EXPECT_EQ(results["/totals/delivered_bytes"], 13e9);
 }
 
 // Measured on B200 servers with eight NDR rails: 388.3 to 389.3 GB/s.
 TEST(Servers, ARingOverEightRailsMatchesTheMeasuredBusBandwidth) {
   for (const int servers : {4, 5}) {
-    EXPECT_NEAR(
-        run(rails(servers) + collective("allreduce", "ring", "40MiB"))["/collectives/0/busbw_GBps"],
-        389, 0.05 * 389);
+    EXPECT_NEAR(run_bound(rails(servers) +
+                          collective("allreduce", "ring", "40MiB"))["/collectives/0/busbw_GBps"],
+                389, 0.05 * 389);
   }
-  EXPECT_NEAR(run(rails(4) + collective("allreduce", "ring", "8MiB") +
-                  Words{"workload.channels=1"})["/collectives/0/busbw_GBps"],
+  EXPECT_NEAR(run_bound(rails(4) + collective("allreduce", "ring", "8MiB") +
+                        Words{"workload.channels=1"})["/collectives/0/busbw_GBps"],
               49, 1);
 }
 
@@ -173,8 +177,8 @@ TEST(Servers, ScaleUpLinksFollowTheirArithmeticAndAreShared) {
 
 TEST(Servers, TwoDomainsOfSeventyTwoSumRightly) {
   for (const char* algorithm : {"ring", "hierarchical"}) {
-    const Results results = run(rails(18) + collective("allreduce", algorithm, "100kB") + kPayload +
-                                Words{"server.gpus=72"});
+    const Results results = run_bound(rails(18) + collective("allreduce", algorithm, "100kB") +
+                                      kPayload + Words{"server.gpus=72"});
     EXPECT_EQ(results["/collectives/0/wrong"], 0);
     EXPECT_EQ(results["/totals/delivered_bytes"], 2 * 143 * 100'000);
   }
@@ -194,8 +198,8 @@ TEST(Servers, ABusBandwidthAboveTheLinkRateIsExplained) {
 
 // Two of four servers send the vector twice over their eight rails, which bounds the time.
 TEST(TreeAllReduce, StaysNearItsBoundWhenLarge) {
-  const Results results = run({"fabric=infiniband-ndr", "topology={kind: rail, hosts: 32}",
-                               "workload={kind: allreduce, algorithm: tree, size: 1GiB}"});
+  const Results results = run_bound({"fabric=infiniband-ndr", "topology={kind: rail, hosts: 32}",
+                                     "workload={kind: allreduce, algorithm: tree, size: 1GiB}"});
   const double bound_ns = 2 * 1024.0 * 1024 * 1024 / (8 * 50) * 4138 / 4096;
   EXPECT_LT(results["/finish_ns"], 1.05 * bound_ns);
 }

@@ -21,9 +21,10 @@ const Words kWithPayload = {"sim.payload=true"};
 
 TEST(AllReduce, RingAndSharpNearTheLinkRate) {
   const Words radix = {"topology.radix=16"};
-  const double bus = run(all_reduce("ring", 64, "16MiB") + radix)["/collectives/0/busbw_GBps"];
+  const double bus =
+      run_bound(all_reduce("ring", 64, "16MiB") + radix)["/collectives/0/busbw_GBps"];
   const double algorithm =
-      run(all_reduce("sharp", 64, "16MiB") + radix)["/collectives/0/algbw_GBps"];
+      run_bound(all_reduce("sharp", 64, "16MiB") + radix)["/collectives/0/algbw_GBps"];
   EXPECT_GT(bus, 93);
   EXPECT_LT(bus, 100.0 * 4096 / 4138);
   EXPECT_GT(algorithm, 92);
@@ -67,14 +68,15 @@ TEST(AllReduce, HostsComputeAvgProdAndMulsumInEveryAlgorithm) {
   for (const auto& [kind, algorithm] : cases) {
     std::set<std::string> digests;
     for (const std::string op : {"sum", "avg", "prod", "mulsum"}) {
-      for (const char* type : {"bf16", "int32"}) {
+      for (const std::string type : {"bf16", "int32"}) {
         const std::string what =
             fmt::format("workload={{kind: {}, type: {}, op: {}}}", kind, type, op);
         const Results results =
-            run(all_reduce(algorithm, 6, "48000") + kPayload + Words{"server.gpus=2", what});
+            run(all_reduce(algorithm, 6, "48000") + kPayload + Words{"server.gpus=2", what} +
+                (type == "bf16" ? Words{} : Words{"workload.library=none"}));
         EXPECT_EQ(results["/collectives/0/wrong"], 0) << algorithm << what;
         const bool falls_back = op == "prod" && algorithm == std::string("sharp");
-        EXPECT_EQ(results.text("/collectives/0/algorithm"), falls_back ? "ring" : algorithm);
+        EXPECT_EQ(results.text("/collectives/0/algorithm") == algorithm, !falls_back);
         if (falls_back) {
           EXPECT_THAT(results.text("/run/warnings"),
                       testing::HasSubstr("switches do not multiply"));
@@ -87,9 +89,9 @@ TEST(AllReduce, HostsComputeAvgProdAndMulsumInEveryAlgorithm) {
 
 TEST(AllReduce, TooFewSlotsSlowTheStreamAndChangeNoBit) {
   const Words scenario = all_reduce("sharp", 16, "2MiB") + kWithPayload;
-  const Results roomy = run(scenario);
+  const Results roomy = run_bound(scenario);
   // One slot holds a segment for its 16 beats and the whole cascade: 50 cycles or more at depth 16.
-  const Results tight = run(scenario + Words{"reduction={slots: 1, depth: 16}"});
+  const Results tight = run_bound(scenario + Words{"reduction={slots: 1, depth: 16}"});
   EXPECT_GT(tight["/finish_ns"], 512 * (16 + 4 * 16) * 0.8);
   EXPECT_LT(roomy["/finish_ns"], 512 * 41.3 + 3000);
   EXPECT_EQ(tight.text("/collectives/0/digest"), roomy.text("/collectives/0/digest"));

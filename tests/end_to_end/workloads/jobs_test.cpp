@@ -50,7 +50,8 @@ TEST(Training, EachParallelismMovesWhatTheArithmeticSays) {
       {"data_parallel: 4, experts: 4, active_experts: 2, skew: 1",
        2 * 3 * 2 * (4 * kAttention + 2 * kEmbedding) + 4 * 4 * 3 * 2 * kActivations}};
   for (const auto& [keys, bytes] : cases) {
-    EXPECT_EQ(run(training(4, keys) + Words{"sim.payload=true"})["/totals/delivered_bytes"], bytes)
+    EXPECT_EQ(run_bound(training(4, keys) + Words{"sim.payload=true"})["/totals/delivered_bytes"],
+              bytes)
         << keys;
   }
 }
@@ -81,8 +82,8 @@ TEST(Training, APipelineHasTheTextbookBubble) {
 
 TEST(Training, OverlapHidesAllButTheFirstGatherAndTheLastGradients) {
   const Words slow = {"link.rate=100G"};
-  const Results hidden = run(training(4, "fsdp: 4") + slow);
-  const Results shown = run(training(4, "fsdp: 4, overlap: false") + slow);
+  const Results hidden = run_bound(training(4, "fsdp: 4") + slow);
+  const Results shown = run_bound(training(4, "fsdp: 4, overlap: false") + slow);
   const double on_wire_ns = 3 * 2 * kParameters * 3 / 4 * 8 / 100;
   EXPECT_NEAR(shown["/jobs/0/exposed_ns"], on_wire_ns, 0.1 * on_wire_ns);
   EXPECT_NEAR(shown["/jobs/0/mean_ns"], kStepNs + shown["/jobs/0/exposed_ns"], 100);
@@ -90,11 +91,11 @@ TEST(Training, OverlapHidesAllButTheFirstGatherAndTheLastGradients) {
 }
 
 TEST(Training, AStragglerOrASkewHoldsEveryRankUp) {
-  EXPECT_NEAR(
-      run(training(4, "data_parallel: 4, stragglers: 1, straggler_slowdown: 2"))["/jobs/0/mean_ns"],
-      2 * kStepNs, 0.02 * kStepNs);
+  EXPECT_NEAR(run_bound(training(
+                  4, "data_parallel: 4, stragglers: 1, straggler_slowdown: 2"))["/jobs/0/mean_ns"],
+              2 * kStepNs, 0.02 * kStepNs);
   const auto with_skew = [](int skew) {
-    return run(training(
+    return run_bound(training(
         4, fmt::format("data_parallel: 4, experts: 4, skew: {}", skew)))["/jobs/0/mean_ns"];
   };
   const double in_experts_ns = 3 * kTokens * 4 * 2 * kExpert / 1e3;
@@ -160,10 +161,10 @@ TEST(Jobs, TwoOnOneUplinkTakeTwiceAsLongUnlessTheyArePlacedApart) {
         "workload.jobs=[{{kind: allreduce, size: 8MiB, {}}}, {{kind: allreduce, size: 8MiB, {}}}]",
         first, second)};
   };
-  EXPECT_NEAR(run(fabric + jobs("hosts: '0,4'", "hosts: '1,5'"))["/jobs/1/slowdown"], 2, 0.1);
+  EXPECT_NEAR(run_bound(fabric + jobs("hosts: '0,4'", "hosts: '1,5'"))["/jobs/1/slowdown"], 2, 0.1);
   const Words uneven = fabric + jobs("ranks: 3", "ranks: 4");
-  EXPECT_EQ(run(uneven).text("/jobs/1/hosts"), "3-6");
-  const Results apart = run(uneven + Words{"workload.placement=topology-aware"});
+  EXPECT_EQ(run_bound(uneven).text("/jobs/1/hosts"), "3-6");
+  const Results apart = run_bound(uneven + Words{"workload.placement=topology-aware"});
   EXPECT_EQ(apart.text("/jobs/1/hosts"), "4-7");
   EXPECT_NEAR(apart["/jobs/1/slowdown"], 1, 0.01);
 }

@@ -40,10 +40,10 @@ TEST(Collectives, EachKindIsRightOnEachTreeAndOnARing) {
     for (const auto& [kind, copies] : kinds) {
       for (const int size : {14, 70'014}) {
         const Results results =
-            run(kSharpTree + way +
-                Words{fmt::format(
-                    "workload={{kind: {}, size: {}, type: bf16, hosts: [9, 15, 0-2, 4, 8]}}", kind,
-                    size)});
+            run_bound(kSharpTree + way +
+                      Words{fmt::format(
+                          "workload={{kind: {}, size: {}, type: bf16, hosts: [9, 15, 0-2, 4, 8]}}",
+                          kind, size)});
         EXPECT_EQ(results["/collectives/0/wrong"], 0) << kind << " " << tree;
         EXPECT_EQ(results.text("/collectives/0/tree"), tree);
         if (tree == "null") continue;
@@ -56,7 +56,7 @@ TEST(Collectives, EachKindIsRightOnEachTreeAndOnARing) {
 TEST(Collectives, StreamsNearTheLinkRate) {
   for (const char* kind : {"allreduce", "reduce", "broadcast", "reducescatter"}) {
     for (const double rate : {400, 1600}) {
-      const Results results = run(
+      const Results results = run_bound(
           {"topology={kind: fat-tree, hosts: 16, radix: 16}", fmt::format("link.rate={}G", rate),
            fmt::format("workload={{kind: {}, algorithm: sharp, size: 64MiB}}", kind)});
       EXPECT_GT(8 * results["/collectives/0/algbw_GBps"], 0.95 * rate) << kind;
@@ -71,11 +71,11 @@ TEST(Collectives, ALowLatencyTreeMovesItsOperationsOnceARoundTrip) {
                       "workload={kind: allreduce, algorithm: sharp}"};
   // Two NIC crossings, two flights, the switch, the packet twice, and the engine's 24 cycles.
   const double trip_ns = 2 * 300 + 2 * 1000 + 330.4 + 2 * 10.58 + 24 * 0.8;
-  EXPECT_NEAR(run(tree + Words{"workload.size=1024"})["/finish_ns"], trip_ns, 3);
+  EXPECT_NEAR(run_bound(tree + Words{"workload.size=1024"})["/finish_ns"], trip_ns, 3);
   for (const double operations : {2, 8}) {
     const Results results =
-        run(tree +
-            Words{"workload.size=1MiB", fmt::format("reduction.group_operations={}", operations)});
+        run_bound(tree + Words{"workload.size=1MiB",
+                               fmt::format("reduction.group_operations={}", operations)});
     const double bound = operations * 1024 / trip_ns;
     EXPECT_NEAR(results["/collectives/0/algbw_GBps"], bound, 0.01 * bound);
   }
@@ -103,11 +103,12 @@ TEST(Groups, AJobsOverlappingGroupsKeepTheirOrder) {
 TEST(Groups, JobsOnTheSameLeavesStreamAtOnceOverDifferentCables) {
   const Words jobs = sharp_list({"kind: allreduce, size: 4MiB, hosts: [0, 4, 8]",
                                  "kind: allreduce, size: 4MiB, hosts: [1, 5, 9]"});
-  const Results results = run(kSharpTree + jobs);
+  const Results results = run_bound(kSharpTree + jobs);
   EXPECT_THAT(each(results, "tree"), ElementsAre("streaming", "streaming"));
   EXPECT_LT(results["/finish_ns"], 1024 * 41.36 + 3000);
 
-  const Results locked_by_switch = run(kSharpTree + jobs + Words{"reduction.preset=sharp-v2"});
+  const Results locked_by_switch =
+      run_bound(kSharpTree + jobs + Words{"reduction.preset=sharp-v2"});
   EXPECT_THAT(each(locked_by_switch, "algorithm"), ElementsAre("sharp", "ring"));
   EXPECT_THAT(locked_by_switch.text("/run/warnings"),
               HasSubstr("holds the streaming lock of a switch"));
@@ -146,8 +147,9 @@ TEST(Groups, Fp8NeedsVersionFour) {
   const Words fp8 =
       kSharpTree +
       Words{"workload={kind: allreduce, algorithm: sharp, size: 64KiB, type: fp8e4m3}"};
-  EXPECT_EQ(run(fp8).text("/collectives/0/algorithm"), "sharp");
-  EXPECT_EQ(run(fp8 + Words{"reduction.preset=sharp-v3"}).text("/collectives/0/algorithm"), "ring");
+  EXPECT_EQ(run_bound(fp8).text("/collectives/0/algorithm"), "sharp");
+  EXPECT_EQ(run_bound(fp8 + Words{"reduction.preset=sharp-v3"}).text("/collectives/0/algorithm"),
+            "ring");
 }
 
 TEST(Groups, RandomJobsGiveTheSameBitsWithLossAndOnEitherEngine) {

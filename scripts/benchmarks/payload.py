@@ -12,7 +12,7 @@ def payload(bench: Bench) -> None:
     source = Path(__file__).with_name("plain_loop.cpp")
     subprocess.run([os.environ.get("CXX", "c++"), "-O3", str(source), "-o", str(loop)], check=True)
     ring = ["topology={kind: fat-tree, hosts: 64, tiers: 2, radix: 16}",
-            "workload={kind: allreduce, algorithm: ring, size: 16MiB}"]
+            "workload={kind: allreduce, algorithm: ring, size: 16MiB, library: none}"]
     off, on, plain = bench.in_turn(bench.run(*ring), bench.run(*ring, "sim.payload=true"),
                                    [str(loop)])
     ratio = (on.cpu_seconds - off.cpu_seconds) / plain.cpu_seconds

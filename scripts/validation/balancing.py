@@ -59,7 +59,7 @@ def ring_across_leaves(hosts: int, radix: int, size: str) -> list[str]:
     per_leaf = radix // 2
     order = [host for first in range(per_leaf) for host in range(first, hosts, per_leaf)]
     return [*META, f"topology={{kind: fat-tree, hosts: {hosts}, tiers: 2, radix: {radix}}}",
-            f"workload={{kind: allreduce, size: {size}, hosts: {order}}}"]
+            f"workload={{kind: allreduce, size: {size}, hosts: {order}, library: none}}"]
 
 
 def mean_time(settings: list[str]) -> float:

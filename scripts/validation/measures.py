@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from validation import balancing, dcqcn, sharp
 from validation.rows import REPORTED, Figure, Row, Trend
-from validation.runs import Results, perftest, run
+from validation.runs import Results, nccl_tests, perftest, run
 
 BYTES_PER_NS = {"Gb/s": 8, "GB/s": 1, "MB/s": 1000}
 ONE_SWITCH = "topology={kind: star, hosts: 2}"
@@ -38,6 +38,13 @@ def collective(figure: Figure, field: str) -> float:
     return float(ran[field])
 
 
+def benchmarked(figure: Figure, field: str) -> float:
+    row = nccl_tests(figure.program, figure.set)
+    if "sharp" in figure.program and row["tree"] is None:
+        raise ValueError(f"{figure.label}: sharp fell back to {row['algorithm']}")
+    return float(row[field])
+
+
 MEASURES: dict[str, Callable[[Figure], float]] = {
     "rate": rate,
     "rate both ways": lambda figure: 2 * rate(figure),
@@ -47,7 +54,9 @@ MEASURES: dict[str, Callable[[Figure], float]] = {
     "hop": lambda figure: (latency(figure, THREE_SWITCHES) - latency(figure, ONE_SWITCH)) / 2,
     "time": lambda figure: collective(figure, "time_ns") / 1e3,
     "algbw": lambda figure: collective(figure, "algbw_GBps"),
-    "busbw": lambda figure: collective(figure, "busbw_GBps"),
+    "nccl time": lambda figure: benchmarked(figure, "time_ns") / 1e3,
+    "nccl algbw": lambda figure: benchmarked(figure, "algbw_GBps"),
+    "nccl busbw": lambda figure: benchmarked(figure, "busbw_GBps"),
     "ring over sharp": lambda figure: (sharp.time_of(figure.set, "ring")
                                        / sharp.time_of(figure.set, "sharp")),
     "round trip": lambda figure: float(run(figure.set)["finish_ns"]) / 1e3,

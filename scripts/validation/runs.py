@@ -22,7 +22,7 @@ Pairs = Sequence[tuple[int, int]]
 program = ROOT / "build" / "weft"
 
 
-def weft(verb: str, settings: Sequence[str], scenario: Path | None,
+def weft(verb: str, settings: Sequence[str], scenario: Path | str | None,
          options: Sequence[str] = ()) -> Results:
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as blank:
         print("weft: 1", file=blank, flush=True)
@@ -59,6 +59,13 @@ def perftest(command: str, settings: tuple[str, ...]) -> Results:
     ranks = ["--rank", server, "--rank", f"{server} localhost"]
     client: Results = weft("launch", settings, None, ranks)["programs"][1]
     return client
+
+
+def nccl_tests(command: str, settings: Sequence[str]) -> Results:
+    """The only row of `weft bench --quick`."""
+    program, *options = command.split()
+    (row,) = remembered("bench", tuple(settings), program, (*options, "--quick"))["collectives"]
+    return dict(row)
 
 
 def flows(*groups: tuple[Pairs, str]) -> str:

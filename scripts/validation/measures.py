@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from validation import balancing, dcqcn, sharp
+from validation.osu import osu
 from validation.rows import REPORTED, Figure, Row, Trend
 from validation.runs import Results, nccl_tests, perftest, run
 
@@ -47,6 +48,7 @@ def benchmarked(figure: Figure, field: str) -> float:
 
 MEASURES: dict[str, Callable[[Figure], float]] = {
     "rate": rate,
+    "osu": lambda figure: osu(figure.program, figure.set),
     "rate both ways": lambda figure: 2 * rate(figure),
     "latency": latency,
     "one switch": lambda figure: latency(figure, ONE_SWITCH),

@@ -30,7 +30,7 @@ workload::TimeSplit split_of(workload::TimeSplit split, const Collective& coll, 
   const double share = moving > 0_ps ? to_ps(time - split.launch) / to_ps(moving) : 0;
   for (Time* const part : {&split.gpu, &split.proxy, &split.nvlink, &split.fabric, &split.cpu})
     *part = scaled(*part, share);
-  split.launch += time - split.total();
+  (split.cpu > 0_ps ? split.cpu : split.launch) += time - split.total();
   return split;
 }
 

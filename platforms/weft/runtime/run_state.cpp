@@ -18,6 +18,7 @@ RunState::RunState(const plan::Scenario& source)
 std::optional<Time> RunState::Calls::time_of(const workload::Collective& coll) const {
   const auto calls = static_cast<std::int64_t>(tally.times.count());
   if (calls == 0) return std::nullopt;
+  if (coll.timed_ranks > 0 && tally.times.count() < coll.calls) return std::nullopt;
   if (coll.timed_ranks > 0)
     return Time(static_cast<std::int64_t>(tally.exposed / coll.timed_ranks / coll.messages));
   if (coll.iterations == 1) return tally.times.mean();

@@ -95,7 +95,9 @@ void Sequencer::end(const Join& join) {
                      .finish = launches_.now()});
     workload::Tally& tally = run_.collectives[ticket.collective].tally;
     tally.add(ticket.call, {{ticket.joined, launches_.now()}, job.ranks()});
-    if (join.rank < work_.collectives[ticket.collective].timed_ranks)
+    // A benchmark's earlier calls are its warm-up.
+    const workload::Collective& timed = work_.collectives[ticket.collective];
+    if (join.rank < timed.timed_ranks && ticket.call + 1 == timed.calls)
       tally.exposed += (launches_.now() - ticket.joined).count();
   }
   finish_(id);

@@ -53,26 +53,20 @@ const OsuProgram* osu_program_of(const workload::CollectiveKind& kind) {
 }
 
 /// OSU's -m is [MIN:]MAX, where nccl-tests has -b and -e.
-void take_osu_sizes(const std::string& range, const OsuProgram& program, NcclArguments& arguments) {
-  if (!range.empty()) {
-    if (arguments.has('b') || arguments.has('e'))
-      throw InputError({"-m"}, "give the sizes by -m, or by -b and -e");
-    const std::size_t colon = range.find(':');
-    const std::string min = colon == std::string::npos ? "" : range.substr(0, colon);
-    const std::string max = colon == std::string::npos ? range : range.substr(colon + 1);
-    try {
-      for (const auto& [letter, text] : {std::pair{'b', min}, {'e', max}}) {
-        if (!text.empty()) arguments.set(letter, text);
-        arguments.size(letter);
-      }
-    } catch (const InputError&) {
-      throw InputError({"-m"}, quote(range) + " is not a range of sizes such as 8:64K");
+void take_osu_sizes(const std::string& range, NcclArguments& arguments) {
+  if (arguments.has('b') || arguments.has('e'))
+    throw InputError({"-m"}, "give the sizes by -m, or by -b and -e");
+  const std::size_t colon = range.find(':');
+  const std::string min = colon == std::string::npos ? "" : range.substr(0, colon);
+  const std::string max = colon == std::string::npos ? range : range.substr(colon + 1);
+  try {
+    for (const auto& [letter, text] : {std::pair{'b', min}, {'e', max}}) {
+      if (!text.empty()) arguments.set(letter, text);
+      arguments.size(letter);
     }
+  } catch (const InputError&) {
+    throw InputError({"-m"}, quote(range) + " is not a range of sizes such as 8:64K");
   }
-  const std::uint64_t largest = program.is_collective() ? 1_MiB : 4_MiB;
-  if (!arguments.has('b')) arguments.set('b', "1");
-  if (!arguments.has('e'))
-    arguments.set('e', std::to_string(std::max(largest, arguments.size('b').value())));
 }
 
 void check_osu_options(const BenchOptions& bench, bool is_named) {
@@ -108,7 +102,7 @@ std::optional<OsuBench> OsuBench::from(BenchOptions bench, const CommonOptions& 
   const OsuProgram& program = *osu.program_;
   const workload::CollectiveKind& kind = *osu.setup.kind;
   check_osu_options(bench, named != nullptr);
-  take_osu_sizes(range, program, bench.arguments);
+  if (!range.empty()) take_osu_sizes(range, bench.arguments);
   if (const scenario::Document::Entry* const entry = document.find("workload.mpi.benchmark"))
     throw InputError(entry->where, "bench picks the benchmark by its name");
 
@@ -121,9 +115,17 @@ std::optional<OsuBench> OsuBench::from(BenchOptions bench, const CommonOptions& 
   offer("workload.mpi.benchmark", program.benchmark);
   if (kind.has_data() && !kind.reduces) offer("workload.type", "uint8");
   const bool picks_ends = !program.is_collective() && offer("workload.hosts", "0,1");
-  if (picks_ends && document.find("topology.file") == nullptr &&
-      document.find("topology.switches") == nullptr && takes_host_count(document))
-    offer("topology.hosts", "2");
+  if (picks_ends) {
+    // Two hosts share a switch, unless the user describes more of a cluster.
+    const auto describes = [](const auto& entry) {
+      const auto& [key, given] = entry;
+      return key.starts_with("topology.") && (key != "topology.hosts" || given.value.text != "2");
+    };
+    if (std::ranges::none_of(document.entries(), describes)) offer("topology.kind", "star");
+    if (document.find("topology.file") == nullptr &&
+        document.find("topology.switches") == nullptr && takes_host_count(document))
+      offer("topology.hosts", "2");
+  }
   const plan::Scenario empty = complete_cluster(osu.setup, bench.arguments);
   if (picks_ends) document.set("workload.hosts", fmt::format("0,{}", empty.hosts() - 1), "bench");
 
@@ -132,8 +134,13 @@ std::optional<OsuBench> OsuBench::from(BenchOptions bench, const CommonOptions& 
   const std::uint64_t parts = kind.has_equal_parts() ? coll.ranks() : 1;
   osu.blocks_ = kind.reduces ? 1 : parts;
   const std::uint64_t unit = size_of(coll.reduction.type) * parts / osu.blocks_;
+  NcclArguments& arguments = bench.arguments;
+  if (!arguments.has('b')) arguments.set('b', std::to_string(unit));
+  const std::uint64_t largest = program.is_collective() ? 1_MiB : 4_MiB;
+  if (!arguments.has('e'))
+    arguments.set('e', std::to_string(std::max(largest, arguments.size('b').value())));
   for (const std::uint64_t size :
-       kind.has_data() ? bench.arguments.sizes() : std::vector<std::uint64_t>{0}) {
+       kind.has_data() ? arguments.sizes() : std::vector<std::uint64_t>{0}) {
     const std::uint64_t whole = size - size % unit;
     if ((whole > 0 || size == 0) && (osu.sizes.empty() || whole > osu.sizes.back()))
       osu.sizes.push_back(whole);

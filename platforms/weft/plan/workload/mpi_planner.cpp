@@ -28,7 +28,7 @@ ompi::PcieTimes pcie_times_left_out(const Scenario& scenario) {
   const Time memory =
       std::max(scenario::HostSettings::kUsualMemoryLatency - host.memory_latency, 0_ps);
   const std::uint32_t mtu = scenario.settings.nic.mtu;
-  return {crossing, 2 * crossing + memory, crossing + memory, host.pcie_goodput(mtu), mtu};
+  return {crossing, 2 * crossing + memory, crossing, host.pcie_goodput(mtu), mtu};
 }
 
 /// A server's ranks are dealt to its NICs, each to the last one at or before it.
@@ -112,6 +112,8 @@ void resolve_benchmark(Resolver& resolver) {
                               "workload.hosts picks two",
                               coll.kind->name, count_of(coll.ranks(), "rank")));
   }
+  // OSU warms the NIC's caches up. The second call is the first to use the last one's addresses.
+  if (resolver.settings.host.has_pcie()) coll.calls = 3;
   resolver.exclude({"cpu.mpi.call_time"}, kBenchmarkKey, "where no collective is called");
 }
 

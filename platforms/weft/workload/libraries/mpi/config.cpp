@@ -20,17 +20,18 @@ void Config::declare(Parameters& parameters) {
                    "The messages that osu_bw and osu_bibw send before they wait");
 }
 
-// The presets of older NICs give those of the CPUs of their generation.
+// Fitted to OSU sweeps of servers with ConnectX-6, as docs/models/mpi.md says. The presets of NICs
+// give the values in which the CPUs of their generation differ.
 Costs::Costs()
-    : call_time(100_ns),
-      send_time(150_ns),
-      receive_time(60_ns),
+    : call_time(50_ns),
+      send_time(160_ns),
+      receive_time(50_ns),
       fifo_time(200_ns),
-      cma_time(1_us),
-      sharp_time(800_ns),
+      cma_time(700_ns),
+      sharp_time(1500_ns),
       copy_rate(128_Gbps),
-      shared_copy_rate(56_Gbps),
-      reduce_rate(56_Gbps),
+      shared_copy_rate(48_Gbps),
+      reduce_rate(48_Gbps),
       memory_rate(3200_Gbps) {}
 
 void Costs::declare(Parameters& parameters) {

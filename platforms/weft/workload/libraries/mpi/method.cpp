@@ -41,6 +41,8 @@ class Process final : public workload::Program {
  private:
   void progress() {
     while (const auto id = requests_.take_ready()) begin(*id);
+    if (held_send_ && !is_early(std::get<workload::Write>(requests_[*held_send_])))
+      begin(std::exchange(held_send_, std::nullopt).value());
     if (requests_.size() == 0) worker_->finish();
   }
 
@@ -48,6 +50,7 @@ class Process final : public workload::Program {
     if (std::holds_alternative<workload::Write>(requests_[id]) && --sends_ == 0) {
       for (const OperationId sum : std::exchange(sums_, {})) begin(sum);
     }
+    if (std::holds_alternative<workload::Receive>(requests_[id])) awaited_.reset();
     requests_.finish(id);
     progress();
   }
@@ -56,11 +59,16 @@ class Process final : public workload::Program {
     const workload::Operation& operation = requests_[id];
     Worker::Then then = [this, id] { complete(id); };
     if (const auto* const write = std::get_if<workload::Write>(&operation)) {
+      if (is_early(*write)) {
+        held_send_ = id;
+        return;
+      }
       ++sends_;
       worker_->send({write->host, write->tag.value(), write->extent.bytes, write->extent.address,
                      write->remote_address.value()},
                     std::move(then));
     } else if (const auto* const receive = std::get_if<workload::Receive>(&operation)) {
+      awaited_ = receive->host;
       worker_->receive({receive->host, receive->tag, receive->bytes}, std::move(then));
     } else if (const auto* const load = std::get_if<workload::Load>(&operation)) {
       worker_->load(*load, is_a_copy(*load), std::move(then));
@@ -71,6 +79,14 @@ class Process final : public workload::Program {
     } else {
       worker_->aggregate(std::get<workload::Aggregate>(operation), std::move(then));
     }
+  }
+
+  /// Step k of a pairwise exchange sends to rank + k, once the earlier steps have received.
+  bool is_early(const workload::Write& write) const {
+    if (steps_.kind != workload::kAllToAll || steps_.chunks_in_flight > 1 || !awaited_)
+      return false;
+    const std::uint32_t ranks = steps_.ranks();
+    return (write.host + ranks - call_.rank) % ranks > (call_.rank + ranks - *awaited_) % ranks;
   }
 
   /// MPI copies input to the result's buffer. What it only sends, it sends from where it is.
@@ -88,6 +104,8 @@ class Process final : public workload::Program {
   std::unique_ptr<Worker> worker_;
   std::uint32_t sends_ = 0;        // under way
   std::vector<OperationId> sums_;  // that wait for those
+  std::optional<std::uint32_t> awaited_;  // the sender of the latest receive, while it is posted
+  std::optional<OperationId> held_send_;
 };
 
 class MpiMethod final : public workload::Method {

@@ -45,7 +45,8 @@ class Sweep:
         command = [str(runs.program), "bench", self.kind, "--quick", "--json", *self.options,
                    "-b", str(points[0].size), "-e", str(points[-1].size), "-f", str(factor)]
         for key, value in constants.items():
-            command += ["--set", f"{key}={value}"]
+            if self.ranks > self.domains or not key.startswith("server."):
+                command += ["--set", f"{key}={value}"]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")

@@ -89,7 +89,29 @@ class Bars:
         return plots
 
 
-Panel = Lines | Bars
+@dataclasses.dataclass(frozen=True)
+class Dots:
+    """A scatter plot. `bounds` are vertical lines."""
+
+    title: str
+    x: Axis
+    y: Axis
+    series: Mapping[str, Sequence[tuple[float, float]]]
+    bounds: Sequence[float] = ()
+    marks: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    legend: str = "below"
+
+    def commands(self) -> list[str]:
+        return [*self.x.commands("x"),
+                *(f"set arrow from first {at:g}, graph 0 to first {at:g}, graph 1 nohead dt 2 "
+                  "lc rgb '#222222'" for at in self.bounds)]
+
+    def plots(self) -> list[tuple[str, str]]:
+        return [(f"with points pt 7 ps 0.35 lc rgb '{colour}' title {quoted(name)}", rows(points))
+                for (name, points), colour in zip(self.series.items(), COLOURS)]
+
+
+Panel = Lines | Bars | Dots
 
 
 @dataclasses.dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pkgutil
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Protocol, cast
 
 import studies
@@ -25,13 +26,16 @@ class Report:
     blocks: Mapping[str, str]
 
     def write(self, name: str) -> None:
-        page = PAGES / f"{name}.md"
-        text = page.read_text()
-        if {match[2] for match in BLOCK.finditer(text)} != set(self.blocks):
-            sys.exit(f"{page} must mark these blocks and no others: {', '.join(self.blocks)}")
-        page.with_suffix(".svg").write_text(self.picture.svg())
-        page.write_text(BLOCK.sub(
-            lambda match: f"{match[1]}{self.blocks[match[2]].strip()}\n\n{match[3]}", text))
+        write_blocks(PAGES / f"{name}.md", self.blocks)
+        (PAGES / f"{name}.svg").write_text(self.picture.svg())
+
+
+def write_blocks(page: Path, blocks: Mapping[str, str]) -> None:
+    text = page.read_text()
+    if {match[2] for match in BLOCK.finditer(text)} != set(blocks):
+        sys.exit(f"{page} must mark these blocks and no others: {', '.join(blocks)}")
+    page.write_text(BLOCK.sub(
+        lambda match: f"{match[1]}{blocks[match[2]].strip()}\n\n{match[3]}", text))
 
 
 class Study(Protocol):

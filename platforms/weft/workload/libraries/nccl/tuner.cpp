@@ -8,7 +8,7 @@
 
 #include "weft/workload/libraries/nccl/protocols.h"
 
-// The figures are those of NCCL 2.30. Times are in microseconds and rates in GB/s.
+// The figures are those of NCCL 2.29. Times are in microseconds and rates in GB/s.
 namespace weft::libraries::nccl {
 namespace {
 
@@ -29,7 +29,7 @@ constexpr Limits kLimits[] = {
     {39, 20, {26.5, 18.5, 10}, {20, 20, 20}, {}, 0},
     {87.7, 20, {24, 23.6, 17.8}, {20, 20, 20}, {}, 0},
     {141, 36.7, {38.7, 41.4, 36}, {36.7, 36.7, 29}, {0, 57.7, 45.5}, 0.85},
-    {282, 40, {70, 42.8, 24}, {55.6, 31.67, 20}, {0, 96, 80}, 0.74}};
+    {282, 34.5, {70, 42.8, 24}, {55.6, 31.67, 20}, {0, 96, 43.8}, 0.74}};
 
 /// What NCCL expects of a tree's rate, in tenths, for each power of two from 64 bytes on.
 constexpr std::array<std::array<std::uint8_t, 23>, 3> kTreeTenths = {{

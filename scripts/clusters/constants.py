@@ -1,0 +1,84 @@
+"""The constants that are fitted, and the GPU presets that hold them."""
+
+import dataclasses
+import math
+import re
+from collections.abc import Mapping
+
+from validation.runs import ROOT
+
+PRESETS = ROOT / "platforms" / "presets" / "gpus"
+
+# The GPUs of one generation share every constant. The generations are in their order.
+GENERATIONS = {"Volta": ["v100"], "Ampere": ["a100"], "Hopper": ["h100", "h200"],
+               "Blackwell": ["b200", "b300"], "Grace Blackwell": ["gb200", "gb300"]}
+
+
+@dataclasses.dataclass(frozen=True)
+class Constant:
+    key: str
+    unit: str
+    usual: float  # what any generation is given where the sweeps say nothing
+    drift: float  # the usual change of its logarithm from one generation to the next
+    since: str = "Volta"
+
+    def text(self, logarithm: float) -> str:
+        value = math.exp(logarithm)
+        return f"{value:.0f}B" if self.unit == "B" else f"{float(f'{value:.3g}'):g}{self.unit}"
+
+
+CONSTANTS = [
+    Constant("server.latency", "ns", 500, 0.4),
+    Constant("server.header", "B", 64, 0.3),
+    Constant("gpu.kernel_time", "ns", 5000, 0.3),
+    Constant("gpu.ll_pass", "ns", 400, 0.3),
+    Constant("gpu.ll128_pass", "ns", 500, 0.3),
+    Constant("gpu.simple_step", "ns", 3000, 0.3),
+    Constant("gpu.warp_rate", "GB/s", 6, 0.4),
+    Constant("gpu.warp_store_rate", "GB/s", 3, 0.3),
+    Constant("gpu.warp_ll_rate", "GB/s", 7, 0.4),
+    Constant("gpu.warp_multimem_rate", "GB/s", 2, 0.3, "Hopper"),
+    Constant("cpu.enqueue_time", "ns", 4000, 0.15),
+    Constant("cpu.proxy_time", "ns", 500, 0.2),
+    Constant("cpu.proxy_latency", "ns", 1500, 0.2),
+    Constant("cpu.flag_rate", "GB/s", 10, 0.2),
+]
+
+Unknown = tuple[str, Constant]  # with its generation
+Values = Mapping[Unknown, float]  # logarithms
+
+UNKNOWNS: list[Unknown] = [
+    (generation, constant) for constant in CONSTANTS
+    for generation in list(GENERATIONS)[list(GENERATIONS).index(constant.since):]]
+
+
+def generation_of(chip: str) -> str:
+    return next(name for name, chips in GENERATIONS.items() if chip in chips)
+
+
+def settings(values: Values, generation: str) -> dict[str, str]:
+    return {constant.key: constant.text(value)
+            for (own, constant), value in values.items() if own == generation}
+
+
+def figure(constant: Constant) -> re.Pattern[str]:
+    return re.compile(rf"^({re.escape(constant.key)}: {{value: )([\d.]+){constant.unit}", re.M)
+
+
+def read_presets() -> Values:
+    values = {}
+    for generation, constant in UNKNOWNS:
+        preset = PRESETS / f"{GENERATIONS[generation][0]}.yaml"
+        match = figure(constant).search(preset.read_text())
+        if match is None:
+            raise SystemExit(f"{preset} has no {constant.key} in {constant.unit}")
+        values[generation, constant] = math.log(float(match[2]))
+    return values
+
+
+def write_presets(values: Values) -> None:
+    for (generation, constant), value in values.items():
+        for chip in GENERATIONS[generation]:
+            preset = PRESETS / f"{chip}.yaml"
+            preset.write_text(
+                figure(constant).sub(rf"\g<1>{constant.text(value)}", preset.read_text()))

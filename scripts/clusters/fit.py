@@ -50,7 +50,7 @@ def fitted_points(sweep: Sweep) -> Sequence[Point]:
 
 def is_quick(sweep: Sweep) -> bool:
     """The largest sweeps take too long to run many times, so they are only ever predicted."""
-    return sweep.ranks <= (20 if sweep.kind == "alltoall" else 128)
+    return sweep.ranks <= (20 if sweep.kind == "alltoall" else 32)
 
 
 def can_matter(unknown: Unknown, sweep: Sweep) -> bool:

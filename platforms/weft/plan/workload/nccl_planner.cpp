@@ -180,6 +180,7 @@ void NcclPlanner::lower(Collective& coll, const Choice& choice) {
   coll.enqueue_time =
       system_.config.graph ? 0_ps : system_.config.gpus_per_thread * system_.cpu.enqueue_time;
   coll.kernel_time = system_.gpu.kernel_time;
+  if (choice.protocol == nccl::Protocol::Ll128) coll.kernel_time += system_.gpu.ll128_setup;
 }
 
 }  // namespace weft::plan

@@ -15,8 +15,12 @@ void GpuCosts::declare(Parameters& parameters) {
   parameters.time("gpu.ll_pass", ll_pass, kAnyCost,
                   "A warp's wait for memory, each time that it polls and passes on LL's lines");
   parameters.time("gpu.ll128_pass", ll128_pass, kAnyCost, "The same for LL128's lines");
+  parameters.time("gpu.ll128_setup", ll128_setup, kAnyCost,
+                  "What LL128's long, unrolled code adds to the start of a kernel");
   parameters.time("gpu.simple_step", simple_step, kAnyCost,
-                  "The poll, barriers and system fence of each step of the Simple protocol");
+                  "The poll and the barriers of each step of the Simple protocol");
+  parameters.time("gpu.fence_time", fence_time, kAnyCost,
+                  "A system fence, between a step's stores and the flag that announces them");
   parameters.rate("gpu.warp_rate", warp_rate,
                   "What one warp reads or writes of its own GPU's memory");
   parameters.rate("gpu.warp_store_rate", warp_store_rate,

@@ -8,7 +8,8 @@ namespace weft {
 class Parameters;
 }
 
-/// What a collective library's work costs. Each value belongs to a generation of GPU or CPU.
+/// What a collective library's work costs. A GPU's preset has the values of its generation, and of
+/// the CPUs that are sold with it.
 namespace weft::libraries {
 
 struct GpuCosts {
@@ -16,7 +17,9 @@ struct GpuCosts {
   Time kernel_time{0};
   Time ll_pass{0};
   Time ll128_pass{0};
+  Time ll128_setup{0};
   Time simple_step{0};
+  Time fence_time{0};
   Rate warp_rate{1};
   Rate warp_store_rate{1};
   Rate warp_ll_rate{1};
@@ -26,10 +29,10 @@ struct GpuCosts {
 };
 
 struct CpuCosts {
-  Time enqueue_time = 4500_ns;
-  Time proxy_time = 400_ns;
-  Time proxy_latency = 1500_ns;
-  Rate flag_rate = 80_Gbps;
+  Time enqueue_time{0};
+  Time proxy_time{0};
+  Time proxy_latency{0};
+  Rate flag_rate{1};
 
   void declare(Parameters& parameters);
 };

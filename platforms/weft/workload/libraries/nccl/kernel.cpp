@@ -32,6 +32,7 @@ struct Warps {
   std::uint32_t pending = 0;  // operations that it waits for
   std::uint64_t index = 0;    // of its step
   std::uint64_t piece = 0;
+  Time fence_ends{0};
 
   Step step;
   ByConnection in_bytes;  // of the step's messages, or kUnused
@@ -183,18 +184,20 @@ class Kernel final : public workload::Program {
     }
   }
 
-  // In Simple, the stores to other GPUs go out during the copy, and the fence waits for them.
+  // The stores to other GPUs go out during the copy.
   void copy(OperationGraph& graph, Warps& warps) {
     const WarpGroup& group = *warps.group;
     const Extent piece = warps.current_piece();
     if (call_.memory != nullptr)
       data_.run(group, warps.step, piece, {warps.received.data(), warps.received.size()},
                 {warps.sent.data(), warps.sent.size()});
-    Time before = warps.is_at_last_piece() ? synchronisation_time(schedule_, group) : 0_ps;
+    Time before = barrier_time(schedule_, group);
     if (warps.piece == 0 && group.warps > 0 && !group.sends.empty())
       before += call_.coll.message_overhead;
-    const Time end = std::max(now_ + before + copy_time(schedule_, group, warps.step, piece.bytes),
-                              cross_pcie(warps));
+    if (!has_posting_warp(group)) before += std::max(warps.fence_ends - now_, 0_ps);
+    const Time copying = copy_time(schedule_, group, warps.step, piece.bytes);
+    const Time end = std::max({now_ + before + copying, cross_pcie(warps), warps.fence_ends});
+    if (group.protocol != Protocol::Simple) stream_lines(graph, warps, end - copying);
     warps.history.spend(&TimeSplit::gpu, end);
     if (end > now_) await(graph, warps, kWork, wait_for(end - now_));
     if (group.protocol != Protocol::Simple) return;
@@ -215,6 +218,22 @@ class Kernel final : public workload::Program {
     const double bytes = static_cast<double>(warps.step.multimem_bytes) * system_.multimem_bytes;
     store({.host = call_.coll.hosts[call_.rank],
            .extent = {workload::kRepeatsBase, static_cast<std::uint64_t>(bytes)}});
+  }
+
+  /// The next GPU starts on a piece as soon as the lines of its first pass arrive.
+  void stream_lines(OperationGraph& graph, const Warps& warps, Time start) const {
+    const WarpGroup& group = *warps.group;
+    const Extent piece = warps.current_piece();
+    const auto pass = static_cast<std::uint64_t>(group.warps * format_of(group.protocol).warp_pass);
+    const Time leaves =
+        start + copy_time(schedule_, group, warps.step, std::min(piece.bytes, pass));
+    for (std::size_t index = 0; index < group.sends.size(); ++index) {
+      const Connection& to = connection(group.sends[index]);
+      if (!to.cuts_through() || warps.out_bytes[index] == kUnused || piece.bytes == 0) continue;
+      graph.add_detached(write_to(to, warps.sent[index], piece),
+                         graph.add_detached(wait_for(leaves - now_)));
+      trace_send(warps, name_of(group.sends[index], warps.sent[index], warps.piece), leaves);
+    }
   }
 
   /// Without GPUDirect, when a GPU is done with the slots in host memory that a step uses.
@@ -245,33 +264,47 @@ class Kernel final : public workload::Program {
     return write;
   }
 
-  void notify(OperationGraph& graph, const std::uint32_t& rank, std::uint32_t tag) const {
-    graph.add(workload::Notify{call_.coll.hosts.data(), {&rank, 1}, first_tag_ + tag});
+  void notify(OperationGraph& graph, const std::uint32_t& rank, std::uint32_t tag,
+              workload::OperationId after = workload::kNoOperation) const {
+    graph.add(workload::Notify{call_.coll.hosts.data(), {&rank, 1}, first_tag_ + tag}, {after});
   }
 
+  /// After a step's last piece, announces its messages.
   void post(OperationGraph& graph, Warps& warps) {
+    if (!warps.is_at_last_piece()) {
+      ++warps.piece;
+      return;
+    }
     const WarpGroup& group = *warps.group;
-    const bool ends_step = warps.is_at_last_piece();
+    const Time fence = fence_time(schedule_, group, warps.bytes > 0);
+    const workload::OperationId fenced =
+        fence > 0_ps ? graph.add(wait_for(fence)) : workload::kNoOperation;
+    warps.fence_ends = now_ + fence;
     for (std::size_t index = 0; index < group.sends.size(); ++index) {
       const Connection& to = connection(group.sends[index]);
       const std::uint64_t bytes = warps.out_bytes[index];
-      if (bytes == kUnused || (!ends_step && !to.cuts_through())) continue;
-      const std::uint64_t message = warps.sent[index];
-      Time leaves = now_;
-      if (to.medium != Medium::NvLink) {
-        leaves = proxy_.send(graph, now_, to, message, format_of(to.protocol).wire_bytes(bytes));
-      } else if (!to.cuts_through()) {
-        notify(graph, to.to, to.tag + to.slot(message));
-      } else if (bytes > 0) {
-        graph.add_detached(write_to(to, message, warps.current_piece()));
-      }
+      if (bytes == kUnused) continue;
+      const std::uint64_t message = warps.sent[index]++;
+      if (to.cuts_through()) continue;
+      Time leaves = warps.fence_ends;
+      if (to.medium == Medium::NvLink)
+        notify(graph, to.to, to.tag + to.slot(message), fenced);
+      else
+        leaves =
+            proxy_.send(graph, now_, fence, to, message, format_of(to.protocol).wire_bytes(bytes));
       if (bytes > 0 || to.protocol == Protocol::Simple)
-        trace_send(warps, name_of(group.sends[index], message, to.cuts_through() ? warps.piece : 0),
-                   leaves);
-      if (ends_step) ++warps.sent[index];
+        trace_send(warps, name_of(group.sends[index], message, 0), warps.fence_ends, leaves);
     }
-    ++warps.piece;
-    if (ends_step) end_step(graph, warps);
+    if (group.adds_to) {
+      const Counter& counter = schedule_.counters[*group.adds_to];
+      const std::span<const std::uint32_t> gpus = schedule_.comm->members(counter.node);
+      graph.add(workload::Notify{call_.coll.hosts.data(), gpus, first_tag_ + counter.tag,
+                                 counter.writers, warps.index},
+                {fenced});
+      trace_send(warps, name_of_count(*group.adds_to, warps.index), warps.fence_ends, 0_ps,
+                 static_cast<std::uint32_t>(gpus.size()));
+    }
+    end_step(graph, warps);
   }
 
   /// Frees a slot for `message`. The sender hears of it only if that is a message of this call.
@@ -283,7 +316,7 @@ class Kernel final : public workload::Program {
     const Time leaves = is_far ? proxy_.offer(graph, now_, from, is_needed) : now_;
     if (!is_needed) return;
     if (!is_far) notify(graph, from.from, from.credit_tag);
-    trace_send(warps, name_of(index, message, kCredit), leaves);
+    trace_send(warps, name_of(index, message, kCredit), now_, leaves);
   }
 
   void end_step(OperationGraph& graph, Warps& warps) {
@@ -292,14 +325,6 @@ class Kernel final : public workload::Program {
       if (warps.in_bytes[index] == kUnused) continue;
       offer(graph, warps, group.receives[index],
             warps.received[index]++ + connection(group.receives[index]).slots);
-    }
-    if (group.adds_to) {
-      const Counter& counter = schedule_.counters[*group.adds_to];
-      const std::span<const std::uint32_t> gpus = schedule_.comm->members(counter.node);
-      graph.add(workload::Notify{call_.coll.hosts.data(), gpus, first_tag_ + counter.tag,
-                                 counter.writers, warps.index});
-      trace_send(warps, name_of_count(*group.adds_to, warps.index), now_,
-                 static_cast<std::uint32_t>(gpus.size()));
     }
     warps.piece = 0;
     ++warps.index;
@@ -325,11 +350,12 @@ class Kernel final : public workload::Program {
     }
   }
 
-  void trace_send(const Warps& warps, std::uint64_t name, Time leaves,
+  void trace_send(const Warps& warps, std::uint64_t name, Time leaves_gpu, Time leaves_proxy = 0_ps,
                   std::uint32_t receivers = 1) const {
     if (call_.path == nullptr) return;
     CriticalPath::History history = warps.history;
-    history.spend(&TimeSplit::proxy, leaves);
+    history.spend(&TimeSplit::gpu, leaves_gpu);
+    history.spend(&TimeSplit::proxy, leaves_proxy);
     call_.path->send(name, history, receivers);
   }
 

@@ -31,12 +31,12 @@ Time Proxy::post(Time now, Time work) {
   return free_at_ + system_.pcie_time;
 }
 
-Time Proxy::send(OperationGraph& graph, Time now, const Connection& connection,
+Time Proxy::send(OperationGraph& graph, Time now, Time fence, const Connection& connection,
                  std::uint64_t message, std::uint64_t wire_bytes) {
   // LL's slots are in host memory, where the CPU checks every flag before it posts.
   const bool is_ll = connection.protocol == Protocol::Ll;
-  Time due = post(
-      now, system_.cpu.proxy_time + (is_ll ? system_.cpu.flag_rate.time_for(wire_bytes) : 0_ps));
+  Time due = fence + post(now, system_.cpu.proxy_time +
+                                   (is_ll ? system_.cpu.flag_rate.time_for(wire_bytes) : 0_ps));
   if (connection.protocol == Protocol::Simple) {
     // The receiver's proxy takes the completion and tells its GPU, which before Hopper needs a
     // flush. That is a fixed delay, so it can as well be spent here.

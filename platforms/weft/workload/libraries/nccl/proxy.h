@@ -18,8 +18,9 @@ class Proxy final : public workload::Program {
  public:
   Proxy(const Schedule& schedule, const workload::Call& call, std::uint32_t first_tag);
 
-  /// Sends a slot that the GPU has just filled. Returns when it reaches the NIC.
-  Time send(workload::OperationGraph& graph, Time now, const Connection& connection,
+  /// Sends a slot that the GPU has just filled, and will announce after its `fence`. Returns when
+  /// it reaches the NIC.
+  Time send(workload::OperationGraph& graph, Time now, Time fence, const Connection& connection,
             std::uint64_t message, std::uint64_t wire_bytes);
 
   /// Posts a receive for a slot that the GPU has just emptied, and a clear-to-send if the sender

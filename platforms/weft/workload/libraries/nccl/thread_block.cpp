@@ -40,19 +40,24 @@ double ll_picos(const GpuCosts& gpu, const WarpGroup& group, const Move& move,
 
 }  // namespace
 
-Time synchronisation_time(const Schedule& schedule, const WarpGroup& group) {
-  const auto is_to_nic = [&](std::uint32_t index) {
-    return schedule.connections[index].medium != Connection::Medium::NvLink;
-  };
+Time barrier_time(const Schedule& schedule, const WarpGroup& group) {
   const bool is_alone =
       group.receives.empty() && group.sends.empty() && !group.waits_for && !group.adds_to;
-  // A NIC cannot check LL128's flags, so the lines must be in memory before the proxy hears of
-  // them.
-  const bool fences =
-      group.protocol == Protocol::Simple
-          ? !is_alone
-          : group.protocol == Protocol::Ll128 && std::ranges::any_of(group.sends, is_to_nic);
-  return fences && group.warps > 0 ? schedule.comm->system.gpu.simple_step : 0_ps;
+  const bool has_barriers = group.protocol == Protocol::Simple && group.warps > 0 && !is_alone;
+  return has_barriers ? schedule.comm->system.gpu.simple_step : 0_ps;
+}
+
+Time fence_time(const Schedule& schedule, const WarpGroup& group, bool has_data) {
+  const System& system = schedule.comm->system;
+  const bool is_to_nic = std::ranges::any_of(group.sends, [&](std::uint32_t index) {
+    return schedule.connections[index].medium != Connection::Medium::NvLink;
+  });
+  // A NIC cannot check LL128's flags. From Hopper on, the lines need a system fence before it.
+  const bool fences = group.protocol == Protocol::Simple
+                          ? is_to_nic || (has_data && (!group.sends.empty() || group.adds_to))
+                          : group.protocol == Protocol::Ll128 && is_to_nic &&
+                                system.architecture >= Architecture::Hopper;
+  return fences && group.warps > 0 ? system.gpu.fence_time : 0_ps;
 }
 
 Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& step,
@@ -60,9 +65,7 @@ Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& ste
   if (group.warps == 0) return 0_ps;
   if (group.protocol != Protocol::Simple)
     return Time(std::llround(ll_picos(schedule.comm->system.gpu, group, step.moves[0], bytes)));
-  // One warp of a large group only fences and posts.
-  const double workers =
-      group.warps - (group.warps >= 3 && (!group.sends.empty() || group.adds_to) ? 1 : 0);
+  const double workers = group.warps - (has_posting_warp(group) ? 1 : 0);
   double picos = 0;
   for (const Move& move : step.moves)
     picos += static_cast<double>(move.extent.bytes) * simple_picos_a_byte(schedule, group, move);

@@ -6,8 +6,17 @@
 /// on the others, and each read and each write of a byte costs it time.
 namespace weft::libraries::nccl {
 
-/// For the fence and the barriers of one step.
-Time synchronisation_time(const Schedule& schedule, const WarpGroup& group);
+/// Before a step moves anything.
+Time barrier_time(const Schedule& schedule, const WarpGroup& group);
+
+/// After a step's stores, and before anyone hears of them.
+Time fence_time(const Schedule& schedule, const WarpGroup& group, bool has_data);
+
+/// One warp of a large group only fences and posts, while the others begin the next step.
+inline bool has_posting_warp(const WarpGroup& group) {
+  return group.protocol == Protocol::Simple && group.warps >= 3 &&
+         (!group.sends.empty() || group.adds_to);
+}
 
 /// For all of a step's moves, or for `bytes` of its only one.
 Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& step,

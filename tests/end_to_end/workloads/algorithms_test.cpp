@@ -87,9 +87,13 @@ TEST(Algorithms, OneThatCannotRunIsAnnouncedAndWhatRanIsNamed) {
       {"allreduce", "hierarchical", "ring", "several leaves"}};
   for (const auto& [kind, asked, ran, reason] : cases) {
     const Results results =
-        run(collective(kind, asked, "4KiB") + Words{"topology={kind: star, hosts: 4}"});
+        run_bound(collective(kind, asked, "4KiB") + Words{"topology={kind: star, hosts: 4}"});
     EXPECT_EQ(results.text("/collectives/0/algorithm"), ran);
     EXPECT_THAT(results.text("/run/warnings/0"), HasSubstr(reason));
+    const Results by_default =
+        run(collective(kind, asked, "4KiB") + Words{"topology={kind: star, hosts: 4}"});
+    EXPECT_THAT(by_default.text("/run/warnings/0"),
+                HasSubstr(fmt::format("NCCL has no {} {}", asked, kind)));
   }
 }
 

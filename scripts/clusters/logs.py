@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clusters.sweeps import Sweep
 
-BYTES = {"fp32": 4, "fp16": 2, "bf16": 2, "int8": 1, "uint8": 1}
+BYTES = {"fp64": 8, "fp32": 4, "fp16": 2, "uint8": 1}
 NETWORK_KEYS = ("nic.chip=", "link.rate=", "server.nics=")
 
 

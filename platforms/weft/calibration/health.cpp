@@ -71,6 +71,10 @@ class Sample {
     return {median(ratios), median(last), std::sqrt(squares / static_cast<double>(points.size()))};
   }
 
+  double band_at_largest() const {
+    return points.back().bytes < kLargeSize ? kMiddleSizesBand : kHealthyBand;
+  }
+
   double close_misfit() const {
     if (points.size() < 3) return 0;
     return points.back().bytes / points.front().bytes >= 64 ? kCloseMisfit : kCloseMisfitOfFewSizes;
@@ -92,8 +96,8 @@ bool is_slow(const Comparison& healthy) {
 bool explains(const Comparison& fault, const Comparison& healthy, const Sample& sample) {
   if (!is_slow(healthy))
     return fault.misfit <= sample.close_misfit() && fault.misfit * kCloserBy <= healthy.misfit;
-  // A slow log has some excess that any fault would lessen, so the fault must remove most of it.
-  const bool removes_excess = healthy.at_largest > kHealthyBand
+  // Any fault lessens a slow log's excess. Unless the bandwidth is low, it must remove most of it.
+  const bool removes_excess = healthy.at_largest > sample.band_at_largest()
                                   ? fault.misfit < healthy.misfit
                                   : fault.misfit * kCloserBy <= healthy.misfit;
   return removes_excess && is_within(fault.at_largest, kFaultBand) &&
@@ -152,6 +156,7 @@ Diagnosis diagnose(const Setup& setup, const Evidence& evidence) {
   }
   const Sample sample(setup, evidence, largest.workload.collectives.front().ranks());
   const Comparison healthy = diagnosis.healthy.emplace(sample.compare(sample.estimated));
+  diagnosis.band_at_largest = sample.band_at_largest();
   if (healthy.at_largest < 1 / kHealthyBand) {
     diagnosis.verdict = Verdict::Faster;
     return diagnosis;
@@ -163,7 +168,9 @@ Diagnosis diagnose(const Setup& setup, const Evidence& evidence) {
     diagnosis.verdict = Verdict::Faulty;
     diagnosis.fault = diagnosis.hypotheses.front().fault;
   } else {
-    diagnosis.verdict = is_slow(healthy) ? Verdict::Unexplained : Verdict::Healthy;
+    const bool is_in_band =
+        healthy.at_median <= kHealthyBand && healthy.at_largest <= diagnosis.band_at_largest;
+    diagnosis.verdict = is_in_band ? Verdict::Healthy : Verdict::Unexplained;
   }
   return diagnosis;
 }

@@ -10,6 +10,10 @@ namespace weft::calibration {
 /// Healthy clusters of the same hardware differ by up to 26%, and the model errs by about 10%.
 inline constexpr double kHealthyBand = 1.26 * 1.10;
 
+/// Below this size, releases of NCCL pick different protocols, and healthy clusters differ by more.
+inline constexpr std::uint64_t kLargeSize = 64_MiB;
+inline constexpr double kMiddleSizesBand = 3;
+
 enum class Verdict : std::uint8_t { Healthy, Faulty, Unexplained, Faster, Unknown };
 
 /// How a log compares with one simulated curve. Ratios are measured time over simulated time.
@@ -31,6 +35,7 @@ struct Diagnosis {
   Verdict verdict = Verdict::Unknown;
   const Fault* fault = nullptr;  ///< if the verdict is Faulty
   std::optional<Comparison> healthy;
+  double band_at_largest = kHealthyBand;
   std::vector<Hypothesis> hypotheses;  ///< those that fit come first, and the best of them first
   std::string reason;                  ///< if the verdict does not come from the curve
   bool crosses_fabric = false;

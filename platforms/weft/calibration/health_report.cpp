@@ -48,6 +48,13 @@ std::string on_hidden_faults(const Diagnosis& diagnosis) {
 
 std::string on_the_curve(const Diagnosis& diagnosis, const Comparison& healthy) {
   if (diagnosis.verdict == Verdict::Faulty) return on_the_fault(diagnosis, healthy);
+  if (diagnosis.verdict == Verdict::Healthy && healthy.at_largest > kHealthyBand) {
+    return fmt::format(
+        "Healthy as far as this log can tell. {} It ends below {}, where releases of NCCL differ "
+        "by "
+        "up to {} times, so measure up to 1 GiB to test the links.",
+        on_the_times(healthy), readable_size(kLargeSize), kMiddleSizesBand);
+  }
   if (diagnosis.verdict == Verdict::Healthy) {
     return fmt::format("Healthy. {} A healthy cluster may take up to {:.2f}.{}",
                        on_the_times(healthy), kHealthyBand, on_hidden_faults(diagnosis));

@@ -116,10 +116,16 @@ void refuse_if_sick(const calibration::Sweep& sweep) {
   using calibration::Verdict;
   if (!calibration::crosses_fabric(sweep.setup.at(0))) return;
   const calibration::Diagnosis diagnosis = diagnose(sweep.setup, {sweep.log.points});
-  const bool has_its_bandwidth = diagnosis.healthy.value().at_largest <= calibration::kHealthyBand;
-  if (diagnosis.verdict == Verdict::Healthy ||
-      (diagnosis.verdict == Verdict::Unexplained && has_its_bandwidth))
-    return;
+  const double at_largest = diagnosis.healthy.value().at_largest;
+  if (diagnosis.fault == nullptr && diagnosis.verdict != Verdict::Faster &&
+      at_largest <= diagnosis.band_at_largest) {
+    if (at_largest <= calibration::kHealthyBand) return;
+    return print_warnings({message_at(
+        sweep.log.where,
+        "the largest sizes take {:.2f} times the simulated time, and the log ends too soon to show "
+        "whether a fault is the cause; measure up to 1 GiB",
+        at_largest)});
+  }
   throw InputError(
       sweep.log.where,
       "a fit would hide what is wrong with this run. {} If the cluster is as it should "

@@ -182,6 +182,17 @@ TEST(Health, TheBandHoldsWhatHealthyClustersDifferBy) {
   EXPECT_EQ(verdict(0.5), "faster");
 }
 
+TEST(Health, SlowMiddleSizesCountOnlyInALogThatGoesBeyondThem) {
+  const auto with_slow_end = [](const char* from, const char* to) {
+    const std::string start = simulated_log(1, 4, {"--quick", "-e", "32K", "-f", "8"});
+    const std::string end = simulated_log(1, 4, {"--quick", "-b", from, "-e", to}, 2);
+    return against_text(start + end.substr(roster(1, 4).size()), {"--quick"});
+  };
+  EXPECT_THAT(with_slow_end("8M", "32M").text("/against/finding"),
+              HasSubstr("Healthy as far as this log can tell"));
+  EXPECT_EQ(with_slow_end("64M", "256M").text("/against/verdict"), "unexplained");
+}
+
 TEST(Health, AFaultIsNamedThroughTheDifferencesOfRealClusters) {
   const Words slow{"--quick", "-b", "4K", "-e", "1G", "-f", "8", "--set", "link.rate=200G"};
   const Results results = against_text(simulated_log(4, 1, slow, 1.1), {"--quick"});

@@ -78,7 +78,7 @@ struct ProcessesOnEachFabric : Processes, testing::WithParamInterface<std::strin
 TEST_P(ProcessesOnEachFabric, AgreeThroughLossAndADeadLink) {
   expect_identical(quoted_example("ring") +
                    options(kSmallRing + Words{"fabric=" + GetParam(), "link.loss=1e-3",
-                                              "faults=[{at: 10us, link: [leaf0, spine1], "
+                                              "faults=[{at: 50us, link: [leaf0, spine1], "
                                               "state: down}]"}));
 }
 

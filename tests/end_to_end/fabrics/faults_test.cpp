@@ -13,7 +13,7 @@ using testing::Not;
 // Four leaves of two hosts, and two spines.
 const Words kTree{"topology={kind: fat-tree, hosts: 8, tiers: 2, radix: 4}"};
 const Words kRing =
-    kTree + Words{"workload={kind: allreduce, size: 1MiB, algorithm: ring}", "sim.payload=true"};
+    kTree + Words{"workload={kind: allreduce, size: 1MiB, library: none}", "sim.payload=true"};
 const Words kInStep{"sim={lookahead: false, check_links: true}"};
 const std::string kUplinkDies = "faults=[{at: 10us, link: [leaf0, spine0], state: down}]";
 
@@ -140,13 +140,30 @@ TEST(Faults, AMultiplaneNicOutlivesAPlane) {
 
 TEST(Faults, ABrokenTreeFallsBack) {
   const Words job =
-      kTree + Words{"workload={kind: allreduce, size: 2MiB, algorithm: sharp}", "sim.payload=true"};
+      kTree + Words{"workload={kind: allreduce, size: 2MiB, algorithm: sharp, library: none}",
+                    "sim.payload=true"};
   for (const std::string variant : {"host.kind=ideal", "host.kind=pcie", "recovery.kind=reroute",
                                     "reduction.engine=rtl", "fabric=ultra-ethernet"}) {
     const Results results = run_both_ways(job + Words{variant, kUplinkDies});
     EXPECT_EQ(results.text("/collectives/0/algorithm"), "ring") << variant;
     EXPECT_EQ(results["/collectives/0/wrong"], 0) << variant;
     EXPECT_THAT(results.text("/fallbacks/0"), HasSubstr("fell back")) << variant;
+  }
+}
+
+TEST(Faults, NcclLosesNoDataToAnUplinkThatDiesDuringACall) {
+  for (const std::string algorithm : {"ring", "tree", "sharp"}) {
+    for (const std::string host : {"ideal", "pcie"}) {
+      const Words job = kTree + Words{"workload={kind: allreduce, size: 4MiB}", "sim.payload=true",
+                                      "workload.algorithm=" + algorithm, "host.kind=" + host};
+      const auto midway = static_cast<int>(run(job)["/finish_ns"] / 2);
+      const Results hurt = run_both_ways(
+          job + Words{"recovery.kind=reroute", "faults=[{at: " + std::to_string(midway) +
+                                                   "ns, link: [leaf0, spine0], state: down}]"});
+      EXPECT_GT(hurt["/finish_ns"], 2 * midway + 2) << algorithm << host;
+      EXPECT_EQ(hurt["/collectives/0/wrong"], 0) << algorithm << host;
+      EXPECT_EQ(hurt.json.as_object().contains("fallbacks"), algorithm == "sharp") << host;
+    }
   }
 }
 

@@ -110,6 +110,7 @@ TEST(Algorithms, ATreeLostOnOneRailCostsNoDataInAnyCall) {
     const Words scenario = {
         "topology={kind: rail, hosts: 8, rails: 2, radix: 8}",
         "workload.jobs=[{kind: allreduce, algorithm: sharp, size: 512KiB, steps: 4}]",
+        "workload.library=none",
         fmt::format("faults=[{{at: {}us, link: [host5, '*'], state: down, for: 10us}}]", at)};
     const Results results = run(scenario + kPayload);
     EXPECT_THAT(results.text("/fallbacks/0"), HasSubstr("lost its aggregation tree"));

@@ -20,6 +20,19 @@ constexpr int kJacobians = 3;
 constexpr int kStepsPerJacobian = 4;
 constexpr int kReweightings = 8;
 
+// Student's t with three degrees of freedom. Its tails let one point be far off without pulling the
+// rest, and let one unknown move far if many points ask for it.
+constexpr double kFreedom = 3;
+
+double loss(double value, double scale) {
+  return std::log1p(value * value / (kFreedom * scale * scale));
+}
+
+/// Of the square that has the loss's slope at this value.
+double weight_at(double value, double scale) {
+  return 1 / (kFreedom * scale * scale + value * value);
+}
+
 class Solver {
  public:
   explicit Solver(const LeastSquares& problem)
@@ -48,9 +61,9 @@ class Solver {
  private:
   double cost(const Numbers& unknowns, const Numbers& residuals) const {
     double sum = 0;
-    for (const double unknown : unknowns) sum += std::pow(unknown / problem_.doubt, 2);
+    for (const double unknown : unknowns) sum += loss(unknown, problem_.doubt);
     for (const std::size_t row : rows_)
-      sum += problem_.weights[row] * std::log1p(std::pow(residuals[row] / problem_.noise, 2));
+      sum += problem_.weights[row] * loss(residuals[row], problem_.noise);
     return sum;
   }
 
@@ -80,17 +93,19 @@ class Solver {
   /// The best step if the residuals were linear, by iterated reweighting.
   ublas::vector<double> best_step() const {
     const std::size_t size = here_.size();
-    const double prior = std::pow(problem_.doubt, -2);
     ublas::vector<double> step(size, 0);
     for (int pass = 0; pass < kReweightings; ++pass) {
-      Matrix normal = ublas::identity_matrix<double>(size) * (prior + damping_);
+      Matrix normal(size, size, 0);
       ublas::vector<double> pull(size);
-      for (std::size_t column = 0; column < size; ++column) pull[column] = -prior * here_[column];
+      for (std::size_t column = 0; column < size; ++column) {
+        const double prior = weight_at(here_[column] + step[column], problem_.doubt);
+        normal(column, column) = prior + damping_;
+        pull[column] = -prior * here_[column];
+      }
       for (const std::size_t row : rows_) {
         const ublas::vector<double> slopes = ublas::row(slopes_, row);
         const double after = residuals_[row] + ublas::inner_prod(slopes, step);
-        const double weight =
-            problem_.weights[row] / (problem_.noise * problem_.noise + after * after);
+        const double weight = problem_.weights[row] * weight_at(after, problem_.noise);
         normal += weight * ublas::outer_prod(slopes, slopes);
         pull -= weight * residuals_[row] * slopes;
       }
@@ -116,7 +131,7 @@ class Solver {
       residuals_ = std::move(residuals);
       damping_ /= 4;
     } else {
-      damping_ = std::max(4 * damping_, 4 * std::pow(problem_.doubt, -2));
+      damping_ = std::max(4 * damping_, 4 * weight_at(0, problem_.doubt));
     }
     return true;
   }

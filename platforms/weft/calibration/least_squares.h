@@ -17,8 +17,8 @@ struct LeastSquares {
 
   std::size_t unknowns = 0;
   Numbers weights;   ///< of each residual
-  double noise = 1;  ///< the residual from which a point starts to lose its pull
-  double doubt = 1;  ///< the standard deviation of the prior
+  double noise = 1;  ///< the scale of the residuals
+  double doubt = 1;  ///< the scale of the prior
   double bound = 1;  ///< that no unknown passes
 
   /// Gives the residuals of all trials, one after another.
@@ -30,7 +30,8 @@ struct Solution {
   std::vector<bool> has_effect;  ///< an unknown without any stays at exactly 0
 };
 
-/// Gauss-Newton steps with Cauchy's loss, damped as by Levenberg and Marquardt.
+/// Gauss-Newton steps with Student's t for the residuals and the prior, damped as by Levenberg and
+/// Marquardt.
 Solution solve(const LeastSquares& problem);
 
 }  // namespace weft::calibration

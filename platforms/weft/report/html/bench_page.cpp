@@ -41,11 +41,12 @@ json::object row_data(const json::value& run) {
 
 std::string bench_page(const json::object& bench) {
   const json::array& runs = bench.at("runs").as_array();
-  // A quick bench has only its collectives.
-  const auto quick_row = [](const json::value& item) { return json::object{{"collective", item}}; };
-  const json::object rows =
-      runs.empty() ? first_of(bench.at("collectives").as_array(), kMaxBenchRows, quick_row)
-                   : first_of(runs, kMaxBenchRows, row_data);
+  // The rows that were estimated follow those that were run, and have only their collectives.
+  const json::array& collectives = bench.at("collectives").as_array();
+  const json::object rows = first_of(collectives, kMaxBenchRows, [&](const json::value& item) {
+    const auto index = static_cast<std::size_t>(&item - collectives.data());
+    return index < runs.size() ? row_data(runs[index]) : json::object{{"collective", item}};
+  });
   json::object data{{"page", "bench"},
                     {"status", bench.at("status")},
                     {"rows", rows},

@@ -47,8 +47,12 @@ std::vector<FaultySetup> with_each_fault(const Setup& healthy, std::uint64_t lar
   const plan::Scenario scenario = healthy.at(largest_size);
   if (!crosses_fabric(scenario)) return {};
   const std::vector<std::uint32_t>& hosts = scenario.workload.collectives.front().hosts;
-  const std::uint32_t first =
-      *std::ranges::find_if(hosts, [&](std::uint32_t host) { return scenario.has_nic(host); });
+  std::vector<std::uint32_t> firsts;  // with a NIC, of each server
+  for (const std::uint32_t host : hosts) {
+    if (scenario.has_nic(host) && (firsts.empty() || !scenario.share_server(host, firsts.back())))
+      firsts.push_back(host);
+  }
+  const std::uint32_t first = firsts.front();
   std::uint32_t nics = 0;
   for (std::uint32_t host = 0; host < scenario.hosts(); ++host)
     nics += scenario.share_server(host, first) && scenario.has_nic(host) ? 1 : 0;
@@ -75,7 +79,11 @@ std::vector<FaultySetup> with_each_fault(const Setup& healthy, std::uint64_t lar
     if (left > 0 && left < nics)
       add(kNicMissing, fmt::format("a server uses {} of {}", left, nics), with_nics(healthy, left));
   }
-  add(kHalfRateLink, "one host's cable", with_slow_cable(healthy, scenario, first));
+  // A tree loads its root, its inner nodes and its leaves differently.
+  for (const std::size_t server : std::set<std::size_t>{0, 1, firsts.size() - 1}) {
+    if (server == 0 || firsts.size() > 2)
+      add(kHalfRateLink, "one host's cable", with_slow_cable(healthy, scenario, firsts[server]));
+  }
   add(kHalfRateLink, "every cable",
       changed(healthy,
               {"link.rate=" + format_rate(Rate{scenario.settings.link.rate.bits_per_second / 2})}));

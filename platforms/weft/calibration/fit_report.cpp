@@ -22,13 +22,13 @@ std::string run_of(const Sweep& sweep) {
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
-std::vector<std::string> error_row(std::string label, std::string run, const Errors& errors) {
-  return {std::move(label),
-          std::move(run),
+std::vector<std::string> error_row(std::string log, std::string run, const Errors& errors) {
+  return {std::move(run),
           std::to_string(errors.points),
           errors.points > 0 ? percent(errors.median_before) : "-",
           errors.points > 0 ? percent(errors.median_after) : "-",
-          errors.points > 0 ? percent(errors.max_after) : "-"};
+          errors.points > 0 ? percent(errors.max_after) : "-",
+          std::move(log)};
 }
 
 boost::json::object errors_json(const Errors& errors) {
@@ -52,16 +52,16 @@ std::string fit_summary(const Fit& fit, const std::vector<Sweep>& sweeps) {
                        : std::string(state_of(constant))});
   }
   report::Table errors;
-  errors.add({"Log", "Run", "Points", "Before", "After", "Worst"});
+  errors.add({"Run", "Points", "Before", "After", "Worst", "Log"});
   for (std::size_t sweep = 0; sweep < sweeps.size(); ++sweep)
     errors.add(
         error_row(sweeps[sweep].log.where.text(), run_of(sweeps[sweep]), errors_of(fit, sweep)));
-  if (sweeps.size() > 1) errors.add(error_row("All", "", errors_of(fit)));
+  if (sweeps.size() > 1) errors.add(error_row("", "All", errors_of(fit)));
   return fmt::format(
       "Fitted the {} to {} of {}.\n\n{}\nMedian error on the points that were left out of the "
       "fit:\n\n{}",
       fit.chip, count_of(fit.fitted_points, "point"), count_of(sweeps.size(), "table"),
-      constants.text(2), errors.text(2, 50));
+      constants.text(2), errors.text(2));
 }
 
 boost::json::object fit_json(const Fit& fit, const std::vector<Sweep>& sweeps) {

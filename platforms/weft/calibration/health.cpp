@@ -9,11 +9,6 @@ namespace {
 constexpr std::size_t kSpreadSizes = 12;
 constexpr std::size_t kLargestSizes = 3;
 
-// Loose timing leaves out what packets cost, so small calls are simulated in full where that is
-// cheap.
-constexpr std::uint64_t kMaxDetailedBytes = 64_MiB;  // of all ranks together
-constexpr std::uint32_t kMaxDetailedRanks = 64;
-
 /// A fault must account for the bandwidth as closely as one healthy cluster does for another.
 constexpr double kFaultBand = 1.26;
 
@@ -29,9 +24,7 @@ bool is_within(double ratio, double band) { return ratio <= band && ratio >= 1 /
 /// Some sizes of a log, with the healthy cluster's times.
 class Sample {
  public:
-  Sample(const Setup& setup, const Evidence& evidence, std::uint32_t ranks)
-      : detailed_bytes_(
-            evidence.is_quick || ranks > kMaxDetailedRanks ? 0 : kMaxDetailedBytes / ranks) {
+  Sample(const Setup& setup, const Evidence& evidence) : detailed_bytes_(evidence.detailed_bytes) {
     const std::vector<Point>& all = evidence.points;
     const std::vector<double>& simulated = evidence.simulated;
     std::set<std::size_t> chosen;
@@ -47,7 +40,7 @@ class Sample {
       queries.push_back(query(setup, points.size() - 1));
       if (!simulated.empty()) simulated_.push_back(simulated[index]);
     }
-    estimated = estimate_all(queries);
+    estimated = evidence.is_simulated_alike ? simulated_ : estimate_all(queries);
     if (simulated.empty()) simulated_ = estimated;
   }
 
@@ -104,37 +97,60 @@ bool explains(const Comparison& fault, const Comparison& healthy, const Sample& 
          is_within(fault.at_median, kHealthyBand);
 }
 
-/// Tries the two ends of the curve first, and the rest only if those leave the fault possible.
-std::vector<Hypothesis> test_faults(const std::vector<FaultySetup>& faults, const Sample& sample,
-                                    const Comparison& healthy) {
-  const std::size_t count = sample.points.size();
-  std::vector<Query> queries;
-  for (const FaultySetup& each : faults) {
-    queries.push_back(sample.query(each.setup, 0));
-    queries.push_back(sample.query(each.setup, count - 1));
+/// Each fault's curve, from the cheap sizes up. A curve ends where the fault can no longer fit.
+std::vector<std::vector<double>> trace_curves(const std::vector<FaultySetup>& faults,
+                                              const std::vector<double>& at_largest,
+                                              const Sample& sample, const Comparison& healthy) {
+  const std::size_t last = sample.points.size() - 1;
+  const double allowed = std::pow(sample.close_misfit(), 2) * static_cast<double>(last + 1);
+  const auto is_possible = [&](std::size_t fault, const std::vector<double>& curve) {
+    if (is_slow(healthy))
+      return is_within(sample.ratio(last, at_largest[fault]), kFaultBand * kFaultBand);
+    double squares = 0;
+    for (std::size_t index = 0; index < curve.size(); ++index)
+      squares += std::pow(std::log(sample.ratio(index, curve[index])), 2);
+    return squares <= allowed && is_within(sample.ratio(last, at_largest[fault]), kFaultBand);
+  };
+  std::vector<std::vector<double>> curves(faults.size());
+  for (std::size_t index = 0; index <= last; ++index) {
+    std::vector<Query> queries;
+    std::vector<std::size_t> asked;
+    for (std::size_t fault = 0; fault < faults.size(); ++fault) {
+      if (!is_possible(fault, curves[fault])) continue;
+      const Query query = sample.query(faults[fault].setup, index);
+      if (index == last && !query.moves_packets) {
+        curves[fault].push_back(at_largest[fault]);
+      } else {
+        queries.push_back(query);
+        asked.push_back(fault);
+      }
+    }
+    const std::vector<double> times = estimate_all(queries);
+    for (std::size_t place = 0; place < asked.size(); ++place)
+      curves[asked[place]].push_back(times[place]);
   }
-  const std::vector<double> ends = estimate_all(queries);
+  return curves;
+}
+
+std::vector<Hypothesis> test_faults(const Setup& setup, const Sample& sample,
+                                    const Comparison& healthy) {
+  const std::uint64_t largest = sample.points.back().bytes;
+  const std::vector<FaultySetup> faults = with_each_fault(setup, largest);
+  if (faults.empty()) return {};
+  std::vector<Query> queries;
+  queries.reserve(faults.size() + 1);
+  for (const FaultySetup& each : faults) queries.push_back({&each.setup, largest});
+  queries.push_back({&setup, largest});
+  const std::vector<double> at_largest = estimate_all(queries);
+  const std::vector<std::vector<double>> curves = trace_curves(faults, at_largest, sample, healthy);
 
   std::vector<Hypothesis> hypotheses;
-  for (const FaultySetup& each : faults) {
-    const double first = ends[2 * hypotheses.size()];
-    const double last = ends[2 * hypotheses.size() + 1];
-    Hypothesis& hypothesis =
-        hypotheses.emplace_back(Hypothesis{each.fault, each.form, last / sample.estimated.back()});
-    const double at_last = sample.ratio(count - 1, last);
-    const bool is_possible =
-        is_slow(healthy) ? is_within(at_last, kFaultBand * kFaultBand)
-                         : std::hypot(std::log(sample.ratio(0, first)), std::log(at_last)) <=
-                               sample.close_misfit() * std::sqrt(count);
-    if (!is_possible) continue;
-    queries.clear();
-    for (std::size_t index = 1; index + 1 < count; ++index)
-      queries.push_back(sample.query(each.setup, index));
-    std::vector<double> curve = estimate_all(queries);
-    if (count > 1) curve.insert(curve.begin(), first);
-    curve.push_back(last);
-    hypothesis.comparison = sample.compare(curve);
-    hypothesis.fits = explains(*hypothesis.comparison, healthy, sample);
+  for (std::size_t index = 0; index < faults.size(); ++index) {
+    Hypothesis& hypothesis = hypotheses.emplace_back(
+        Hypothesis{faults[index].fault, faults[index].form, at_largest[index] / at_largest.back()});
+    if (curves[index].size() < sample.points.size()) continue;
+    hypothesis.fits =
+        explains(hypothesis.comparison.emplace(sample.compare(curves[index])), healthy, sample);
   }
   std::ranges::stable_sort(hypotheses, {}, [](const Hypothesis& each) {
     return std::pair(!each.fits, each.fits ? each.comparison.value().misfit : 0);
@@ -154,7 +170,7 @@ Diagnosis diagnose(const Setup& setup, const Evidence& evidence) {
     diagnosis.reason = "NCCL says so in the log";
     return diagnosis;
   }
-  const Sample sample(setup, evidence, largest.workload.collectives.front().ranks());
+  const Sample sample(setup, evidence);
   const Comparison healthy = diagnosis.healthy.emplace(sample.compare(sample.estimated));
   diagnosis.band_at_largest = sample.band_at_largest();
   if (healthy.at_largest < 1 / kHealthyBand) {
@@ -162,8 +178,7 @@ Diagnosis diagnose(const Setup& setup, const Evidence& evidence) {
     return diagnosis;
   }
   if (healthy.misfit > kNegligibleMisfit)
-    diagnosis.hypotheses =
-        test_faults(with_each_fault(setup, points.back().bytes), sample, healthy);
+    diagnosis.hypotheses = test_faults(setup, sample, healthy);
   if (!diagnosis.hypotheses.empty() && diagnosis.hypotheses.front().fits) {
     diagnosis.verdict = Verdict::Faulty;
     diagnosis.fault = diagnosis.hypotheses.front().fault;

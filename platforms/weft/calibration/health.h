@@ -44,9 +44,12 @@ struct Diagnosis {
 
 struct Evidence {
   std::vector<Point> points;
-  std::vector<double> simulated;  ///< each point's healthy time in ns, if that is known already
-  bool shows_sockets = false;     ///< NCCL said that it used them
-  bool is_quick = false;          ///< small sizes are to be estimated too
+  bool shows_sockets = false;        ///< NCCL said that it used them
+  std::uint64_t detailed_bytes = 0;  ///< sizes up to this are simulated packet by packet
+
+  /// Each point's healthy time in nanoseconds, if that is known already.
+  std::vector<double> simulated;
+  bool is_simulated_alike = false;  ///< with the same keys and detail as the faults will be
 };
 
 /// Throws InputError if loose timing cannot run the cluster.

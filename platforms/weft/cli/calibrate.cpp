@@ -115,7 +115,10 @@ std::vector<calibration::Sweep> read_sweeps(const CalibrateOptions& wanted,
 void refuse_if_sick(const calibration::Sweep& sweep) {
   using calibration::Verdict;
   if (!calibration::crosses_fabric(sweep.setup.at(0))) return;
-  const calibration::Diagnosis diagnosis = diagnose(sweep.setup, {sweep.log.points});
+  // Loose timing leaves out what packets cost, so small calls are simulated where that is cheap.
+  const std::uint64_t detailed_bytes = sweep.log.ranks <= 64 ? 64_MiB / sweep.log.ranks : 0;
+  const calibration::Diagnosis diagnosis =
+      diagnose(sweep.setup, {.points = sweep.log.points, .detailed_bytes = detailed_bytes});
   const double at_largest = diagnosis.healthy.value().at_largest;
   if (diagnosis.fault == nullptr && diagnosis.verdict != Verdict::Faster &&
       at_largest <= diagnosis.band_at_largest) {

@@ -17,7 +17,7 @@ namespace {
 namespace json = boost::json;
 
 /// A row's size times its ranks, beyond which its packets would take seconds to simulate.
-constexpr std::uint64_t kMaxSimulatedBytes = 1_GiB;
+constexpr std::uint64_t kMaxSimulatedBytes = 2_GiB;
 
 /// The log's sizes that -b, -e, -f and -i allow. The defaults of those options do not apply.
 std::vector<readers::NcclSweep::Point> chosen_points(const readers::NcclSweep& log,
@@ -76,14 +76,17 @@ std::string obstacle_to_estimates(const calibration::Setup& quick) {
   }
 }
 
-calibration::Evidence evidence_of(const readers::NcclSweep& log,
-                                  const std::vector<report::AgainstRow>& rows, bool is_loose) {
-  calibration::Evidence evidence{.shows_sockets = log.settings.uses_sockets, .is_quick = is_loose};
+calibration::Diagnosis diagnose_rows(const calibration::Setup& quick,
+                                     calibration::Evidence evidence,
+                                     const std::vector<report::AgainstRow>& rows) {
+  evidence.is_simulated_alike = quick.dropped.empty();
   for (const report::AgainstRow& row : rows) {
     evidence.points.push_back(row.measured);
     evidence.simulated.push_back(row.nanoseconds);
+    evidence.is_simulated_alike &=
+        row.is_estimated == (row.measured.bytes > evidence.detailed_bytes);
   }
-  return evidence;
+  return diagnose(quick, evidence);
 }
 
 }  // namespace
@@ -108,9 +111,9 @@ int bench_against(BenchSetup setup, const BenchOptions& bench, const CommonOptio
 
   const calibration::Setup quick(document);
   const std::string no_estimates = obstacle_to_estimates(quick);
+  const bool has_detail = document.find("sim.detail") != nullptr;
   const bool may_estimate = no_estimates.empty() && quick.dropped.empty() && log.groups.empty() &&
-                            document.find("sim.detail") == nullptr &&
-                            !empty.settings.nic.carries_payload;
+                            !has_detail && !empty.settings.nic.carries_payload;
   const auto is_estimated = [&](const readers::NcclSweep::Point& point) {
     return may_estimate && point.bytes > kMaxSimulatedBytes / whole.ranks();
   };
@@ -146,9 +149,14 @@ int bench_against(BenchSetup setup, const BenchOptions& bench, const CommonOptio
   std::string obstacle = obstacle_to_verdict(log, whole, adopted);
   if (obstacle.empty())
     obstacle = runs.are_complete() ? no_estimates : "the simulation did not complete";
-  const calibration::Diagnosis diagnosis =
-      obstacle.empty() ? diagnose(quick, evidence_of(log, rows, largest.is_loose()))
-                       : calibration::Diagnosis{.reason = obstacle};
+  const calibration::Evidence evidence{.shows_sockets = log.settings.uses_sockets,
+                                       .detailed_bytes = largest.is_loose() ? 0
+                                                         : has_detail
+                                                             ? points.back().bytes
+                                                             : kMaxSimulatedBytes / whole.ranks()};
+  const calibration::Diagnosis diagnosis = obstacle.empty()
+                                               ? diagnose_rows(quick, evidence, rows)
+                                               : calibration::Diagnosis{.reason = obstacle};
   const std::string finding =
       verdict_text(diagnosis) + " " + report::against_finding(log, largest, rows);
   output.table("#\n" + report::nccl_comment("Finding", finding));

@@ -29,13 +29,13 @@ class Constant:
 
 CONSTANTS = [
     Constant("server.latency", "ns", 500, 0.4),
-    Constant("server.header", "B", 64, 0.3),
+    Constant("server.header", "B", 64, 0.15),
     Constant("gpu.kernel_time", "ns", 5000, 0.3),
     Constant("gpu.ll_pass", "ns", 400, 0.3),
     Constant("gpu.ll128_pass", "ns", 500, 0.3),
     Constant("gpu.ll128_setup", "ns", 7000, 0.3),
-    Constant("gpu.simple_step", "ns", 1500, 0.4),
-    Constant("gpu.fence_time", "ns", 2000, 0.4),
+    Constant("gpu.simple_step", "ns", 1000, 0.3),
+    Constant("gpu.fence_time", "ns", 4000, 0.3),
     Constant("gpu.warp_rate", "GB/s", 6, 0.4),
     Constant("gpu.warp_store_rate", "GB/s", 3, 0.3),
     Constant("gpu.warp_ll_rate", "GB/s", 7, 0.4),

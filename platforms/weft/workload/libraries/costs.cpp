@@ -13,8 +13,9 @@ void GpuCosts::declare(Parameters& parameters) {
   parameters.time("gpu.kernel_time", kernel_time, kAnyCost,
                   "What an empty NCCL kernel takes, from the end of the kernel before it");
   parameters.time("gpu.ll_pass", ll_pass, kAnyCost,
-                  "A warp's wait for memory, each time that it polls and passes on LL's lines");
-  parameters.time("gpu.ll128_pass", ll128_pass, kAnyCost, "The same for LL128's lines");
+                  "A warp's wait for memory, in each pass of LL and before each copy of Simple");
+  parameters.time("gpu.ll128_pass", ll128_pass, kAnyCost,
+                  "The same in each pass of LL128, with its shuffles");
   parameters.time("gpu.ll128_setup", ll128_setup, kAnyCost,
                   "What LL128's long, unrolled code adds to the start of a kernel");
   parameters.time("gpu.simple_step", simple_step, kAnyCost,

@@ -276,7 +276,7 @@ class Kernel final : public workload::Program {
       return;
     }
     const WarpGroup& group = *warps.group;
-    const Time fence = fence_time(schedule_, group, warps.bytes > 0);
+    const Time fence = fence_time(schedule_, group, warps.step);
     const workload::OperationId fenced =
         fence > 0_ps ? graph.add(wait_for(fence)) : workload::kNoOperation;
     warps.fence_ends = now_ + fence;

@@ -81,8 +81,10 @@ class NvlsChannel {
       const double copying = is_root || !is_tree_ ? 7.5 : 5.5;
       const auto copy = [loops = loops_](Move::Source source) {
         return [loops, source](std::uint64_t loop) {
-          return Step{
-              {Move{.extent = loops.whole(loop), .source = source, .sink = Move::Sink::Output}}};
+          return Step{{Move{.extent = loops.whole(loop),
+                            .source = source,
+                            .sink = Move::Sink::Output,
+                            .parts = loops.parts}}};
         };
       };
       schedule.add(rank, {.warps = copying + 0.5,

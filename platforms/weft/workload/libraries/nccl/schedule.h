@@ -62,13 +62,14 @@ struct Move {
   Sink sink = Sink::None;
   std::uint32_t to = 0;                       ///< and for each of its sending ones
   std::optional<std::uint64_t> input_offset;  ///< if it is not the extent's
+  std::uint32_t parts = 1;                    ///< that are copied one after another
 };
 
 /// The moves between two synchronisations. Each connection that they use carries one message.
 struct Step {
   boost::container::small_vector<Move, 1> moves;
-  std::uint64_t multimem_bytes =
-      0;  ///< that the node's heads load from this GPU, or this one loads
+  /// What the node's heads load from this GPU, and what this one loads.
+  std::uint64_t multimem_bytes = 0;
 };
 
 struct WarpGroup {

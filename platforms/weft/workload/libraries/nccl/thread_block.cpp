@@ -47,17 +47,19 @@ Time barrier_time(const Schedule& schedule, const WarpGroup& group) {
   return has_barriers ? schedule.comm->system.gpu.simple_step : 0_ps;
 }
 
-Time fence_time(const Schedule& schedule, const WarpGroup& group, bool has_data) {
-  const System& system = schedule.comm->system;
-  const bool is_to_nic = std::ranges::any_of(group.sends, [&](std::uint32_t index) {
-    return schedule.connections[index].medium != Connection::Medium::NvLink;
-  });
-  // A NIC cannot check LL128's flags. From Hopper on, the lines need a system fence before it.
-  const bool fences = group.protocol == Protocol::Simple
-                          ? is_to_nic || (has_data && (!group.sends.empty() || group.adds_to))
-                          : group.protocol == Protocol::Ll128 && is_to_nic &&
-                                system.architecture >= Architecture::Hopper;
-  return fences && group.warps > 0 ? system.gpu.fence_time : 0_ps;
+Time fence_time(const Schedule& schedule, const WarpGroup& group, const Step& step) {
+  const auto needs_fence = [&](const Move& move) {
+    bool is_to_nic = false;
+    for (std::size_t index = 0; index < group.sends.size(); ++index) {
+      is_to_nic |= (move.to >> index & 1) != 0 &&
+                   schedule.connections[group.sends[index]].medium != Connection::Medium::NvLink;
+    }
+    // A NIC cannot check LL128's flags, so the lines must be in memory before it reads them.
+    if (group.protocol != Protocol::Simple) return group.protocol == Protocol::Ll128 && is_to_nic;
+    return is_to_nic || (move.extent.bytes > 0 && (move.to != 0 || group.adds_to));
+  };
+  const bool fences = group.warps > 0 && std::ranges::any_of(step.moves, needs_fence);
+  return fences ? schedule.comm->system.gpu.fence_time : 0_ps;
 }
 
 Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& step,
@@ -67,9 +69,13 @@ Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& ste
     return Time(std::llround(ll_picos(schedule.comm->system.gpu, group, step.moves[0], bytes)));
   const double workers = group.warps - (has_posting_warp(group) ? 1 : 0);
   double picos = 0;
-  for (const Move& move : step.moves)
+  std::int64_t copies = 0;
+  for (const Move& move : step.moves) {
     picos += static_cast<double>(move.extent.bytes) * simple_picos_a_byte(schedule, group, move);
-  return Time(std::llround(picos / workers));
+    if (move.extent.bytes > 0) copies += move.parts;
+  }
+  // A copy's first loads overlap with nothing.
+  return Time(std::llround(picos / workers)) + copies * schedule.comm->system.gpu.ll_pass;
 }
 
 }  // namespace weft::libraries::nccl

@@ -10,7 +10,7 @@ namespace weft::libraries::nccl {
 Time barrier_time(const Schedule& schedule, const WarpGroup& group);
 
 /// After a step's stores, and before anyone hears of them.
-Time fence_time(const Schedule& schedule, const WarpGroup& group, bool has_data);
+Time fence_time(const Schedule& schedule, const WarpGroup& group, const Step& step);
 
 /// One warp of a large group only fences and posts, while the others begin the next step.
 inline bool has_posting_warp(const WarpGroup& group) {

@@ -35,7 +35,7 @@ CONSTANTS = [
     Constant("gpu.ll128_pass", "ns", 500, 0.3),
     Constant("gpu.ll128_setup", "ns", 7000, 0.3),
     Constant("gpu.simple_step", "ns", 1000, 0.3),
-    Constant("gpu.fence_time", "ns", 4000, 0.3),
+    Constant("gpu.fence_time", "ns", 3000, 0.3),
     Constant("gpu.warp_rate", "GB/s", 6, 0.4),
     Constant("gpu.warp_store_rate", "GB/s", 3, 0.3),
     Constant("gpu.warp_ll_rate", "GB/s", 7, 0.4),

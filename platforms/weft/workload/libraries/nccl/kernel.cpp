@@ -191,12 +191,12 @@ class Kernel final : public workload::Program {
     if (call_.memory != nullptr)
       data_.run(group, warps.step, piece, {warps.received.data(), warps.received.size()},
                 {warps.sent.data(), warps.sent.size()});
-    Time before = barrier_time(schedule_, group);
+    // A fence drains all of its SM's stores, so the next copy cannot hide it.
+    Time before = std::max(warps.fence_ends - now_, 0_ps) + barrier_time(schedule_, group);
     if (warps.piece == 0 && group.warps > 0 && !group.sends.empty())
       before += call_.coll.message_overhead;
-    if (!has_posting_warp(group)) before += std::max(warps.fence_ends - now_, 0_ps);
     const Time copying = copy_time(schedule_, group, warps.step, piece.bytes);
-    const Time end = std::max({now_ + before + copying, cross_pcie(warps), warps.fence_ends});
+    const Time end = std::max(now_ + before + copying, cross_pcie(warps));
     if (group.protocol != Protocol::Simple) stream_lines(graph, warps, end - copying);
     warps.history.spend(&TimeSplit::gpu, end);
     if (end > now_) await(graph, warps, kWork, wait_for(end - now_));

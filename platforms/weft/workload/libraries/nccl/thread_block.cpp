@@ -67,7 +67,9 @@ Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& ste
   if (group.warps == 0) return 0_ps;
   if (group.protocol != Protocol::Simple)
     return Time(std::llround(ll_picos(schedule.comm->system.gpu, group, step.moves[0], bytes)));
-  const double workers = group.warps - (has_posting_warp(group) ? 1 : 0);
+  // One warp of a large group only fences and posts.
+  const double workers =
+      group.warps - (group.warps >= 3 && (!group.sends.empty() || group.adds_to) ? 1 : 0);
   double picos = 0;
   std::int64_t copies = 0;
   for (const Move& move : step.moves) {

@@ -12,12 +12,6 @@ Time barrier_time(const Schedule& schedule, const WarpGroup& group);
 /// After a step's stores, and before anyone hears of them.
 Time fence_time(const Schedule& schedule, const WarpGroup& group, const Step& step);
 
-/// One warp of a large group only fences and posts, while the others begin the next step.
-inline bool has_posting_warp(const WarpGroup& group) {
-  return group.protocol == Protocol::Simple && group.warps >= 3 &&
-         (!group.sends.empty() || group.adds_to);
-}
-
 /// For all of a step's moves, or for `bytes` of its only one.
 Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& step,
                std::uint64_t bytes);

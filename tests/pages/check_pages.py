@@ -188,6 +188,13 @@ class Pages(unittest.TestCase):
         for shares in zip(*parts.values()):
             self.assertAlmostEqual(sum(point["y"] for point in shares), 1)
 
+    def test_split_under_mpi_adds_up(self) -> None:
+        self.look("bench", "osu_allreduce", "--hosts", "4", "-m", "8:64")
+        parts = self.charts["Where the time went, against size"]["series"]
+        self.assertIn("CPU", parts)
+        for shares in zip(*parts.values()):
+            self.assertAlmostEqual(sum(point["y"] for point in shares), 1)
+
     def test_quick_bench(self) -> None:
         self.look("bench", "allreduce", "--hosts", "2", "-b", "1M", "-e", "4M", "--quick")
         self.assertEqual(len(self.charts["Time against size"]["series"]["Weft"]), 3)

@@ -1,14 +1,13 @@
 """Runs the OSU micro-benchmarks, as `weft bench` has them."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from validation import runs
 
 
 def table(command: Sequence[str], settings: Sequence[str]) -> dict[int, float]:
     """By size, in us or MB/s."""
-    results = runs.weft("bench", settings, Path(command[0]), command[1:])
+    results = runs.weft("bench", settings, command[0], command[1:])
     return {row["size"]: row["value"] for row in results["osu"]["rows"]}
 
 

@@ -6,7 +6,6 @@ from benchmarks.bench import ROOT, Bench, say
 
 TREE = "topology={kind: fat-tree, hosts: 64, tiers: 2, radix: 16}"
 SERVERS = "topology={kind: rail, hosts: 32}"
-TRAINING = [SERVERS, "workload={kind: training, layers: 2, vocabulary: 8192, tensor_parallel: 8}"]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,10 +42,8 @@ ROWS = [
     Row("Permutation, 16 MiB", "roce-pfc", collective("permutation", "16MiB"), False),
     Row("Incast, 4 MiB", "roce", collective("incast", "4MiB"), False),
     Row("Training, 2 layers of 8B on four servers", "infiniband-ndr",
-        [*TRAINING, "workload.library=none"], False),
-    Row("The same under NCCL", "infiniband-ndr", TRAINING, False),
-    Row("All-reduce on four servers under NCCL, 256 MiB", "infiniband-ndr",
-        [SERVERS, "workload={kind: allreduce, size: 256MiB}"], False),
+        [SERVERS, "workload={kind: training, layers: 2, vocabulary: 8192, tensor_parallel: 8}",
+         "workload.library=none"], False),
 ]
 
 

@@ -25,7 +25,8 @@ class Resource:
 
 
 FLOW = "workload.flows=[{src: 0, dst: 1, size: 64MiB}]"
-TREE = ["workload={kind: allreduce, algorithm: sharp, size: 32MiB}"]
+TREE = ["workload={kind: allreduce, algorithm: sharp, size: 32MiB, library: none}"]
+RING = ["workload={kind: allreduce, algorithm: ring, size: 512MiB}"]
 PCIE = [FLOW, "host.kind=pcie", "nic.chip=connectx-9"]
 RESOURCES = [
     Resource("Credits", "switch.lane_buffer", [32, 64, 128, 192, 256, 384], "KiB", [FLOW]),
@@ -37,6 +38,7 @@ RESOURCES = [
              [*PCIE, "pcie.generation=6", "pcie.lanes=48"]),
     Resource("Reduction width", "reduction.width", [32, 64, 128, 256, 512], "B", TREE),
     Resource("Reduction slots", "reduction.slots", [1, 2, 4, 8, 16], "", TREE),
+    Resource("NCCL's channels", "workload.nccl.channels", [2, 4, 8, 16, 32], "", RING),
 ]
 BUFFERS = Sweep("headroom", "1600g.yaml", {"link.rate": RATES}, ["fabric=spectrum-x", FLOW])
 SWEEPS = [*(Sweep(each.key, "1600g.yaml",

@@ -8,10 +8,15 @@ from studies.kit.sweeps import Points, Sweep
 from studies.kit.table import table
 
 KILOMETRES = [0.5, 2, 5, 10, 40]
+# Enough chunks are under way to fill 40 km.
+BOUND = ["workload={library: none, chunks_in_flight: 128}"]
+LOCAL = ["telemetry.distance_aware=false"]
 SCHEMES: dict[str, tuple[str, list[str]]] = {
     "aware": ("Distance-aware", []),
-    "unaware": ("Local windows", ["telemetry.distance_aware=false"]),
+    "unaware": ("Local windows", LOCAL),
     "roce": ("RoCE with PFC and DCQCN", ["fabric=roce"]),
+    "aware-bound": ("Bound, distance-aware", BOUND),
+    "unaware-bound": ("Bound, local windows", [*BOUND, *LOCAL]),
 }
 KEY = "topology.site_distance"
 SWEEPS = [Sweep(name, "sites.yaml", {KEY: [f"{each}km" for each in KILOMETRES]}, settings)
@@ -28,7 +33,9 @@ def report(sweeps: Mapping[str, Points]) -> Report:
                   {label: [(each, bandwidth(name, each)) for each in KILOMETRES]
                    for name, (label, _) in SCHEMES.items()}, legend="bottom left")
     rows = [[str(each), *(f"{bandwidth(name, each):.1f}" for name in SCHEMES),
-             f"{bandwidth('aware', each) / bandwidth('unaware', each):.2f}"]
+             *(f"{bandwidth('aware' + case, each) / bandwidth('unaware' + case, each):.2f}"
+               for case in ("", "-bound"))]
             for each in KILOMETRES]
-    return Report(Picture([lines]), {"bandwidths": table(
-        ["km", *(f"{label}, GB/s" for label, _ in SCHEMES.values()), "Aware / local"], rows)})
+    return Report(Picture([lines], panel_height=400), {"bandwidths": table(
+        ["km", *(label for label, _ in SCHEMES.values()), "Aware / local", "The same at the bound"],
+        rows)})

@@ -7,13 +7,15 @@ from studies.kit.study import Report
 from studies.kit.sweeps import Points, Sweep
 from studies.kit.table import table
 
+RING = "{kind: allreduce, size: 64MiB, algorithm: ring, ranks: 64}"
 TRAFFIC = {
     "Permutation,\n64 KiB": "{kind: permutation, size: 64KiB}",
     "Permutation,\n16 MiB": "{kind: permutation, size: 16MiB}",
-    "All-reduce,\npacked": "{placement: packed, jobs: [{kind: allreduce, size: 16MiB}]}",
-    "All-reduce,\nscattered":
-        "{placement: scattered, jobs: [{kind: allreduce, size: 16MiB, ranks: 64}]}",
+    "Ring,\npacked": f"{{placement: packed, jobs: [{RING}]}}",
+    "Ring,\nscattered": f"{{placement: scattered, jobs: [{RING}]}}",
+    "Scattered,\nbound": f"{{placement: scattered, jobs: [{RING}], library: none}}",
     "All-to-all": "{kind: alltoall, size: 16MiB}",
+    "All-to-all,\nbound": "{kind: alltoall, size: 16MiB, library: none}",
     "Incast": "{kind: incast, senders: 32, size: 2MiB}",
 }
 FABRICS = {

@@ -94,6 +94,8 @@ std::vector<FaultySetup> with_each_fault(const Setup& healthy, std::uint64_t lar
   if (sockets.at(0).settings.nic_chip != scenario.settings.nic_chip)
     add(kSockets, "over the same NICs",
         changed(sockets, {"nic.chip=" + scenario.settings.nic_chip}));
+  add(kSockets, "with one thread for each GPU, as NCCL has them by default",
+      changed(sockets, {"host.cores=1"}));
   if (nics > 1) add(kSockets, "over one NIC of each server", with_nics(sockets, 1));
   return all;
 }

@@ -31,7 +31,7 @@ CONSTANTS = [
     Constant("server.latency", "ns", 500, 0.4),
     Constant("server.header", "B", 64, 0.15),
     Constant("gpu.kernel_time", "ns", 5000, 0.3),
-    Constant("gpu.ll_pass", "ns", 400, 0.3),
+    Constant("gpu.memory_wait", "ns", 400, 0.3),
     Constant("gpu.ll128_pass", "ns", 500, 0.3),
     Constant("gpu.ll128_setup", "ns", 7000, 0.3),
     Constant("gpu.simple_step", "ns", 1000, 0.3),
@@ -52,6 +52,16 @@ Values = Mapping[Unknown, float]  # logarithms
 UNKNOWNS: list[Unknown] = [
     (generation, constant) for constant in CONSTANTS
     for generation in list(GENERATIONS)[list(GENERATIONS).index(constant.since):]]
+
+
+def drift_to(unknown: Unknown) -> float:
+    """How far a constant is expected to be from that of the generation before."""
+    generation, constant = unknown
+    if generation == "Ampere":  # Volta has no NVSwitch, and its logs are from a much older NCCL
+        return 2 * constant.drift
+    if generation == "Grace Blackwell" and constant.key.startswith("gpu."):  # the same die
+        return constant.drift / 10
+    return constant.drift
 
 
 def generation_of(chip: str) -> str:

@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
-from clusters.constants import UNKNOWNS, Unknown, Values, generation_of, settings
+from clusters.constants import UNKNOWNS, Unknown, Values, drift_to, generation_of, settings
 from clusters.sweeps import Point, Sweep
 
 NUDGE = 0.1
@@ -106,9 +106,8 @@ def add_priors(equations: NormalEquations, values: Values) -> None:
         equations.add(DOUBT ** -2, values[unknown] - math.log(unknown[1].usual), {unknown: 1})
     for older, newer in itertools.pairwise(UNKNOWNS):
         if older[1] == newer[1]:
-            # Volta's servers have no NVSwitch, and their logs are from a much older NCCL.
-            drift = newer[1].drift * (2 if older[0] == "Volta" else 1)
-            equations.add(drift ** -2, values[newer] - values[older], {newer: 1, older: -1})
+            equations.add(drift_to(newer) ** -2, values[newer] - values[older],
+                          {newer: 1, older: -1})
 
 
 def best(rows: Sequence[Row], values: Values) -> Values:

@@ -74,8 +74,8 @@ def cluster_table(every: Sequence[Miss]) -> str:
         first = some[0].sweep
         ranks = sorted({miss.sweep.ranks for miss in some})
         span = f"{ranks[0]:,}" + (f" to {ranks[-1]:,}" if len(ranks) > 1 else "")
-        rows.append([f"[{name}]({first.source})", f"{span} {first.chip.upper()}", first.credit,
-                     *figures(some)])
+        link = f"[{name}]({first.source})" if first.source.startswith("https:") else name
+        rows.append([link, f"{span} {first.chip.upper()}", first.credit, *figures(some)])
     return table(["Cluster", "GPUs", "Measured by", *HEADINGS], rows)
 
 

@@ -82,6 +82,6 @@ def score(outcomes: Sequence[Outcome]) -> str:
 
 def whole_page(data: Measurements, outcomes: Sequence[Outcome]) -> str:
     return "\n".join([
-        "# Validation\n", data.text["opening"], score(outcomes), data.text["trust"],
+        "# Published figures\n", data.text["opening"], score(outcomes), data.text["trust"],
         "## What was fitted\n", data.text["fitting"], "## Reading the tables\n", data.text["key"],
         *topics(outcomes), "## Sources\n", table(["Name", "Source"], data.sources.items())])

@@ -4,7 +4,7 @@ server.rate: {value: 2.4Tb/s, published: "twelve links of NVLink 3, each way"}
 server.latency: {value: 400ns, assumed: "fitted to nccl-tests on A100"}
 server.header: {value: 92B, assumed: "fitted to nccl-tests on A100"}
 gpu.kernel_time: {value: 7010ns, assumed: "fitted to nccl-tests on A100"}
-gpu.ll_pass: {value: 650ns, assumed: "fitted to nccl-tests on A100"}
+gpu.memory_wait: {value: 650ns, assumed: "fitted to nccl-tests on A100"}
 gpu.ll128_pass: {value: 400ns, assumed: "fitted to nccl-tests on A100"}
 gpu.ll128_setup: {value: 13400ns, assumed: "fitted to nccl-tests on A100"}
 gpu.simple_step: {value: 860ns, assumed: "fitted to nccl-tests on A100"}

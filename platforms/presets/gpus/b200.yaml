@@ -4,7 +4,7 @@ server.rate: {value: 7.2Tb/s, published: "18 links of NVLink 5, each way"}
 server.latency: {value: 735ns, assumed: "fitted to nccl-tests on B200 and B300"}
 server.header: {value: 84B, assumed: "fitted to nccl-tests on B200 and B300"}
 gpu.kernel_time: {value: 7670ns, assumed: "fitted to nccl-tests on B200 and B300"}
-gpu.ll_pass: {value: 443ns, assumed: "fitted to nccl-tests on B200 and B300"}
+gpu.memory_wait: {value: 443ns, assumed: "fitted to nccl-tests on B200 and B300"}
 gpu.ll128_pass: {value: 438ns, assumed: "fitted to nccl-tests on B200 and B300"}
 gpu.ll128_setup: {value: 12300ns, assumed: "fitted to nccl-tests on B200 and B300"}
 gpu.simple_step: {value: 751ns, assumed: "fitted to nccl-tests on B200 and B300"}

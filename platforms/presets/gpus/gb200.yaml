@@ -4,7 +4,7 @@ server.rate: {value: 7.2Tb/s, published: "18 links of NVLink 5, each way"}
 server.latency: {value: 895ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 server.header: {value: 85B, assumed: "fitted to nccl-tests on GB200 and GB300"}
 gpu.kernel_time: {value: 7240ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.ll_pass: {value: 507ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.memory_wait: {value: 507ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 gpu.ll128_pass: {value: 443ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 gpu.ll128_setup: {value: 11800ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 gpu.simple_step: {value: 738ns, assumed: "fitted to nccl-tests on GB200 and GB300"}

@@ -4,7 +4,7 @@ server.rate: {value: 3.6Tb/s, published: "18 links of NVLink 4, each way"}
 server.latency: {value: 374ns, assumed: "fitted to nccl-tests on H100 and H200"}
 server.header: {value: 79B, assumed: "fitted to nccl-tests on H100 and H200"}
 gpu.kernel_time: {value: 4630ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.ll_pass: {value: 407ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.memory_wait: {value: 407ns, assumed: "fitted to nccl-tests on H100 and H200"}
 gpu.ll128_pass: {value: 401ns, assumed: "fitted to nccl-tests on H100 and H200"}
 gpu.ll128_setup: {value: 12800ns, assumed: "fitted to nccl-tests on H100 and H200"}
 gpu.simple_step: {value: 766ns, assumed: "fitted to nccl-tests on H100 and H200"}

@@ -4,7 +4,7 @@ server.rate: {value: 1.2Tb/s, published: "six links of NVLink 2, each way"}
 server.latency: {value: 327ns, assumed: "fitted to nccl-tests on V100"}
 server.header: {value: 86B, assumed: "fitted to nccl-tests on V100"}
 gpu.kernel_time: {value: 4190ns, assumed: "fitted to nccl-tests on V100"}
-gpu.ll_pass: {value: 462ns, assumed: "fitted to nccl-tests on V100"}
+gpu.memory_wait: {value: 462ns, assumed: "fitted to nccl-tests on V100"}
 gpu.ll128_pass: {value: 442ns, assumed: "fitted to nccl-tests on V100"}
 gpu.ll128_setup: {value: 12700ns, assumed: "fitted to nccl-tests on V100"}
 gpu.simple_step: {value: 856ns, assumed: "fitted to nccl-tests on V100"}

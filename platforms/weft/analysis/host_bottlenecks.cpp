@@ -87,13 +87,16 @@ class HostBottlenecks {
                "software: a core is running TCP (host.cores, nic.queue_pairs)");
     }
     const Time sending = scenario_.runs_programs ? outcome_.finish : software.sending;
-    bottlenecks_.add_rest("latency", scaled(sending - explained_, unloaded),
-                          at("latency: all is sent, and on its way or awaiting an answer"));
+    const bool has_library = scenario_.settings.software.library != workload::Library::None &&
+                             !scenario_.workload.collectives.empty();
+    bottlenecks_.add_rest(
+        "latency", scaled(sending - explained_, unloaded),
+        at(has_library ? "latency: data is on its way, or passing through the collective library"
+                       : "latency: all is sent, and on its way or awaiting an answer"));
     add_work("compute", software.computing, "compute: a GPU is working");
     add_work("software", software.overhead,
-             scenario_.settings.software.library == workload::Library::None
-                 ? "software: workload.launch_overhead and workload.message_overhead pass"
-                 : "software: a call is being launched, or an overhead passes");
+             has_library ? "software: a call is being launched, or an overhead passes"
+                         : "software: workload.launch_overhead and workload.message_overhead pass");
   }
 
  private:

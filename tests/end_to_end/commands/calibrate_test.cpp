@@ -21,7 +21,7 @@ Results constant_in(const Results& results, const std::string& key) {
 }
 
 TEST(Calibrate, SmallRunsPredictALargerOne) {
-  const Words truth{"--set", "gpu.kernel_time=9us",     "--set", "gpu.ll_pass=1.1us",
+  const Words truth{"--set", "gpu.kernel_time=9us",     "--set", "gpu.memory_wait=1.1us",
                     "--set", "cpu.proxy_latency=3.5us", "--set", "gpu.simple_step=5us"};
   const ScratchFolder folder;
   const std::string out = folder.path() / "ours.yaml";
@@ -46,14 +46,14 @@ TEST(Calibrate, ConstantsThatAreGivenOrUntestedStayPut) {
   const ScratchFolder folder;
   const std::string out = folder.path() / "ours.yaml";
   const Results fit = json_of({"calibrate", folder.write("f", simulated_log(1, 2, kFitSizes, 1.2)),
-                               "--out", out, "--set", "gpu.ll_pass=777ns"});
+                               "--out", out, "--set", "gpu.memory_wait=777ns"});
   const Results proxy = constant_in(fit, "cpu.proxy_time");
   EXPECT_EQ(proxy.text("/state"), "untested");
   EXPECT_EQ(proxy.text("/after"), proxy.text("/before"));
-  EXPECT_EQ(constant_in(fit, "gpu.ll_pass").text("/state"), "given");
+  EXPECT_EQ(constant_in(fit, "gpu.memory_wait").text("/state"), "given");
   EXPECT_EQ(constant_in(fit, "gpu.kernel_time").text("/state"), "fitted");
   EXPECT_THAT(read_file(out),
-              AllOf(HasSubstr("gpu.ll_pass: 777ns\n"), Not(HasSubstr("cpu.proxy"))));
+              AllOf(HasSubstr("gpu.memory_wait: 777ns\n"), Not(HasSubstr("cpu.proxy"))));
 }
 
 TEST(Calibrate, ItReadsBenchsTablesAndAScenariosCluster) {
@@ -156,7 +156,7 @@ TEST(CalibrationFile, ABadOneIsRefusedAtItsLine) {
       {"calibration: 2\n", "ours.yaml:1: this release reads calibrations of format 1"},
       {"calibration: 1\n", "gpu.chip is missing"},
       {start + "gpu.ll_pas: 1us\n", "ours.yaml:3: unknown key"},
-      {start + "gpu.ll_pass: 1Gb/s\n", "ours.yaml:3: gpu.ll_pass"},
+      {start + "gpu.memory_wait: 1Gb/s\n", "ours.yaml:3: gpu.memory_wait"},
       {start + "link.rate: 1Gb/s\n", "ours.yaml:3: link.rate belongs in the scenario"}};
   for (const auto& [text, cause] : cases) {
     const ScratchFolder folder;

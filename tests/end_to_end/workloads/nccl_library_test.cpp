@@ -12,7 +12,7 @@ namespace {
 
 // A test then gives one cost a value, and finds it as often as the algorithm pays it.
 const Words kCostlessNccl = {
-    "gpu={chip: h100, kernel_time: 0ns, ll_pass: 0ns, ll128_pass: 0ns, ll128_setup: 0ns, "
+    "gpu={chip: h100, kernel_time: 0ns, memory_wait: 0ns, ll128_pass: 0ns, ll128_setup: 0ns, "
     "simple_step: 0ns, fence_time: 0ns, warp_rate: 1000GB/s, warp_store_rate: 1000GB/s, "
     "warp_ll_rate: 1000GB/s, warp_multimem_rate: 1000GB/s}",
     "cpu={enqueue_time: 0ns, proxy_time: 0ns, proxy_latency: 0ns, flag_rate: 1000GB/s}"};
@@ -45,7 +45,7 @@ long times_paid(const Words& settings, const std::string& key) {
 
 TEST(Nccl, ARingOfLlPaysALaunchAndThenEachHop) {
   const Words ring = one_bare_server(4) + nccl_call("allreduce", "ring", "ll", "256");
-  const Words costs = {"cpu.enqueue_time=3us", "gpu={kernel_time: 5us, ll_pass: 200ns}"};
+  const Words costs = {"cpu.enqueue_time=3us", "gpu={kernel_time: 5us, memory_wait: 200ns}"};
   EXPECT_NEAR(call_ns(ring + costs), 3000 + 5000 + 6 * 500 + 7 * 200, 10);
   EXPECT_EQ(times_paid(ring, "gpu.simple_step"), 0);
   EXPECT_EQ(times_paid(ring, "gpu.ll128_setup"), 0);
@@ -153,7 +153,7 @@ TEST(Nccl, TheTunerPicksBySizeAndShape) {
 
 TEST(Nccl, TheSplitAddsUpAndTheBoundLeavesOutTheLibrary) {
   const Words call = gpu_servers(2, 1) + kCostlessNccl + nccl_call("broadcast", "ring", "ll", "8") +
-                     Words{"gpu={kernel_time: 5us, ll_pass: 2us}", "cpu.proxy_latency=20us"};
+                     Words{"gpu={kernel_time: 5us, memory_wait: 2us}", "cpu.proxy_latency=20us"};
   const Results results = run(call);
   double sum = 0;
   for (const char* part : {"launch", "gpu", "proxy", "nvlink", "fabric"})

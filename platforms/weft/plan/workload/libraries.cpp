@@ -129,7 +129,7 @@ void resolve_libraries(Resolver& resolver) {
   }
   resolver.exclude(
       {"workload.nccl.", "cpu.enqueue_time", "cpu.proxy_", "cpu.flag_rate", "gpu.kernel_time",
-       "gpu.ll_pass", "gpu.ll128_", "gpu.simple_step", "gpu.fence_time", "gpu.warp_"},
+       "gpu.memory_wait", "gpu.ll128_", "gpu.simple_step", "gpu.fence_time", "gpu.warp_"},
       decider, "where NCCL does not run");
 }
 

@@ -12,7 +12,7 @@ constexpr Range<Time> kAnyCost{0_ps, 10_ms};
 void GpuCosts::declare(Parameters& parameters) {
   parameters.time("gpu.kernel_time", kernel_time, kAnyCost,
                   "What an empty NCCL kernel takes, from the end of the kernel before it");
-  parameters.time("gpu.ll_pass", ll_pass, kAnyCost,
+  parameters.time("gpu.memory_wait", memory_wait, kAnyCost,
                   "A warp's wait for memory, in each pass of LL and before each copy of Simple");
   parameters.time("gpu.ll128_pass", ll128_pass, kAnyCost,
                   "The same in each pass of LL128, with its shuffles");

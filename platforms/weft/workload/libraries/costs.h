@@ -15,7 +15,7 @@ namespace weft::libraries {
 struct GpuCosts {
   std::string chip;
   Time kernel_time{0};
-  Time ll_pass{0};
+  Time memory_wait{0};
   Time ll128_pass{0};
   Time ll128_setup{0};
   Time simple_step{0};

@@ -34,7 +34,7 @@ double ll_picos(const GpuCosts& gpu, const WarpGroup& group, const Move& move,
       format.wire_bytes(bytes) * (std::popcount(move.from) + std::popcount(move.to)) +
       bytes *
           ((move.source != Move::Source::None ? 1 : 0) + (move.sink != Move::Sink::None ? 1 : 0));
-  return passes * to_ps(group.protocol == Protocol::Ll ? gpu.ll_pass : gpu.ll128_pass) +
+  return passes * to_ps(group.protocol == Protocol::Ll ? gpu.memory_wait : gpu.ll128_pass) +
          static_cast<double>(touched) * picos_a_byte(gpu.warp_ll_rate) / group.warps;
 }
 
@@ -77,7 +77,7 @@ Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& ste
     if (move.extent.bytes > 0) copies += move.parts;
   }
   // A copy's first loads overlap with nothing.
-  return Time(std::llround(picos / workers)) + copies * schedule.comm->system.gpu.ll_pass;
+  return Time(std::llround(picos / workers)) + copies * schedule.comm->system.gpu.memory_wait;
 }
 
 }  // namespace weft::libraries::nccl

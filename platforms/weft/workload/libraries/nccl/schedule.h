@@ -175,7 +175,7 @@ struct Loops {
   std::uint64_t max_bytes() const { return part(0, 0).bytes; }
 };
 
-// Each algorithm has a file of its own.
+// Each algorithm has a file of its own, in algorithms/.
 void schedule_ring(Schedule& schedule, const workload::Collective& coll);
 void schedule_tree(Schedule& schedule);
 void schedule_collnet_chain(Schedule& schedule);

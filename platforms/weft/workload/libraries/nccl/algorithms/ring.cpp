@@ -1,5 +1,5 @@
+#include "weft/workload/libraries/nccl/algorithms/sums.h"
 #include "weft/workload/libraries/nccl/schedule.h"
-#include "weft/workload/libraries/nccl/sums.h"
 
 namespace weft::libraries::nccl {
 namespace {

@@ -1,5 +1,5 @@
+#include "weft/workload/libraries/nccl/algorithms/sums.h"
 #include "weft/workload/libraries/nccl/schedule.h"
-#include "weft/workload/libraries/nccl/sums.h"
 
 // Every GPU scatters to its node's heads. Each head sums its part, has SHARP sum that over the
 // nodes, and hands the result back.

@@ -1,8 +1,8 @@
 #include <bit>
 
-#include "weft/workload/libraries/nccl/double_tree.h"
+#include "weft/workload/libraries/nccl/algorithms/double_tree.h"
+#include "weft/workload/libraries/nccl/algorithms/sums.h"
 #include "weft/workload/libraries/nccl/schedule.h"
-#include "weft/workload/libraries/nccl/sums.h"
 
 // Every GPU stages its input. Each head loads its part as NVSwitch sums it, and stores the result
 // by multicast. Between the two, a tree or SHARP sums over the nodes.

@@ -1,7 +1,7 @@
 #include <bit>
 
+#include "weft/workload/libraries/nccl/algorithms/sums.h"
 #include "weft/workload/libraries/nccl/schedule.h"
-#include "weft/workload/libraries/nccl/sums.h"
 
 // Parallel aggregated trees: a binomial tree for each rank's part. A round joins ranks at one
 // distance, and the chunks that it moves share messages as far as a slot holds them.

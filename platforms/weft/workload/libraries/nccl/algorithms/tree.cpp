@@ -1,8 +1,8 @@
 #include <bit>
 
-#include "weft/workload/libraries/nccl/double_tree.h"
+#include "weft/workload/libraries/nccl/algorithms/double_tree.h"
+#include "weft/workload/libraries/nccl/algorithms/sums.h"
 #include "weft/workload/libraries/nccl/schedule.h"
-#include "weft/workload/libraries/nccl/sums.h"
 
 // The all-reduces that chain a node's GPUs: the double tree, and CollNetChain.
 namespace weft::libraries::nccl {

@@ -99,7 +99,7 @@ class Dots:
     series: Mapping[str, Sequence[tuple[float, float]]]
     bounds: Sequence[float] = ()
     marks: Mapping[str, float] = dataclasses.field(default_factory=dict)
-    legend: str = "below"
+    legend: str = "top right"
 
     def commands(self) -> list[str]:
         return [*self.x.commands("x"),

@@ -102,8 +102,8 @@ class Process final : public workload::Program {
   std::unique_ptr<workload::Program> algorithm_;
   OperationGraph requests_;
   std::unique_ptr<Worker> worker_;
-  std::uint32_t sends_ = 0;        // under way
-  std::vector<OperationId> sums_;  // that wait for those
+  std::uint32_t sends_ = 0;               // under way
+  std::vector<OperationId> sums_;         // that wait for those
   std::optional<std::uint32_t> awaited_;  // the sender of the latest receive, while it is posted
   std::optional<OperationId> held_send_;
 };

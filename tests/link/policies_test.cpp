@@ -93,6 +93,7 @@ TEST(OwnScheduler, SeesHeadPacketsAndTheTime) {
         0_ps, packet_of(static_cast<std::uint16_t>(bytes), 0, static_cast<std::uint8_t>(lane)));
   sc_core::sc_start();
   std::vector<int> sizes;
+  sizes.reserve(cable.b.received.size());
   for (const Packet& packet : cable.b.received) sizes.push_back(packet.wire_bytes);
   EXPECT_THAT(sizes, ElementsAre(400, 100, 200, 300, 500));
   OwnCounters sums;

@@ -31,7 +31,7 @@ std::uint64_t chunk_of(const Choice& choice, const Communicator& comm, const Col
                        std::uint64_t share) {
   std::uint64_t chunk = slot_bytes(choice.protocol, comm.system.config);
   const auto halve_for = [&](double chunks, std::uint64_t min) {
-    while (static_cast<double>(share / chunk) < chunks && chunk > min) chunk /= 2;
+    while (share / chunk < static_cast<std::uint64_t>(std::ceil(chunks)) && chunk > min) chunk /= 2;
   };
   const double gpus = comm.gpus_per_node();
   const double heads = comm.nvls_heads;

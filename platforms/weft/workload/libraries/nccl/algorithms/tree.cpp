@@ -128,6 +128,7 @@ void schedule_collnet_chain(Schedule& schedule) {
   describe_chains(
       schedule, [&comm](Sum& sum, const workload::Collective& coll, std::uint32_t channel) {
         std::vector<Sum::Term> nodes;
+        nodes.reserve(comm.nodes());
         for (std::uint32_t node = 0; node < comm.nodes(); ++node)
           nodes.push_back(sum.up(comm.chain(node, channel)));
         return sum.by_sharp(coll.offloads[channel % comm.rails()], channel / comm.rails(), nodes);

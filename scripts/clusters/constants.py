@@ -3,7 +3,8 @@
 import dataclasses
 import math
 import re
-from collections.abc import Mapping
+import statistics
+from collections.abc import Iterator, Mapping
 
 from validation.runs import ROOT
 
@@ -19,7 +20,7 @@ class Constant:
     key: str
     unit: str
     usual: float  # what any generation is given where the sweeps say nothing
-    drift: float  # the usual change of its logarithm from one generation to the next
+    spread: float  # of its logarithm among generations, about their trend
     since: str = "Volta"
 
     def text(self, logarithm: float) -> str:
@@ -28,22 +29,23 @@ class Constant:
 
 
 CONSTANTS = [
-    Constant("server.latency", "ns", 500, 0.4),
-    Constant("server.header", "B", 64, 0.15),
-    Constant("gpu.kernel_time", "ns", 5000, 0.3),
-    Constant("gpu.memory_wait", "ns", 400, 0.3),
-    Constant("gpu.ll128_pass", "ns", 500, 0.3),
-    Constant("gpu.ll128_setup", "ns", 7000, 0.3),
-    Constant("gpu.simple_step", "ns", 1000, 0.3),
-    Constant("gpu.fence_time", "ns", 3000, 0.3),
-    Constant("gpu.warp_rate", "GB/s", 6, 0.4),
-    Constant("gpu.warp_store_rate", "GB/s", 3, 0.3),
-    Constant("gpu.warp_ll_rate", "GB/s", 7, 0.4),
-    Constant("gpu.warp_multimem_rate", "GB/s", 2, 0.3, "Hopper"),
-    Constant("cpu.enqueue_time", "ns", 4000, 0.15),
-    Constant("cpu.proxy_time", "ns", 500, 0.2),
-    Constant("cpu.proxy_latency", "ns", 1500, 0.2),
-    Constant("cpu.flag_rate", "GB/s", 10, 0.2),
+    Constant("server.latency", "ns", 500, 0.3),
+    Constant("server.header", "B", 64, 0.1),
+    Constant("gpu.kernel_time", "ns", 5000, 0.2),
+    Constant("gpu.memory_wait", "ns", 400, 0.2),
+    Constant("gpu.ll128_pass", "ns", 500, 0.2),
+    Constant("gpu.ll128_setup", "ns", 7000, 0.2),
+    Constant("gpu.simple_step", "ns", 1000, 0.2),
+    Constant("gpu.fence_time", "ns", 3000, 0.2),
+    Constant("gpu.host_fence_time", "ns", 5000, 0.2),
+    Constant("gpu.warp_rate", "GB/s", 6, 0.3),
+    Constant("gpu.warp_store_rate", "GB/s", 3, 0.2),
+    Constant("gpu.warp_ll_rate", "GB/s", 7, 0.3),
+    Constant("gpu.warp_multimem_rate", "GB/s", 2, 0.2, "Hopper"),
+    Constant("cpu.enqueue_time", "ns", 4000, 0.1),
+    Constant("cpu.proxy_time", "ns", 500, 0.15),
+    Constant("cpu.proxy_latency", "ns", 1500, 0.15),
+    Constant("cpu.flag_rate", "GB/s", 10, 0.15),
 ]
 
 Unknown = tuple[str, Constant]  # with its generation
@@ -54,14 +56,22 @@ UNKNOWNS: list[Unknown] = [
     for generation in list(GENERATIONS)[list(GENERATIONS).index(constant.since):]]
 
 
-def drift_to(unknown: Unknown) -> float:
-    """How far a constant is expected to be from that of the generation before."""
-    generation, constant = unknown
-    if generation == "Ampere":  # Volta has no NVSwitch, and its logs are from a much older NCCL
-        return 2 * constant.drift
-    if generation == "Grace Blackwell" and constant.key.startswith("gpu."):  # the same die
-        return constant.drift / 10
-    return constant.drift
+def departures(constant: Constant) -> Iterator[tuple[float, dict[Unknown, float]]]:
+    """Sums of a constant's logarithms that should be near zero, each with its spread.
+
+    Rates grow by one factor a generation, and times have no trend.
+    """
+    own = [unknown for unknown in UNKNOWNS if unknown[1] == constant]
+    if constant.key.startswith("gpu."):  # Grace Blackwell has Blackwell's die
+        yield constant.spread / 10, {own.pop(): 1, own[-1]: -1}
+    ages = [min(list(GENERATIONS).index(generation), 3) for generation, _ in own]
+    offsets = [age - statistics.mean(ages) for age in ages]
+    has_trend = constant.unit == "GB/s" and len(own) > 2
+    slope = 1 / sum(offset ** 2 for offset in offsets) if has_trend else 0
+    for unknown, offset in zip(own, offsets):
+        yield constant.spread, {
+            other: (other == unknown) - 1 / len(own) - slope * offset * others_offset
+            for other, others_offset in zip(own, offsets)}
 
 
 def generation_of(chip: str) -> str:

@@ -2,13 +2,13 @@
 
 import concurrent.futures
 import dataclasses
-import itertools
 import math
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
-from clusters.constants import UNKNOWNS, Unknown, Values, drift_to, generation_of, settings
+from clusters.constants import (CONSTANTS, UNKNOWNS, Unknown, Values, departures, generation_of,
+                                settings)
 from clusters.sweeps import Point, Sweep
 
 NUDGE = 0.1
@@ -61,7 +61,7 @@ def can_matter(unknown: Unknown, sweep: Sweep) -> bool:
         return sweep.ranks > sweep.domains
     if constant.key == "gpu.warp_multimem_rate":
         return sweep.kind == "allreduce"
-    return sweep.domains > 1 or not constant.key.startswith(("cpu.proxy", "cpu.flag"))
+    return sweep.domains > 1 or not constant.key.startswith(("cpu.proxy", "cpu.flag", "gpu.host"))
 
 
 def linearise(sweeps: Sequence[Sweep], values: Values) -> list[Row]:
@@ -104,10 +104,10 @@ class NormalEquations:
 def add_priors(equations: NormalEquations, values: Values) -> None:
     for unknown in UNKNOWNS:
         equations.add(DOUBT ** -2, values[unknown] - math.log(unknown[1].usual), {unknown: 1})
-    for older, newer in itertools.pairwise(UNKNOWNS):
-        if older[1] == newer[1]:
-            equations.add(drift_to(newer) ** -2, values[newer] - values[older],
-                          {newer: 1, older: -1})
+    for constant in CONSTANTS:
+        for spread, weights in departures(constant):
+            departure = sum(weight * values[each] for each, weight in weights.items())
+            equations.add(spread ** -2, departure, weights)
 
 
 def best(rows: Sequence[Row], values: Values) -> Values:

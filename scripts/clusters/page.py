@@ -42,7 +42,7 @@ def share_within(some: Sequence[Miss]) -> float:
 
 
 def figures(some: Sequence[Miss]) -> list[str]:
-    return [f"{len(some):,}", f"{median_error(some):.1%}", f"{share_within(some):.0%}",
+    return [f"{len(some):,}", f"{median_error(some):.1%}", f"{share_within(some):.1%}",
             f"{statistics.median(miss.error for miss in some):+.0%}"]
 
 

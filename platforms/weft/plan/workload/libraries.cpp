@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/plan/network/network.h"
 #include "weft/plan/workload/mpi_planner.h"
@@ -101,6 +102,20 @@ void resolve_calibration(Resolver& resolver, bool has_gpu) {
 
 }  // namespace
 
+void require_nic_in_each_server(const Scenario& scenario, const Collective& coll) {
+  const workload::Layout& layout = coll.layout;
+  const auto has_nic = [&](std::uint32_t rank) { return scenario.has_nic(coll.hosts[rank]); };
+  for (std::uint32_t server = 0; server < layout.groups() && layout.groups() > 1; ++server) {
+    const auto ranks =
+        std::span(layout.ranks).subspan(layout.starts[server], layout.length(server));
+    if (std::ranges::any_of(ranks, has_nic)) continue;
+    throw ConfigError(
+        fmt::format("host {} has no NIC (server.nics), nor has any other rank of the {} in its "
+                    "server; Weft lends a NIC only within a collective",
+                    coll.hosts[ranks.front()], coll.kind->name));
+  }
+}
+
 void resolve_libraries(Resolver& resolver) {
   assign_libraries(resolver);
   const Scenario& scenario = resolver.scenario;
@@ -129,7 +144,7 @@ void resolve_libraries(Resolver& resolver) {
   }
   resolver.exclude(
       {"workload.nccl.", "cpu.enqueue_time", "cpu.proxy_", "cpu.flag_rate", "gpu.kernel_time",
-       "gpu.memory_wait", "gpu.ll128_", "gpu.simple_step", "gpu.fence_time", "gpu.warp_"},
+       "gpu.memory_wait", "gpu.ll128_", "gpu.simple_step", "gpu.fence_time", "gpu.host_fence_time", "gpu.warp_"},
       decider, "where NCCL does not run");
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "weft/core/error.h"
 #include "weft/core/quantity.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/libraries/mpi/algorithms.h"
@@ -25,15 +24,14 @@ ompi::PcieTimes pcie_times_left_out(const Scenario& scenario) {
   if (host.has_pcie())
     return scenario.is_loose() ? ompi::PcieTimes{crossing}
                                : ompi::PcieTimes{.posting = host.post_time};
-  const Time memory =
-      std::max(scenario::HostSettings::kUsualMemoryLatency - host.memory_latency, 0_ps);
   const std::uint32_t mtu = scenario.settings.nic.mtu;
-  return {crossing, 2 * crossing + memory, crossing, host.pcie_goodput(mtu), mtu};
+  return {crossing, 2 * crossing + host.memory_time_left_out(), crossing, host.pcie_goodput(mtu), mtu};
 }
 
 /// A server's ranks are dealt to its NICs, each to the last one at or before it.
 ompi::Communicator communicator_of(const Scenario& scenario, const Collective& coll,
                                    const ompi::System& system) {
+  require_nic_in_each_server(scenario, coll);
   const workload::Layout& layout = coll.layout;
   ompi::Communicator comm{system, std::vector<ompi::Place>(coll.ranks())};
   std::vector<std::uint32_t> users(coll.ranks());
@@ -42,11 +40,6 @@ ompi::Communicator communicator_of(const Scenario& scenario, const Collective& c
     const auto members =
         std::span(layout.ranks).subspan(layout.starts[server], layout.length(server));
     const auto first = std::ranges::find_if(members, has_nic);
-    if (first == members.end() && layout.groups() > 1) {
-      throw ConfigError(fmt::format(
-          "host {} has no NIC (server.nics), nor has any other rank of the {} in its server",
-          coll.hosts[members.front()], coll.kind->name));
-    }
     std::uint32_t nic = first != members.end() ? *first : members.front();
     for (const std::uint32_t rank : members) {
       if (has_nic(rank)) nic = rank;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "weft/core/error.h"
+#include "weft/plan/workload/workload.h"
 #include "weft/workload/libraries/nccl/method.h"
 
 namespace weft::plan {
@@ -40,7 +40,8 @@ Time pcie_time_left_out(const Scenario& scenario, Time round_trip) {
   const scenario::HostSettings& host = scenario.settings.host;
   const Time doorbell_and_wqe = host.post_time + host.pcie.latency + round_trip;
   if (host.has_pcie()) return scenario.is_loose() ? doorbell_and_wqe : 0_ps;
-  return doorbell_and_wqe + round_trip + (round_trip - host.pcie.latency);
+  const Time memory = host.memory_time_left_out();
+  return doorbell_and_wqe + (2 * host.pcie.latency + memory) + (host.pcie.latency + memory);
 }
 
 }  // namespace
@@ -93,15 +94,7 @@ const std::shared_ptr<const nccl::Communicator>& NcclPlanner::communicator(const
   std::shared_ptr<const Communicator>& known = communicators_[shape];
   if (known) return known;
 
-  for (std::uint32_t node = 0; node < layout.groups() && layout.groups() > 1; ++node) {
-    const auto members = std::span(layout.ranks).subspan(layout.starts[node], layout.length(node));
-    if (std::ranges::any_of(members, [&](std::uint32_t rank) { return has_nic[rank]; })) continue;
-    throw ConfigError(
-        fmt::format("host {} has no NIC (server.nics), nor has any other rank of the {} in its "
-                    "server; Weft lends a NIC only "
-                    "within a collective",
-                    coll.hosts[members.front()], coll.kind->name));
-  }
+  require_nic_in_each_server(scenario_, coll);
   nccl::System system = system_;
   system.nic_rate = rate;
   return known = std::make_shared<const Communicator>(system, layout, has_nic);

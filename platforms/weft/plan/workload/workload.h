@@ -10,6 +10,9 @@ void resolve_workload(Resolver& resolver);
 /// Gives each collective its library, and settles the keys of libraries and GPUs.
 void resolve_libraries(Resolver& resolver);
 
+/// Throws ConfigError if the collective spans servers, and no rank in one of them has a NIC.
+void require_nic_in_each_server(const Scenario& scenario, const workload::Collective& coll);
+
 /// Decides how each of the workload's collectives runs: its algorithm, trees, layout and channels.
 /// If the requested algorithm cannot run, it warns and falls back.
 void resolve_algorithms(Resolver& resolver);

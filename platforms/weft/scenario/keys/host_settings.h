@@ -20,6 +20,11 @@ struct HostSettings {
 
   bool has_pcie() const { return kind == "pcie"; }
 
+  /// What a real host's memory adds to a DMA read, beyond the latency of an ideal host's.
+  Time memory_time_left_out() const {
+    return std::max(kUsualMemoryLatency - memory_latency, 0_ps);
+  }
+
   /// Unloaded, to read a packet's payload.
   Time read_time(std::uint32_t bytes) const {
     return memory_latency + (memory_rate.bits_per_second > 0 ? memory_rate.time_for(bytes) : 0_ps) +

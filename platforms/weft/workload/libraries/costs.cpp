@@ -22,6 +22,8 @@ void GpuCosts::declare(Parameters& parameters) {
                   "The poll and the barriers of each step of the Simple protocol");
   parameters.time("gpu.fence_time", fence_time, kAnyCost,
                   "A system fence, between a step's stores and the flag that announces them");
+  parameters.time("gpu.host_fence_time", host_fence_time, kAnyCost,
+                  "The same before a NIC, where it also waits for a store to host memory");
   parameters.rate("gpu.warp_rate", warp_rate,
                   "What one warp reads or writes of its own GPU's memory");
   parameters.rate("gpu.warp_store_rate", warp_store_rate,

@@ -20,6 +20,7 @@ struct GpuCosts {
   Time ll128_setup{0};
   Time simple_step{0};
   Time fence_time{0};
+  Time host_fence_time{0};
   Rate warp_rate{1};
   Rate warp_store_rate{1};
   Rate warp_ll_rate{1};

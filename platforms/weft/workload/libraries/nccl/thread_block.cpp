@@ -48,18 +48,20 @@ Time barrier_time(const Schedule& schedule, const WarpGroup& group) {
 }
 
 Time fence_time(const Schedule& schedule, const WarpGroup& group, const Step& step) {
-  const auto needs_fence = [&](const Move& move) {
-    bool is_to_nic = false;
+  if (group.warps == 0 || group.protocol == Protocol::Ll) return 0_ps;
+  bool is_before_nic = false;
+  bool has_stores = false;
+  for (const Move& move : step.moves) {
     for (std::size_t index = 0; index < group.sends.size(); ++index) {
-      is_to_nic |= (move.to >> index & 1) != 0 &&
-                   schedule.connections[group.sends[index]].medium != Connection::Medium::NvLink;
+      is_before_nic |= (move.to >> index & 1) != 0 && schedule.connections[group.sends[index]].medium !=
+                                                          Connection::Medium::NvLink;
     }
-    // A NIC cannot check LL128's flags, so the lines must be in memory before it reads them.
-    if (group.protocol != Protocol::Simple) return group.protocol == Protocol::Ll128 && is_to_nic;
-    return is_to_nic || (move.extent.bytes > 0 && (move.to != 0 || group.adds_to));
-  };
-  const bool fences = group.warps > 0 && std::ranges::any_of(step.moves, needs_fence);
-  return fences ? schedule.comm->system.gpu.fence_time : 0_ps;
+    has_stores |= move.extent.bytes > 0 && (move.to != 0 || group.adds_to);
+  }
+  // A NIC cannot check LL128's flags, so the lines must be in memory before it reads them.
+  const GpuCosts& gpu = schedule.comm->system.gpu;
+  if (is_before_nic) return gpu.host_fence_time;
+  return has_stores && group.protocol == Protocol::Simple ? gpu.fence_time : 0_ps;
 }
 
 Time copy_time(const Schedule& schedule, const WarpGroup& group, const Step& step,

@@ -56,12 +56,28 @@ class Sample {
 
   Comparison compare(const std::vector<double>& estimates) const {
     std::vector<double> ratios;
-    double squares = 0;
+    ratios.reserve(points.size());
     for (std::size_t index = 0; index < points.size(); ++index)
-      squares += std::pow(std::log(ratios.emplace_back(ratio(index, estimates[index]))), 2);
+      ratios.push_back(ratio(index, estimates[index]));
     std::vector<double> last(ratios.end() - static_cast<std::ptrdiff_t>(largest_), ratios.end());
     using boost::math::statistics::median;
-    return {median(ratios), median(last), std::sqrt(squares / static_cast<double>(points.size()))};
+    return {median(ratios), median(last), misfit(estimates, points.size()),
+            misfit(estimates, detailed())};
+  }
+
+  /// Over the first `count` sizes. Those that the curve does not reach yet are taken to fit.
+  double misfit(const std::vector<double>& curve, std::size_t count) const {
+    double squares = 0;
+    for (std::size_t index = 0; index < std::min(count, curve.size()); ++index)
+      squares += std::pow(std::log(ratio(index, curve[index])), 2);
+    return count > 0 ? std::sqrt(squares / static_cast<double>(count)) : 0;
+  }
+
+  /// How many sizes are simulated packet by packet, if they are enough to judge by alone.
+  std::size_t detailed() const {
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(
+        points, [this](const Point& point) { return point.bytes <= detailed_bytes_; }));
+    return count >= kSpreadSizes / 2 ? count : 0;
   }
 
   double band_at_largest() const {
@@ -87,8 +103,14 @@ bool is_slow(const Comparison& healthy) {
 }
 
 bool explains(const Comparison& fault, const Comparison& healthy, const Sample& sample) {
-  if (!is_slow(healthy))
-    return fault.misfit <= sample.close_misfit() && fault.misfit * kCloserBy <= healthy.misfit;
+  if (!is_slow(healthy)) {
+    // An estimate can miss a few percent that queues cost, so the detailed sizes may decide alone.
+    const bool fits_in_detail = healthy.misfit_in_detail > kNegligibleMisfit &&
+                                fault.misfit_in_detail <= kCloseMisfitOfFewSizes &&
+                                fault.misfit_in_detail * kCloserBy <= healthy.misfit_in_detail;
+    return fits_in_detail ||
+           (fault.misfit <= sample.close_misfit() && fault.misfit * kCloserBy <= healthy.misfit);
+  }
   // Any fault lessens a slow log's excess. Unless the bandwidth is low, it must remove most of it.
   const bool removes_excess = healthy.at_largest > sample.band_at_largest()
                                   ? fault.misfit < healthy.misfit
@@ -102,14 +124,13 @@ std::vector<std::vector<double>> trace_curves(const std::vector<FaultySetup>& fa
                                               const std::vector<double>& at_largest,
                                               const Sample& sample, const Comparison& healthy) {
   const std::size_t last = sample.points.size() - 1;
-  const double allowed = std::pow(sample.close_misfit(), 2) * static_cast<double>(last + 1);
   const auto is_possible = [&](std::size_t fault, const std::vector<double>& curve) {
     if (is_slow(healthy))
       return is_within(sample.ratio(last, at_largest[fault]), kFaultBand * kFaultBand);
-    double squares = 0;
-    for (std::size_t index = 0; index < curve.size(); ++index)
-      squares += std::pow(std::log(sample.ratio(index, curve[index])), 2);
-    return squares <= allowed && is_within(sample.ratio(last, at_largest[fault]), kFaultBand);
+    const bool may_fit =
+        sample.misfit(curve, last + 1) <= sample.close_misfit() ||
+        (sample.detailed() > 0 && sample.misfit(curve, sample.detailed()) <= kCloseMisfitOfFewSizes);
+    return may_fit && is_within(sample.ratio(last, at_largest[fault]), kFaultBand);
   };
   std::vector<std::vector<double>> curves(faults.size());
   for (std::size_t index = 0; index <= last; ++index) {

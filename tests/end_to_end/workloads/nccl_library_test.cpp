@@ -13,8 +13,8 @@ namespace {
 // A test then gives one cost a value, and finds it as often as the algorithm pays it.
 const Words kCostlessNccl = {
     "gpu={chip: h100, kernel_time: 0ns, memory_wait: 0ns, ll128_pass: 0ns, ll128_setup: 0ns, "
-    "simple_step: 0ns, fence_time: 0ns, warp_rate: 1000GB/s, warp_store_rate: 1000GB/s, "
-    "warp_ll_rate: 1000GB/s, warp_multimem_rate: 1000GB/s}",
+    "simple_step: 0ns, fence_time: 0ns, host_fence_time: 0ns, warp_rate: 1000GB/s, "
+    "warp_store_rate: 1000GB/s, warp_ll_rate: 1000GB/s, warp_multimem_rate: 1000GB/s}",
     "cpu={enqueue_time: 0ns, proxy_time: 0ns, proxy_latency: 0ns, flag_rate: 1000GB/s}"};
 
 Words nccl_call(const std::string& kind, const std::string& algorithm, const std::string& protocol,
@@ -61,7 +61,9 @@ TEST(Nccl, Ll128FencesOnlyBeforeANic) {
   const Words ring = nccl_call("allreduce", "ring", "ll128", "256");
   EXPECT_EQ(times_paid(one_bare_server(4) + ring, "gpu.fence_time"), 0);
   EXPECT_EQ(times_paid(one_bare_server(4) + ring, "gpu.ll128_setup"), 1);
-  EXPECT_EQ(times_paid(gpu_servers(4, 1) + kCostlessNccl + ring, "gpu.fence_time"), 6);
+  EXPECT_EQ(times_paid(one_bare_server(4) + ring, "gpu.host_fence_time"), 0);
+  EXPECT_EQ(times_paid(gpu_servers(4, 1) + kCostlessNccl + ring, "gpu.fence_time"), 0);
+  EXPECT_EQ(times_paid(gpu_servers(4, 1) + kCostlessNccl + ring, "gpu.host_fence_time"), 6);
 }
 
 TEST(Nccl, ATreeCrossesEachServersChainTwice) {

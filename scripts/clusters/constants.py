@@ -37,7 +37,7 @@ CONSTANTS = [
     Constant("gpu.ll128_setup", "ns", 7000, 0.2),
     Constant("gpu.simple_step", "ns", 1000, 0.2),
     Constant("gpu.fence_time", "ns", 3000, 0.2),
-    Constant("gpu.host_fence_time", "ns", 5000, 0.2),
+    Constant("gpu.host_fence_time", "ns", 5000, 0.1),  # mostly PCIe, which changes little
     Constant("gpu.warp_rate", "GB/s", 6, 0.3),
     Constant("gpu.warp_store_rate", "GB/s", 3, 0.2),
     Constant("gpu.warp_ll_rate", "GB/s", 7, 0.3),

@@ -20,14 +20,19 @@ std::string on_the_times(const Comparison& healthy) {
 
 std::string on_the_fault(const Diagnosis& diagnosis, const Comparison& healthy) {
   const Hypothesis& best = diagnosis.hypotheses.front();
-  const double misfit = best.comparison.value().misfit;
+  const Comparison& fit = best.comparison.value();
+  const bool is_closer_in_detail =
+      fit.misfit_in_detail * healthy.misfit < fit.misfit * healthy.misfit_in_detail;
+  const auto measure = is_closer_in_detail ? &Comparison::misfit_in_detail : &Comparison::misfit;
+  const double misfit = fit.*measure;
   std::string text = fmt::format(
       "Faulty: the curve fits {} ({}), which leaves a misfit of {:.1f}% where no fault leaves "
-      "{:.1f}%. {}",
-      best.fault->title, best.form, 100 * misfit, 100 * healthy.misfit, on_the_times(healthy));
+      "{:.1f}%{}. {}",
+      best.fault->title, best.form, 100 * misfit, 100 * (healthy.*measure),
+      is_closer_in_detail ? ", over the sizes that were not estimated" : "", on_the_times(healthy));
   std::set<const Fault*> named{best.fault};
   for (const Hypothesis& other : diagnosis.hypotheses) {
-    if (other.fits && other.comparison.value().misfit <= kAboutAsWell * misfit &&
+    if (other.fits && other.comparison.value().*measure <= kAboutAsWell * misfit &&
         named.insert(other.fault).second)
       text += fmt::format(" It fits {} ({}) about as well.", other.fault->title, other.form);
   }

@@ -171,6 +171,13 @@ TEST(Health, EachFaultIsNamedInALogThatHasIt) {
   }
 }
 
+// The trees load the last server half as much as the others, so only its queues show the fault.
+TEST(Health, AFaultThatEstimatesMissIsNamedFromTheDetailedSizes) {
+  const Words slow{"-b", "4K", "-e",    "256M",
+                   "-f", "4",  "--set", "link.overrides=[{between: [host29, '*'], rate: 200G}]"};
+  EXPECT_EQ(against_text(simulated_log(4, 8, slow)).text("/against/verdict"), "half-rate-link");
+}
+
 TEST(Health, TheBandHoldsWhatHealthyClustersDifferBy) {
   const auto verdict = [](double slower) {
     return against_text(simulated_log(2, 2, kHealthSizes + Words{"--quick"}, slower), {"--quick"})

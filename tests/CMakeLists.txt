@@ -44,6 +44,7 @@ weft_test(results weft_results)
 weft_test(cycle weft_cycle)
 weft_test(report weft_report)
 target_include_directories(report_test SYSTEM PRIVATE ${WEFT_PROTOZERO_INCLUDE})
+weft_test(search weft_search)
 weft_test(end_to_end weft_packet Boost::json)
 add_dependencies(end_to_end_test weft own-platform own-policies own-fabric last-byte verbs_programs)
 target_compile_definitions(end_to_end_test PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>"

@@ -170,6 +170,25 @@ class Pages(unittest.TestCase):
                          [400, 1600])
         self.assertEqual(self.faults_of_page(width=360, dark=True), [])
 
+    def test_search(self) -> None:
+        self.look("search", self.scenario(STAR), "--vary", "link.rate=100G..800G:100G",
+                  "--minimise", "link.rate", "--minimise", "finish_ns",
+                  "--require", "flow_p99_ns<30us")
+        # Three flows of 256 KiB take 31 us at 200 Gb/s, and 21 us at 300 Gb/s.
+        series = self.charts["Pareto front"]["series"]
+        self.assertEqual([point["x"] for point in series["infeasible"]], [100, 200])
+        self.assertEqual([point["y"] for point in series["Pareto front"]],
+                         [design["figures"]["finish_ns"]
+                          for design in self.json_file("search.json")["front"]])
+        required = self.charts["flow_p99_ns against link.rate"]["series"]["required"]
+        self.assertEqual({point["y"] for point in required}, {30_000})
+        self.assertEqual(self.faults_of_page(width=360, dark=True), [])
+
+    def test_search_that_finds_nothing(self) -> None:
+        self.look("search", self.scenario(STAR), "--vary", "switch.routing=static,adaptive",
+                  "--minimise", "finish_ns", "--require", "finish_ns<1us", status=1)
+        self.assertRegex(self.text, "^infeasibleNo design")
+
     def test_bench(self) -> None:
         self.look("bench", "allreduce", "--hosts", "2", "-b", "1K", "-e", "64K", "-f", "8")
         points = self.charts["Time against size"]["series"]["Weft"]

@@ -111,6 +111,36 @@ void add_sweep_options(CLI::App& command, SweepOptions& sweep, CommonOptions& op
                "results; points already there are kept");
 }
 
+void add_search_options(CLI::App& command, SearchOptions& search, SweepOptions& sweep,
+                        CommonOptions& options) {
+  add_value(command, "--vary", "KEY=LOW..HIGH", sweep.varied,
+            "A key and its range, with :STEP if you like, or its values as A,B,C; may be repeated")
+      ->required();
+  const auto add_aim = [&](const char* names, bool maximises, const char* help) {
+    command
+        .add_option_function<std::string>(
+            names,
+            [&search, maximises](const std::string& name) {
+              search.aims.emplace_back(name, maximises);
+            },
+            help)
+        ->type_name("NAME")
+        ->trigger_on_parse();
+  };
+  add_aim("--minimise,--minimize", false,
+          "The aim: a key, or a column of sweep.csv. Two aims give a Pareto front");
+  add_aim("--maximise,--maximize", true, "An aim of which more is better");
+  add_value(command, "--require", "'NAME<=VALUE'", search.requirements,
+            "What must hold on every seed, with <=, <, >=, > or ==; may be repeated");
+  add_nonempty(command, "--max-runs", "N", search.max_runs,
+               "Stop after this many runs (default 1000 for each seed)");
+  add_sweep_options(command, sweep, options);
+  command.get_option("--json")->description("Print the answer and every point alone, as JSON");
+  command.get_option("--out")->description(
+      "Write search.json, sweep.csv, summary.csv, report.html and each point's results; points "
+      "already there are kept");
+}
+
 void add_arithmetic_options(CLI::App& command, ArithmeticOptions& options) {
   command.add_option("--type", options.type, fmt::to_string(fmt::join(kDataTypeNames, ", ")))
       ->type_name("NAME")
@@ -141,6 +171,7 @@ int dispatch(int argc, char** argv) {
   CalibrateOptions calibrate_options;
   LaunchOptions launch_options;
   SweepOptions sweep_options;
+  SearchOptions search_options;
   constexpr const char* kResultsAlone = "Print the results alone, as JSON";
   const auto add_scenario_command = [&](const char* name, const char* help) -> CLI::App& {
     CLI::App& command = *app.add_subcommand(name, help);
@@ -168,6 +199,10 @@ int dispatch(int argc, char** argv) {
             "A key and its values, as in --vary link.rate=400G,800G; repeat it for a grid");
   add_sweep_options(sweep_command, sweep_options, options);
   sweep_command.get_option("--out")->required();
+
+  CLI::App& search_command =
+      add_scenario_command("search", "Find the best design that meets some requirements");
+  add_search_options(search_command, search_options, sweep_options, options);
 
   CLI::App& launch_command =
       add_scenario_command("launch", "Run unmodified verbs programs on a scenario's hosts");
@@ -226,6 +261,7 @@ int dispatch(int argc, char** argv) {
   if (run_command.parsed()) return run(operand, options, probes);
   if (compare_command.parsed()) return compare(operand, options, sweep_options);
   if (sweep_command.parsed()) return sweep(operand, options, sweep_options);
+  if (search_command.parsed()) return search(operand, options, sweep_options, search_options);
   if (launch_command.parsed()) return launch(operand, options, probes, launch_options);
   if (check_command.parsed()) return check(operand, options);
   if (describe_command.parsed()) return describe(operand);

@@ -41,6 +41,12 @@ struct SweepOptions {
   std::string jobs;
 };
 
+struct SearchOptions {
+  std::vector<std::pair<std::string, bool>> aims;  ///< a name, and whether to maximise it
+  std::vector<std::string> requirements;
+  std::string max_runs;
+};
+
 struct LaunchOptions {
   std::vector<std::string> commands;
   std::uint32_t stall_timeout_s = 10;
@@ -79,6 +85,8 @@ struct CalibrateOptions {
 int run(const std::string& file, const CommonOptions& options, const ProbeOptions& probes);
 int compare(const std::string& file, const CommonOptions& options, const SweepOptions& grid);
 int sweep(const std::string& file, const CommonOptions& options, const SweepOptions& grid);
+int search(const std::string& file, const CommonOptions& options, const SweepOptions& grid,
+           const SearchOptions& asked);
 int launch(const std::string& file, const CommonOptions& options, const ProbeOptions& probes,
            const LaunchOptions& programs);
 int check(const std::string& file, const CommonOptions& options);

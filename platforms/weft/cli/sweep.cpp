@@ -1,37 +1,30 @@
-#include "weft/sweep/sweep.h"
+#include "weft/cli/sweep.h"
 
 #include <fmt/format.h>
 
-#include <boost/json/parse.hpp>
 #include <set>
 
 #include "weft/cli/common.h"
 #include "weft/core/quantity.h"
-#include "weft/core/text.h"
-#include "weft/mpi/archive.h"
 #include "weft/report/csv.h"
 #include "weft/report/html/page.h"
 #include "weft/report/text/summary.h"
 #include "weft/results/json.h"
+#include "weft/sweep/gatherer.h"
 
 namespace weft::cli {
 namespace {
 
-using results::PointStatus;
 using results::Sweep;
 
-/// Takes the points' outcomes in any order, and makes a sweep that does not depend on it.
-class Gatherer {
+/// Prints a line for each point that ran, and each warning once.
+class SweepProgress {
  public:
-  Gatherer(const sweep::Grid& grid, bool is_comparison, bool has_helpers)
-      : grid_(grid), has_helpers_(has_helpers), measures_(grid.size()) {
-    sweep_.is_comparison = is_comparison;
-    sweep_.scenario = printable(std::filesystem::path(grid.base().name()).filename().string());
-    sweep_.axes = grid.axes();
-  }
+  SweepProgress(const sweep::Grid& grid, bool has_helpers)
+      : grid_(grid), has_helpers_(has_helpers) {}
 
-  void add(std::size_t index, sweep::PointOutcome outcome) {
-    sweep::PointRecord& record = outcome.record;
+  void add(std::size_t index, const sweep::PointOutcome& outcome) {
+    const sweep::PointRecord& record = outcome.record;
     warn(outcome.warnings);
     warn(record.warnings);
     ++ended_;
@@ -42,36 +35,11 @@ class Gatherer {
                  results::kPointStatusNames[static_cast<std::size_t>(record.status)],
                  record.error.empty() ? "" : ": " + record.error);
     }
-    if (!outcome.config.empty() && index < config_point_) {
-      config_point_ = index;
-      boost::json::parse_options options;
-      options.allow_invalid_utf8 = true;  // in a file's name
-      sweep_.config = boost::json::parse(outcome.config, {}, options).as_object();
-    }
-    measures_[index] = std::move(record.measures);
-    if (index >= sweep_.points.size()) sweep_.points.resize(index + 1);
-    Sweep::Point& point = sweep_.points[index];
-    point.values = grid_.values(index);
-    point.seed = grid_.seed(index);
-    point.status = record.status;
-    point.error = std::move(record.error);
-    point.limit = std::move(record.limit);
-    point.results_file = std::move(outcome.results_file);
-    point.sketch = boost::json::parse(record.sketch);
   }
 
-  Sweep finish() {
+  void finish() const {
     if (kept_ > 0)
       fmt::print(stderr, "progress: kept {} of {} from before\n", kept_, count_of(ended_, "point"));
-    std::set<std::uint64_t> seen;
-    for (const Sweep::Point& point : sweep_.points) {
-      if (seen.insert(point.seed).second) sweep_.seeds.push_back(point.seed);
-    }
-    add_figures(sweep_, measures_);
-    add_groups(sweep_);
-    sweep_.finding = report::sweep_finding(sweep_);
-    sweep_.notes = sweep::sweep_notes(sweep_, measures_, grid_.base());
-    return std::move(sweep_);
   }
 
  private:
@@ -83,50 +51,19 @@ class Gatherer {
 
   const sweep::Grid& grid_;
   bool has_helpers_;  // whose points cannot be told from those of an earlier sweep
-  Sweep sweep_;
-  std::vector<results::Measures> measures_;
   std::set<std::string> warned_;
-  std::size_t config_point_ = sweep::Grid::kMaxPoints;
   std::size_t ended_ = 0;
   std::size_t kept_ = 0;
 };
 
-std::uint64_t jobs_of(const SweepOptions& options, const mpi::Launch& launch) {
-  std::uint64_t jobs = launch.size > 1 ? 1 : sweep::available_cores();
-  Parameters parameters;
-  if (!options.jobs.empty())
-    read_option(parameters.count("--jobs", jobs, {1, 4096}, {}), options.jobs);
-  return jobs;
-}
-
-void print_and_write(const Sweep& sweep, bool as_json, const sweep::SweepFolder* folder) {
-  const std::string json =
-      as_json || folder != nullptr ? results::format_json(sweep_json(sweep)) : "";
-  // A failure to write the folder must not lose what is printed.
-  std::exception_ptr write_error;
-  try {
-    if (folder != nullptr) {
-      folder->write("sweep.json", json);
-      folder->write("summary.csv", report::summary_csv(sweep));
-      folder->write("sweep.csv", report::sweep_csv(sweep));
-      folder->write("report.html", report::sweep_page(sweep));
-      print_warnings(folder->finish());
-    }
-  } catch (const InputError&) {
-    write_error = std::current_exception();
-  }
-  print(as_json ? json : report::sweep_summary(sweep));
-  if (write_error) std::rethrow_exception(write_error);
-}
-
 /// The points that a process runs. Process 0 then goes through the others' in reverse, and runs any
 /// that is not stored yet, so a process that dies costs only time.
-std::vector<std::size_t> points_for(const mpi::Launch& launch, std::size_t count) {
-  std::vector<std::size_t> points;
-  for (std::size_t point = launch.process; point < count; point += launch.size)
-    points.push_back(point);
-  for (std::size_t point = count; launch.process == 0 && point-- > 0;) {
-    if (point % launch.size != 0) points.push_back(point);
+std::vector<sweep::GridPoint> points_for(const mpi::Launch& launch, const sweep::Grid& grid) {
+  std::vector<sweep::GridPoint> points;
+  for (std::size_t point = launch.process; point < grid.size(); point += launch.size)
+    points.push_back({&grid, point});
+  for (std::size_t point = grid.size(); launch.process == 0 && point-- > 0;) {
+    if (point % launch.size != 0) points.push_back({&grid, point});
   }
   return points;
 }
@@ -147,35 +84,34 @@ int run_grid(const std::string& file, const CommonOptions& options, const SweepO
       is_comparison);
   const mpi::Launch launch = find_place(options);
   const bool is_helper = launch.process > 0;
-  const std::uint64_t jobs = jobs_of(asked, launch);
+  const std::uint64_t jobs = jobs_of(asked, launch.size > 1 ? 1 : sweep::available_cores());
   const auto folder =
       options.out.empty() ? nullptr : std::make_unique<sweep::SweepFolder>(options.out, is_helper);
-  const std::uint64_t build = folder ? sweep::digest_of_build() : 0;
 
-  Gatherer gatherer(grid, is_comparison, launch.size > 1);
-  const std::vector<std::size_t> points = points_for(launch, grid.size());
-  sweep::Tasks tasks{.count = points.size()};
-  tasks.work = [&](std::size_t task) {
-    if (folder) folder->leave_lock_to_parent();
-    return mpi::pack(sweep::run_point(grid, points[task], build, folder.get()));
-  };
-  tasks.on_done = [&](std::size_t task, const std::string& bytes) {
-    if (!is_helper) gatherer.add(points[task], mpi::unpack<sweep::PointOutcome>(bytes));
-  };
-  tasks.on_death = [&](std::size_t task, const std::string& cause) {
+  sweep::Gatherer gatherer(grid);
+  SweepProgress progress(grid, launch.size > 1);
+  const std::vector<sweep::GridPoint> points = points_for(launch, grid);
+  sweep::Workers(jobs, folder.get()).run(points, [&](std::size_t at, sweep::PointOutcome outcome) {
     if (is_helper) return;
-    gatherer.add(points[task],
-                 {.record = {.status = PointStatus::Died, .error = printable(cause)}});
-  };
-  sweep::run_tasks(tasks, jobs);
+    progress.add(points[at].index, outcome);
+    gatherer.add(points[at].index, points[at], std::move(outcome));
+  });
   if (is_helper) {
     fmt::print(stderr, "progress: process {} is through its {}; process 0 reports\n",
                launch.process, count_of(points.size(), "point"));
     return kSuccess;
   }
 
-  const Sweep sweep = gatherer.finish();
-  print_and_write(sweep, options.json, folder.get());
+  progress.finish();
+  Sweep sweep = gatherer.finish();
+  sweep.is_comparison = is_comparison;
+  sweep.finding = report::sweep_finding(sweep);
+  sweep.notes = sweep::sweep_notes(sweep, gatherer.measures(), grid.base());
+  const std::string json = options.json || folder ? results::format_json(sweep_json(sweep)) : "";
+  print_and_write(options.json ? json : report::sweep_summary(sweep), sweep, folder.get(), [&] {
+    folder->write("sweep.json", json);
+    folder->write("report.html", report::sweep_page(sweep));
+  });
   const std::size_t failed = sweep.failed_points();
   if (failed == 0) return kSuccess;
   fmt::print(stderr, "error: {} of {} did not complete\n", failed,
@@ -184,6 +120,31 @@ int run_grid(const std::string& file, const CommonOptions& options, const SweepO
 }
 
 }  // namespace
+
+std::uint64_t jobs_of(const SweepOptions& options, std::uint64_t jobs) {
+  Parameters parameters;
+  if (!options.jobs.empty())
+    read_option(parameters.count("--jobs", jobs, {1, 4096}, {}), options.jobs);
+  return jobs;
+}
+
+void print_and_write(const std::string& text, const Sweep& sweep, const sweep::SweepFolder* folder,
+                     const std::function<void()>& write_others) {
+  // A failure to write the folder must not lose what is printed.
+  std::exception_ptr write_error;
+  try {
+    if (folder != nullptr) {
+      write_others();
+      folder->write("summary.csv", report::summary_csv(sweep));
+      folder->write("sweep.csv", report::sweep_csv(sweep));
+      print_warnings(folder->finish());
+    }
+  } catch (const InputError&) {
+    write_error = std::current_exception();
+  }
+  print(text);
+  if (write_error) std::rethrow_exception(write_error);
+}
 
 int compare(const std::string& file, const CommonOptions& options, const SweepOptions& grid) {
   return run_grid(file, options, grid, true);

@@ -71,14 +71,18 @@ Grid::Grid(const std::string& file, const GridOptions& options, bool is_comparis
   if (axis_of_key_.contains(kSeedKey) && !(options.seeds.empty() && options.seed.empty()))
     throw InputError({"--vary"}, "sim.seed is varied, so --seed and --seeds cannot be given");
 
+  seeds_ = {fixed_settings().sim.seed};
+  if (!options.seeds.empty()) seeds_ = read_seeds(options.seeds, seeds_.front(), kMaxPoints);
+  multiply_size(seeds_.size(), {"--seeds"});
+}
+
+scenario::Settings Grid::fixed_settings() const {
   Document fixed = base_;
   for (const auto& [key, axis] : axis_of_key_) fixed.erase(key);
   scenario::Settings settings;
   std::vector<std::string> warnings;
   const scenario::Keys reads_every_key(fixed, settings, warnings);
-  seeds_ = {settings.sim.seed};
-  if (!options.seeds.empty()) seeds_ = read_seeds(options.seeds, seeds_.front(), kMaxPoints);
-  multiply_size(seeds_.size(), {"--seeds"});
+  return settings;
 }
 
 void Grid::multiply_size(std::size_t factor, const Location& where) {
@@ -119,6 +123,14 @@ void Grid::add_axis(const std::string& key, std::vector<std::string> values,
   if (std::ranges::count(axes_, key, &results::Sweep::Axis::key) > 0)
     throw InputError(where, key + " is varied twice");
   axes_.push_back({key, std::move(values)});
+}
+
+Grid Grid::at(const std::vector<std::string>& values) const {
+  Grid narrowed = *this;
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+    narrowed.axes_[axis].values = {values[axis]};
+  narrowed.size_ = seeds_.size();
+  return narrowed;
 }
 
 std::vector<std::string> Grid::values(std::size_t point) const {

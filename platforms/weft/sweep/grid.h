@@ -33,6 +33,13 @@ class Grid {
   /// The file with --set and --seed.
   const scenario::Document& base() const { return base_; }
 
+  /// What the keys that are not varied say, with their presets. Nothing is derived yet.
+  scenario::Settings fixed_settings() const;
+
+  /// The points that have these values, one for each axis: a point for each seed.
+  Grid at(const std::vector<std::string>& values) const;
+
+  std::size_t seed_count() const { return seeds_.size(); }
   std::vector<std::string> values(std::size_t point) const;
   std::uint64_t seed(std::size_t point) const;
   scenario::Document document(std::size_t point) const;

@@ -29,6 +29,8 @@ struct PointOutcome {
   bool was_kept = false;  ///< from an earlier run
   std::vector<std::string> warnings;
   std::string config;  ///< as JSON; empty if it did not resolve
+
+  boost::json::object parsed_config() const;
 };
 
 /// Resolves a point, and simulates and stores it unless the folder, if any, has it. A process can
@@ -68,6 +70,28 @@ std::size_t available_cores();
 
 /// Starts the tasks in order, on this machine.
 void run_tasks(const Tasks& tasks, std::size_t at_once);
+
+struct GridPoint {
+  const Grid* grid;
+  std::size_t index;
+};
+
+/// Runs points on this machine, each in a process of its own.
+class Workers {
+ public:
+  /// With no folder, nothing is kept.
+  Workers(std::size_t at_once, SweepFolder* folder)
+      : at_once_(at_once), folder_(folder), build_(folder != nullptr ? digest_of_build() : 0) {}
+
+  /// Gives `on_end` each point's place in `points` and its outcome, in the order that they end.
+  void run(const std::vector<GridPoint>& points,
+           const std::function<void(std::size_t, PointOutcome)>& on_end) const;
+
+ private:
+  std::size_t at_once_;
+  SweepFolder* folder_;
+  std::uint64_t build_;
+};
 
 /// What could mislead the reader of a sweep that has its groups. `measures` are by point.
 std::vector<std::string> sweep_notes(const results::Sweep& sweep,

@@ -26,7 +26,8 @@ constexpr const char* kRecord = "point.json";
 constexpr const char* kResults = "results.json";
 constexpr const char* kEarlier = ".earlier";
 constexpr std::array kPointFiles = {kResults, kRecord};
-constexpr std::array kTables = {"sweep.json", "summary.csv", "sweep.csv", "report.html"};
+constexpr std::array kTables = {"sweep.json", "search.json", "summary.csv", "sweep.csv",
+                                "report.html"};
 
 /// Moves only the named files, so that a user's own stay where they are.
 void move_files(std::span<const char* const> names, const fs::path& from, const fs::path& to) {

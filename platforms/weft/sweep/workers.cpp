@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "weft/core/text.h"
+#include "weft/mpi/archive.h"
 #include "weft/simulation/simulation.h"
 #include "weft/sweep/sweep.h"
 
@@ -64,6 +66,22 @@ void run_tasks(const Tasks& tasks, std::size_t at_once) {
   for (std::size_t next = 0; next < tasks.count || !running.empty(); listen(tasks, running)) {
     while (next < tasks.count && running.size() < at_once && start(tasks, next, running)) ++next;
   }
+}
+
+void Workers::run(const std::vector<GridPoint>& points,
+                  const std::function<void(std::size_t, PointOutcome)>& on_end) const {
+  Tasks tasks{.count = points.size()};
+  tasks.work = [&](std::size_t task) {
+    if (folder_ != nullptr) folder_->leave_lock_to_parent();
+    return mpi::pack(run_point(*points[task].grid, points[task].index, build_, folder_));
+  };
+  tasks.on_done = [&](std::size_t task, const std::string& bytes) {
+    on_end(task, mpi::unpack<PointOutcome>(bytes));
+  };
+  tasks.on_death = [&](std::size_t task, const std::string& cause) {
+    on_end(task, {.record = {.status = results::PointStatus::Died, .error = printable(cause)}});
+  };
+  run_tasks(tasks, at_once_);
 }
 
 }  // namespace weft::sweep

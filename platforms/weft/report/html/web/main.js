@@ -1,6 +1,6 @@
 // Builds the page from its data, and again whenever the colours change.
 
-const PAGES = {run: runPage, comparison: sweepPage, sweep: sweepPage, bench: benchPage};
+const PAGES = {run: runPage, comparison: sweepPage, sweep: sweepPage, search: searchPage, bench: benchPage};
 const pageData = JSON.parse(document.getElementById("data").textContent);
 const frame = document.body.appendChild(el("div"));
 

@@ -23,6 +23,7 @@ set(WEFT_PUBLIC_HEADERS
   weft/reduce/engine.h
   weft/reduce/model_engine.h
   weft/reduce/pin_model.h
+  weft/switch/crossbar/allocator.h
   weft/switch/egress/scheduler.h
   weft/switch/mmu/admission.h
   weft/switch/routing.h

@@ -125,6 +125,10 @@ void LinkConfig::declare(Parameters& parameters) {
             "Bytes that one credit stands for; on InfiniBand at most 2,048 can be outstanding on a "
             "lane")
       .derived("the switch's cell, doubled until 2,048 blocks cover a lane's buffer");
+  parameters
+      .size("link.credit_batch", credit_batch, {0, 64_KiB},
+            "Freed bytes that an InfiniBand port gathers for one credit update")
+      .derived("0; with synthetic traffic, a sixteenth of a lane's buffer up to 16KiB");
   declare_flow_control(*this, parameters);
   parameters.flag("link.retry", retry.enabled,
                   "Link-level retry: a port replays frames that its peer received damaged");

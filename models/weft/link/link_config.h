@@ -87,6 +87,7 @@ struct LinkConfig {
   std::string flow_control;  ///< empty is usual_flow_control()
   std::string scheduler;     ///< empty is usual_scheduler()
   OwnSettings own;
+  std::uint64_t credit_batch = 0;
 
   /// All keys but the schedulers', which declare_scheduling() adds.
   void declare(Parameters& parameters);

@@ -26,7 +26,10 @@ class PortOwner {
   virtual void on_arrival(LinkPort& port) = 0;
 
   /// The last chance to change a header. `held_back` if flow control made the packet wait.
-  virtual void on_transmit(LinkPort& /*port*/, Packet& /*packet*/, bool /*held_back*/) {}
+  /// Returns the time before which the chip cannot give the port its next packet.
+  virtual Time on_transmit(LinkPort& /*port*/, Packet& /*packet*/, bool /*held_back*/) {
+    return 0_ps;
+  }
 
   /// A packet's last byte has left.
   virtual void on_departure(LinkPort& port, const Departure& departure) = 0;

@@ -65,6 +65,7 @@ void Transmitter::start_frames() {
   if (!is_up()) return discard_packet();
 
   const Time now = turn_.now();
+  if (now < chip_ready_at_) return turn_.no_later_than(chip_ready_at_);
   const LaneMask ready = open_lanes();
   held_back_ |= static_cast<LaneMask>(source_->backlogged() & ~ready);
   if (ready == 0) {
@@ -107,7 +108,7 @@ void Transmitter::send_packet(LaneMask ready) {
   Packet& packet = *frame.packet;
   const unsigned lane = packet.lane;
   flow_control_->on_sent(lane, packet.wire_bytes);
-  owner_.on_transmit(port_, packet, has_lane(held_back_, lane));
+  chip_ready_at_ = owner_.on_transmit(port_, packet, has_lane(held_back_, lane));
   held_back_ &= static_cast<LaneMask>(~lane_bit(lane));
   if (retry_) retry_->keep(frame);
 

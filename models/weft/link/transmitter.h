@@ -99,6 +99,7 @@ class Transmitter final : private FlowControlHost {
   std::uint8_t gap_;
   LaneMask held_back_ = 0;
   Timer turn_;
+  Time chip_ready_at_{0};
   Departure departing_;
   Serialiser wire_;
   Rate rate_;

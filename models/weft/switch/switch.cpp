@@ -7,7 +7,7 @@ namespace weft {
 Switch::Switch(const sc_core::sc_module_name& name, const SwitchConfig& config, SwitchSite site)
     : Domain(name),
       parts_{.calendar = calendar(), .config = config},
-      ingress_("ingress", parts_, site, lookup_),
+      ingress_("ingress", parts_, site, lookup_, mmu_),
       lookup_("lookup", parts_, site, egress_),
       mmu_("mmu", parts_, site, lookup_.table, resilience_),
       egress_("egress", parts_, site, *this, lookup_, mmu_, resilience_),
@@ -18,8 +18,12 @@ Switch::Switch(const sc_core::sc_module_name& name, const SwitchConfig& config, 
   lookup_.start_routing();
   if (lookup_.feeds_voqs())
     voq_ = std::make_unique<CellFabric>("voq", parts_, site.ports, lookup_, mmu_, egress_);
+  if (!config.has_shared_buffer() && port_count() > 0) {
+    crossbar_ = std::make_unique<CrossbarCore>("crossbar", parts_, site, mmu_);
+    parts_.crossbar = crossbar_.get();
+  }
   if (site.groups.empty()) return;
-  aggregation_ = std::make_unique<AggregationNode>("aggregation", *this, config.clock,
+  aggregation_ = std::make_unique<AggregationNode>("aggregation", *this, config,
                                                    std::move(site.groups), mmu_, egress_);
   lookup_.steer_trees_to(*aggregation_);
 }
@@ -28,7 +32,7 @@ void Switch::add_port(PortConfig port) {
   const auto index = static_cast<std::uint16_t>(port_count());
   const std::string name = "port" + std::to_string(index);
   PortOwner& owner = *this;
-  port.shared = mmu_.shared_buffer();
+  port.shared = mmu_.shared_buffer(index);
   parts_.ports.push_back(
       std::make_unique<LinkPort>(name.c_str(), *this, owner, index, port, ingress_.intake(),
                                  std::make_unique<EgressQueues>(port, calendar())));
@@ -38,7 +42,10 @@ void Switch::on_arrival(LinkPort& port) {
   auto [packet, output] = ingress_.take(port, now());
   if (!packet || !mmu_.admit(*packet, port.index(), output)) return;
   if (output < port_count()) {
-    egress_.enqueue(output, std::move(packet));
+    parts_.tracer.on_enqueue(*packet, port.index(), output, now());
+    egress_.expect(output, *packet);
+    crossbar_ ? crossbar_->receive(port.index(), output, std::move(packet))
+              : parts_.ports[output]->send(std::move(packet));
   } else if (output == Lookup::kVoqPort) {
     voq_->receive(std::move(packet));
   } else if (output == Lookup::kAggregationPort) {
@@ -49,8 +56,8 @@ void Switch::on_arrival(LinkPort& port) {
   }
 }
 
-void Switch::on_transmit(LinkPort& port, Packet& packet, bool held_back) {
-  egress_.on_transmit(port, packet, held_back);
+Time Switch::on_transmit(LinkPort& port, Packet& packet, bool held_back) {
+  return egress_.on_transmit(port, packet, held_back);
 }
 
 void Switch::on_departure(LinkPort& port, const Departure& departure) {
@@ -61,18 +68,7 @@ void Switch::on_departure(LinkPort& port, const Departure& departure) {
     aggregation_->on_departure(port.index(), departure);
   }
   if (voq_) voq_->on_departure(port.index(), departure);
-}
-
-SwitchCounters Switch::counters() const {
-  SwitchCounters counters = parts_.counters;
-  counters.buffer_watermark = mmu_.pool().watermark_bytes();
-  for (const IngressPipe& pipe : pipes()) counters.pipe_wait += pipe.wait_cycles();
-  return counters;
-}
-
-void Switch::add_policy_counters(OwnCounters& sums) const {
-  lookup_.add_policy_counters(sums);
-  mmu_.add_policy_counters(sums);
+  if (crossbar_) crossbar_->on_departure(port.index(), departure);
 }
 
 }  // namespace weft

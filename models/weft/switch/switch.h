@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/switch/aggregation/aggregation_node.h"
+#include "weft/switch/crossbar/crossbar_core.h"
 #include "weft/switch/egress/egress.h"
 #include "weft/switch/ingress/ingress.h"
 #include "weft/switch/lookup/lookup.h"
@@ -10,12 +11,12 @@
 
 namespace weft {
 
-/// An output-queued switch whose buffer is charged to the ingress port. This class only wires the
-/// blocks together, and each block has a folder of its own.
+/// A switch with a shared buffer, a crossbar or tiles. Packets are charged to their ingress ports.
+/// This class only wires the blocks together, and each block has a folder of its own.
 ///
-/// A packet costs two events. The first, at the end of the ingress pipeline, routes and enqueues
-/// it. The second, when its last byte has left, frees its cells, which returns its credits or
-/// sends XON.
+/// With a shared buffer, a packet costs two events. The first, at the end of the pipeline, routes
+/// and enqueues it. The second, when its last byte has left, frees its cells, which returns its
+/// credits or sends XON.
 class Switch final : public Domain, private PortOwner {
  public:
   /// Throws ConfigError if the ports disagree, or set aside more than the buffer holds.
@@ -27,9 +28,11 @@ class Switch final : public Domain, private PortOwner {
   const Lookup& lookup() const { return lookup_; }
   QueueGrades& queues() { return lookup_.grades; }
   Resilience& resilience() { return resilience_; }
-  const std::vector<IngressPipe>& pipes() const { return ingress_.pipes(); }
+  const SwitchConfig& config() const { return parts_.config; }
+  PacketTracer& tracer() { return parts_.tracer; }
 
   /// These are null if the switch has no such part.
+  const CrossbarCore* crossbar() const { return crossbar_.get(); }
   const CellFabric* cell_fabric() const { return voq_.get(); }
   const AggregationNode* aggregation() const { return aggregation_.get(); }
   const PfcWatchdog* watchdog() const { return resilience_.watchdog(); }
@@ -37,10 +40,17 @@ class Switch final : public Domain, private PortOwner {
 
   SwitchCounters counters() const;
 
-  /// Adds the counters that its routing and admission policies declare.
+  /// These are as they stand at `time`, which is not before the domain's.
+  PipelineCounters pipeline_counters(Time time) const;
+  SwitchTimes times(Time time) const;
+
+  /// The queues that still hold packets.
+  std::vector<StuckQueue> stuck_queues() const;
+
+  /// Adds the counters that its policies declare.
   void add_policy_counters(OwnCounters& sums) const;
 
-  std::uint64_t cells_held() const { return mmu_.pool().cells_held(); }
+  std::uint64_t cells_held() const { return mmu_.occupancy().held; }
 
   /// Packets that end here, and that start here, apart from a scheduled fabric's.
   std::uint64_t packets_consumed() const { return mmu_.packets_consumed(); }
@@ -49,7 +59,7 @@ class Switch final : public Domain, private PortOwner {
  private:
   void add_port(PortConfig port);
   void on_arrival(LinkPort& port) override;
-  void on_transmit(LinkPort& port, Packet& packet, bool held_back) override;
+  Time on_transmit(LinkPort& port, Packet& packet, bool held_back) override;
   void on_departure(LinkPort& port, const Departure& departure) override;
 
   SwitchParts parts_;
@@ -60,6 +70,7 @@ class Switch final : public Domain, private PortOwner {
   Egress egress_;
   std::unique_ptr<AggregationNode> aggregation_;  // if a tree passes through
   Resilience resilience_;
+  std::unique_ptr<CrossbarCore> crossbar_;
 };
 
 }  // namespace weft

@@ -1,6 +1,8 @@
 #include "weft/switch/switch_config.h"
 
+#include "weft/core/clock.h"
 #include "weft/core/parameters.h"
+#include "weft/switch/crossbar/allocator.h"
 #include "weft/switch/mmu/admission.h"
 #include "weft/switch/routing.h"
 
@@ -67,7 +69,69 @@ void declare_balancing(Parameters& parameters, BalancingConfig& config) {
                   "The least time between those reports");
 }
 
+void declare_pipeline(Parameters& parameters, SwitchConfig& config) {
+  for (std::size_t index = 0; index < kStageNames.size(); ++index) {
+    const std::string name(kStageNames[index]);
+    parameters
+        .count("switch.stages." + name + ".cycles", config.stages[index].cycles, {0, 1'000'000},
+               "A packet's time in the " + name + " stage; switch.latency is the stages' sum")
+        .derived("its usual share of switch.latency");
+    parameters.number("switch.stages." + name + ".rate", config.stages[index].rate, {1.0 / 256, 1},
+                      "Packets a clock that each pipe's " + name + " stage takes");
+  }
+  TableSizes& tables = config.tables;
+  parameters.count("switch.tables.forwarding", tables.forwarding, {1, 1U << 30},
+                   "Entries of the forwarding table: LIDs, or routes to leaves and to own hosts");
+  parameters.count("switch.tables.groups", tables.groups, {0, 1U << 30},
+                   "Groups of equally good ports, for ECMP or adaptive routing");
+  parameters.count("switch.tables.group_members", tables.group_members, {0, 1U << 30},
+                   "Ports in all those groups together");
+}
+
+void declare_architecture(Parameters& parameters, SwitchConfig& config) {
+  static constexpr std::string_view kNames[] = {"shared-buffer", "crossbar", "tiled"};
+  parameters.choice("switch.architecture", config.architecture, kNames,
+                    "How packets get from the ingress ports to the egress ports");
+  parameters.size("switch.read_ahead", config.read_ahead, {0, 1_MiB},
+                  "Each port's transmit FIFO, which hides waits for a bank or an egress pipe");
+  config.crossbar.declare(parameters);
+  parameters
+      .number("switch.multicast_rate", config.multicast_rate, {1.0 / 1024, 4096},
+              "Copies a clock that the replication engine makes of what goes down a tree")
+      .derived("one for each egress pipe");
+}
+
 }  // namespace
+
+void CrossbarConfig::declare(Parameters& parameters) {
+  static constexpr std::string_view kQueues[] = {"fifo", "voq"};
+  parameters.choice("switch.crossbar.queues", queues, kQueues,
+                    "On each lane, an input has one FIFO, or a virtual queue for each output");
+  parameters.name("switch.crossbar.allocator", allocator, allocator_policies().names(),
+                  "How inputs are matched with outputs");
+  parameters.count("switch.crossbar.iterations", iterations, {1, 64},
+                   "Rounds of request, grant and accept in each allocation");
+  parameters.number("switch.crossbar.speedup", speedup, {1.0 / 64, 64},
+                    "The rate of the crossbar's ports over that of the fastest link");
+  parameters.size("switch.crossbar.cell", cell, {0, 16_KiB},
+                  "What a connection moves between allocations; with 0, they come when a transfer "
+                  "ends");
+  parameters
+      .size("switch.crossbar.output_buffer", output_buffer, {1, 16_GiB},
+            "An output takes packets on a lane while it holds less than this")
+      .derived("2 of the largest packets, or 32 with a speed-up");
+  parameters
+      .count("switch.tiled.radix", tile_radix, {1, 4096}, "The ports of each tile's subswitch")
+      .derived("the square root of the most ports that a switch has");
+  parameters
+      .size("switch.tiled.row_buffer", row_buffer, {1, 16_GiB},
+            "Each input of a subswitch takes packets on a lane while it holds less than this")
+      .derived("4 of the largest packets");
+  parameters
+      .size("switch.tiled.column_buffer", column_buffer, {1, 16_GiB},
+            "The same for each output of a subswitch")
+      .derived("4 of the largest packets");
+}
 
 void CellConfig::declare(Parameters& parameters) {
   parameters.size("cells.payload", payload, {32, 1_KiB},
@@ -110,7 +174,14 @@ SwitchConfig SwitchConfig::on_chip(const SwitchConfig& chip) const {
   config.cell = chip.cell;
   config.cells_per_clock = chip.cells_per_clock;
   config.buffer = chip.buffer;
+  config.slices = chip.slices;
+  config.banks = chip.banks;
   return config;
+}
+
+Stages SwitchConfig::timed_stages() const {
+  const Clock edges(clock);
+  return stages.scaled_to(edges.cycle_at(edges.round_up(latency)));
 }
 
 void SwitchConfig::declare_chip(Parameters& parameters, const std::string& section) {
@@ -130,14 +201,22 @@ void SwitchConfig::declare_chip(Parameters& parameters, const std::string& secti
       .count(section + "cells_per_clock", cells_per_clock, {1, 1U << 30},
              "Cells that one pipe can write to the buffer in a clock")
       .derived("1.25 times what the pipe's ports deliver in full-sized packets");
-  parameters.size(
-      section + "buffer", buffer, {1_KiB, 64_GiB},
-      "An Ethernet switch's packet memory: reserved space, headroom and the shared pool");
+  parameters.size(section + "buffer", buffer, {1_KiB, 1024_GiB},
+                  "The packet memory: reserved space, headroom and the shared pool, or on "
+                  "InfiniBand all the lane buffers");
+  parameters.count(section + "slices", slices, {1, 64},
+                   "Equal parts of a shared buffer, each for what its own pipes receive");
+  parameters
+      .count(section + "banks", banks, {1, 1U << 16},
+             "Banks in each slice; one writes a cell and reads a cell in each clock")
+      .derived("a power of two, for 2.5 times what a slice's ports carry in full-sized packets");
 }
 
 void SwitchConfig::declare(Parameters& parameters) {
   static constexpr std::string_view kForwarding[] = {"cut-through", "store-and-forward"};
   declare_chip(parameters, "switch.");
+  declare_pipeline(parameters, *this);
+  declare_architecture(parameters, *this);
   parameters.choice("switch.forwarding", forwarding, kForwarding,
                     "Whether a packet may leave before its last byte has arrived");
   parameters.name("switch.routing", routing, routing_policies().names(),

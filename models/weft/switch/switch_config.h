@@ -4,12 +4,40 @@
 
 #include "weft/core/registry.h"
 #include "weft/packet/csig.h"
+#include "weft/switch/stages.h"
 
 namespace weft {
 
 class Parameters;
 
 enum class Forwarding : std::uint8_t { CutThrough, StoreAndForward };
+
+enum class SwitchArchitecture : std::uint8_t { SharedBuffer, Crossbar, Tiled };
+
+/// A buffer of these takes a packet for as long as it holds less than its size, on each lane.
+struct CrossbarConfig {
+  enum class Queues : std::uint8_t { Fifo, Voq };
+
+  Queues queues = Queues::Voq;
+  std::string allocator = "islip";
+  std::uint32_t iterations = 1;
+  double speedup = 1;
+  std::uint32_t cell = 0;  ///< 0 allocates whenever a transfer ends
+  std::uint64_t output_buffer = 8_KiB;
+
+  // A tiled switch.
+  std::uint32_t tile_radix = 8;
+  std::uint64_t row_buffer = 16_KiB;
+  std::uint64_t column_buffer = 16_KiB;
+
+  void declare(Parameters& parameters);
+};
+
+struct TableSizes {
+  std::uint32_t forwarding = 262'144;
+  std::uint32_t groups = 4096;
+  std::uint32_t group_members = 65'536;
+};
 
 struct GradeConfig {
   std::uint32_t grades = 8;
@@ -72,8 +100,9 @@ struct SwitchConfig {
   OwnSettings own;
   MarkingConfig marking;
 
+  std::uint64_t buffer = 160'000'000;  ///< on Ethernet, what the ports do not set aside is shared
+
   // Ethernet.
-  std::uint64_t buffer = 160'000'000;  ///< what the ports do not set aside is shared
   double lossless_alpha = 1;
   double lossy_alpha = 8;
   Time watchdog = 200_ms;         ///< 0 is off
@@ -83,6 +112,27 @@ struct SwitchConfig {
   BalancingConfig balancing;
   CellConfig cells;
   std::string admission;  ///< empty is usual_admission()
+
+  // The inside.
+  Stages stages;  ///< their cycles give only the proportions of `latency`
+  TableSizes tables;
+  SwitchArchitecture architecture = SwitchArchitecture::SharedBuffer;
+  std::uint32_t slices = 1;
+  std::uint32_t banks = 512;  ///< of each slice
+  std::uint64_t read_ahead = 8_KiB;
+  CrossbarConfig crossbar;
+  double multicast_rate = 4096;  ///< copies a clock
+
+  bool has_shared_buffer() const { return architecture == SwitchArchitecture::SharedBuffer; }
+
+  /// Pipes are dealt to the slices in turn. Before a crossbar, each port has its own memory.
+  std::size_t slices_for(std::size_t ports) const { return has_shared_buffer() ? slices : ports; }
+  std::size_t slice_of(std::size_t port) const {
+    return has_shared_buffer() ? port / ports_per_pipe % slices : port;
+  }
+
+  /// With the cycles that they have on this chip.
+  Stages timed_stages() const;
 
   void declare(Parameters& parameters);
 

@@ -27,7 +27,7 @@ inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {
     {&SwitchCounters::buffer_watermark,
      {"buffer_watermark", "bytes", "The most that the buffer held, in whole cells"}},
     {&SwitchCounters::pipe_wait,
-     {"pipe_wait", "cycles", "Packets' waits for an ingress pipe or its write bandwidth, summed"}},
+     {"pipe_wait", "cycles", "Packets' waits for an ingress pipe or to be written, summed"}},
     {&SwitchCounters::damaged_drops,
      {"damaged_drops", "packets", "Dropped here for a bad CRC"},
      &Totals::drops},
@@ -49,6 +49,73 @@ inline constexpr Counter<SwitchCounters> kSwitchCounters[] = {
     {&SwitchCounters::storms,
      {"PFC_WD_DEADLOCK_DETECTED", "events", "Times that the watchdog emptied a queue"}},
     {&SwitchCounters::trims, {"TRIM_PACKETS", "packets", "Cut to their headers"}, &Totals::trims},
+};
+
+/// Occupancy is summed over cycles and stalls over packets, so a mean is a division away.
+struct PipelineCounters {
+  std::uint64_t parse = 0;
+  std::uint64_t lookup = 0;
+  std::uint64_t admission = 0;
+  std::uint64_t queueing = 0;
+  std::uint64_t scheduling = 0;
+  std::uint64_t rewrite = 0;
+  std::uint64_t crossbar = 0;
+  std::uint64_t ingress_stall = 0;
+  std::uint64_t pipe_write_stall = 0;
+  std::uint64_t bank_write_stall = 0;
+  std::uint64_t bank_read_stall = 0;
+  std::uint64_t egress_stall = 0;
+  std::uint64_t crossbar_stall = 0;
+  std::uint64_t copies = 0;
+  std::uint64_t replication_stall = 0;
+};
+
+inline constexpr Counter<PipelineCounters> kPipelineCounters[] = {
+    {&PipelineCounters::parse, {"parse_occupancy", "packet-cycles", "In the parse stage"}},
+    {&PipelineCounters::lookup, {"lookup_occupancy", "packet-cycles", "In the lookup stage"}},
+    {&PipelineCounters::admission,
+     {"admission_occupancy", "packet-cycles", "In the admission stage"}},
+    {&PipelineCounters::queueing,
+     {"queueing_occupancy", "packet-cycles", "In the queueing stage, before any wait in a queue"}},
+    {&PipelineCounters::scheduling,
+     {"scheduling_occupancy", "packet-cycles", "In the scheduling stage"}},
+    {&PipelineCounters::rewrite, {"rewrite_occupancy", "packet-cycles", "In the rewrite stage"}},
+    {&PipelineCounters::crossbar,
+     {"crossbar_occupancy", "packet-cycles", "Waiting to cross a crossbar or its tiles"}},
+    {&PipelineCounters::ingress_stall,
+     {"ingress_stall", "cycles", "Packets' waits for the slowest stage of an ingress pipe"}},
+    {&PipelineCounters::pipe_write_stall,
+     {"pipe_write_stall", "cycles", "Packets' waits for their pipe to write cells"}},
+    {&PipelineCounters::bank_write_stall,
+     {"bank_write_stall", "cycles", "Packets' waits for a slice's banks to write cells"}},
+    {&PipelineCounters::bank_read_stall,
+     {"bank_read_stall", "cycles", "Ports' waits for banks that others were reading"}},
+    {&PipelineCounters::egress_stall,
+     {"egress_stall", "cycles", "Ports' waits for the slowest stage of an egress pipe"}},
+    {&PipelineCounters::crossbar_stall,
+     {"crossbar_stall", "cycles", "Ports' idle time while their packets waited to cross"}},
+    {&PipelineCounters::copies, {"multicast_copies", "packets", "Made by the replication engine"}},
+    {&PipelineCounters::replication_stall,
+     {"replication_stall", "cycles", "Copies' waits for the replication engine"}},
+};
+
+/// Where a switch's time went. Of several pipes, slices or ports, each is the busiest one's.
+struct SwitchTimes {
+  /// A port's wire was idle, though the switch held packets for it.
+  struct Starved {
+    Time reading{0};
+    Time in_egress_pipe{0};
+    Time crossing{0};
+  };
+
+  Time ingress_pipe{0};  ///< at one packet a clock
+  Time egress_pipe{0};
+  Time pipe_writing{0};
+  Time bank_writing{0};
+  Time bank_reading{0};
+  Time crossbar{0};
+  Time replicating{0};
+  std::vector<Starved> ports;
 };
 
 inline constexpr CounterInfo kQueueWatermark = {"queue_watermark", "bytes",

@@ -3,6 +3,7 @@
 #include "weft/link/link_port.h"
 #include "weft/switch/aggregation/aggregation_group.h"
 #include "weft/switch/lookup/forwarding_table.h"
+#include "weft/switch/packet_tracer.h"
 #include "weft/switch/switch_config.h"
 #include "weft/switch/switch_counters.h"
 
@@ -17,12 +18,22 @@ struct SwitchSite {
   Seed seed;
   std::uint32_t locator = 0;  ///< what it writes into wide CSIG tags
   bool is_scheduled = false;  ///< part of a scheduled fabric
+
+  Rate fastest_port() const {
+    Rate fastest{1};
+    for (const PortConfig& port : ports) fastest = std::max(fastest, port.link.rate);
+    return fastest;
+  }
 };
+
+class CrossbarCore;
 
 /// What all the blocks of a switch share.
 struct SwitchParts {
   Calendar& calendar;
   std::vector<std::unique_ptr<LinkPort>> ports;
+  CrossbarCore* crossbar = nullptr;  ///< unless the buffer is shared
+  PacketTracer tracer;
   SwitchCounters counters;
   SwitchConfig config;
 

@@ -3,6 +3,7 @@ network: {value: ethernet, assumed: "a class of product, not one chip"}
 ports: {value: 576, assumed: "16 line cards of 36 ports"}
 rate: {value: 800Gb/s, assumed: "as the leaves"}
 switch.buffer: {value: 12GB, published: "the usable HBM of one Jericho3, in FBOSS; here it is the whole chassis' pool"}
+switch.slices: {value: 1, assumed: "any port can use the whole buffer"}
 switch.cell: {value: 256B, assumed: "not public"}
 switch.latency: {value: 4us, assumed: "a few microseconds across a chassis, as recalled"}
 switch.clock: {value: 1.25GHz, assumed: "not public; usual for this class of chip"}

@@ -7,3 +7,5 @@ switch.latency: {value: 330ns, assumed: "resellers quote both 'about 330 ns' and
 switch.clock: {value: 1.04GHz, assumed: "not public; with 64 pipes it gives the published 66.5 billion packets a second"}
 pipes: {value: 64, assumed: "not public; see the clock"}
 switch.cell: {value: 64B, assumed: "not public; one standard credit block"}
+switch.buffer: {value: 64MiB, assumed: "not public; of the order of an Ethernet chip's of its time"}
+switch.tables.forwarding: {value: 49151, published: "InfiniBand's unicast LIDs, 0x0001 to 0xBFFF"}

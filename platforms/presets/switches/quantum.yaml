@@ -7,3 +7,5 @@ switch.latency: {value: 130ns, assumed: "the vendor's claim as recalled, not che
 switch.clock: {value: 780MHz, assumed: "not public; gives the recalled 390 million packets a second for each port"}
 pipes: {value: 20, assumed: "not public; see the clock"}
 switch.cell: {value: 64B, assumed: "not public; one standard credit block"}
+switch.buffer: {value: 32MiB, assumed: "not public; of the order of an Ethernet chip's of its time"}
+switch.tables.forwarding: {value: 49151, published: "InfiniBand's unicast LIDs, 0x0001 to 0xBFFF"}

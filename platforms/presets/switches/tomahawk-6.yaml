@@ -5,6 +5,7 @@ rate: {value: 1.6Tb/s, published: "press reports of Broadcom's announcement"}
 capacity: {value: 102.4Tb/s, published: "press reports of Broadcom's announcement"}
 features: {value: "trimming, link-level retry, credits, CSIG, global load balancing", assumed: "press reports give all but CSIG"}
 switch.buffer: {value: 264594120B, published: "629,986 cells, in FBOSS"}
+switch.slices: {value: 1, published: "FBOSS gives its buffer as one pool"}
 switch.cell: {value: 420B, published: "FBOSS"}
 switch.latency: {value: 650ns, assumed: "600 to 700 ns, as recalled"}
 switch.clock: {value: 1.2GHz, assumed: "not public; with 32 pipes it gives 38 billion packets a second, the half of Tomahawk Ultra's that Broadcom implies"}

@@ -5,6 +5,7 @@ rate: {value: 800Gb/s, published: "press reports of Broadcom's announcement"}
 capacity: {value: 51.2Tb/s, published: "press reports of Broadcom's announcement"}
 features: {value: "link-level retry, credits, collectives", published: "press reports"}
 switch.buffer: {value: 64MiB, assumed: "not public; less than Tomahawk 5's, for its latency"}
+switch.slices: {value: 1, assumed: "any port can use the whole buffer"}
 switch.cell: {value: 128B, assumed: "not public; it is made for small packets"}
 switch.latency: {value: 250ns, published: "press reports"}
 switch.clock: {value: 1.2GHz, assumed: "not public; with 64 pipes it gives the published 77 billion packets a second"}

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kWorkWeight = 1.15;
 constexpr double kBackpressureWeight = 0.8;
+constexpr double kMinStarvation = 0.03;
 constexpr double kMinShareListed = 0.05;
 
 double ratio(Time part, Time whole) {
@@ -36,6 +37,12 @@ void Bottlenecks::add_stall(std::string_view resource, Time stalled, Time sendin
                             const Describe& describe) {
   stalled = std::min(stalled, finish_ - sending);
   add(resource, stalled, share_of_idle(stalled, sending), describe);
+}
+
+void Bottlenecks::add_starvation(std::string_view resource, Time starved, Time sending,
+                                 const Describe& describe) {
+  if (ratio(starved, finish_) < kMinStarvation) return;
+  add(resource, starved, kWorkWeight * ratio(starved + sending, finish_), describe);
 }
 
 void Bottlenecks::add_backpressure(std::string_view resource, Time stalled, Time sending,

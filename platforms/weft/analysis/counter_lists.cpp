@@ -70,6 +70,7 @@ std::vector<results::CounterValue> list_counters(const plan::Scenario& scenario,
     const topology::Node& node = scenario.graph.switches[index];
     const runtime::SwitchState& chip = chips.switches[index];
     add(node.name, chip.counters);
+    add(node.name, chip.pipeline);
     add(node.name, chip.own);
     if (chip.cells) add(node.name, *chip.cells);
     if (chip.aggregation) add(node.name, *chip.aggregation);

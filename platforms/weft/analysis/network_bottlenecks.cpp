@@ -106,10 +106,7 @@ void weigh_switch(const runtime::Outcome& outcome, std::size_t index, Bottleneck
                        words("reduction width: the engine of ", " is busy (reduction.width)"));
   if (!outcome.chips) return;
   const runtime::SwitchState& chip = outcome.chips->switches[index];
-  bottlenecks.add_work(
-      "pipeline", chip.busiest_pipe,
-      words("a pipeline: one in ",
-            " is busy (switch.clock, switch.ports_per_pipe, switch.cells_per_clock)"));
+  weigh_switch_blocks(outcome, static_cast<std::uint32_t>(index), bottlenecks);
   Time stalled{0};
   for (const runtime::PortState& port : chip.ports) stalled = std::max(stalled, port.times.stalled);
   for (const TreeTimes& times : chip.trees) {

@@ -32,7 +32,10 @@ Time busiest_link(const runtime::Outcome& outcome) {
 void explain_pace(const runtime::Outcome& outcome, results::Results& results) {
   const Time finish = results.finish;
   results.limit = find_host_limit(outcome);
-  if (outcome.chips) results.latency = break_down_latency(outcome, *outcome.chips);
+  if (outcome.chips) {
+    results.latency = break_down_latency(outcome, *outcome.chips);
+    results.switch_blocks = list_switch_blocks(outcome, *outcome.chips);
+  }
   const Ideal ideal = find_ideal(outcome);
   results.why = {ideal.time, ideal.basis};
   if (results.status != results::Status::Complete || finish == 0_ps) return;

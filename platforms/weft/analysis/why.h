@@ -29,6 +29,10 @@ class Bottlenecks {
   void add_work(std::string_view resource, Time busy, const Describe& describe);
   void add_stall(std::string_view resource, Time stalled, Time sending, const Describe& describe);
 
+  /// A chip held packets for a port, and its wire was `starved` of them. That outranks the wire.
+  void add_starvation(std::string_view resource, Time starved, Time sending,
+                      const Describe& describe);
+
   /// `concern` is from 0 to 1: how much the stalled port's load matters to the run's length.
   void add_backpressure(std::string_view resource, Time stalled, Time sending, double concern,
                         const Describe& describe);
@@ -71,7 +75,13 @@ Ideal find_ideal(const runtime::Outcome& outcome);
 std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
                                              const runtime::ChipStates& chips);
 
-/// Links, flow control, and switches' pipes and aggregation nodes.
+/// A switch's stages, banks, crossbar and replication engine.
+void weigh_switch_blocks(const runtime::Outcome& outcome, std::uint32_t chip,
+                         Bottlenecks& bottlenecks);
+std::vector<results::SwitchBlock> list_switch_blocks(const runtime::Outcome& outcome,
+                                                     const runtime::ChipStates& chips);
+
+/// Links, flow control, and switches' insides.
 void weigh_network(const runtime::Outcome& outcome, Bottlenecks& bottlenecks);
 
 /// NICs, the rest of hosts, and their software. Needs results.latency.

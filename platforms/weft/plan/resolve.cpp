@@ -14,6 +14,7 @@ Scenario resolve(const scenario::Document& document, bool runs_programs) {
   scenario.traits = choose_policies(keys, scenario.settings);
 
   // What there is, and what it is to do.
+  plan_stages(keys, scenario.settings.switches);
   plan_network(keys);
   resolve_workload(keys);
   check_amount_of_work(keys);  // now, because routes can take seconds

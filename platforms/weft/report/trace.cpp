@@ -75,19 +75,18 @@ void add_counters(PerfettoWriter& writer, const Results& results, const Recordin
   }
 }
 
-/// The tracks of one kind of span at one host. Slices on a track may only nest, so a span that
+/// The tracks of one kind of span at one chip. Slices on a track may only nest, so a span that
 /// overlaps others takes a track of its own.
 class Lanes {
  public:
-  Track take(PerfettoWriter& writer, Track host, const Recording::Span& span) {
-    constexpr std::string_view kNames[] = {"sends", "compute", "collectives"};
+  Track take(PerfettoWriter& writer, Track parent, std::string_view name, Time start, Time finish) {
     Track track = 0;
-    if (!by_end_.empty() && by_end_.begin()->first <= span.start) {
+    if (!by_end_.empty() && by_end_.begin()->first <= start) {
       track = by_end_.extract(by_end_.begin()).mapped();
     } else {
-      track = writer.add_track(host, kNames[static_cast<int>(span.kind)]);
+      track = writer.add_track(parent, name);
     }
-    by_end_.emplace(span.finish, track);
+    by_end_.emplace(finish, track);
     return track;
   }
 
@@ -123,8 +122,33 @@ void add_spans(PerfettoWriter& writer, const Scenario& scenario, const Results& 
     const Track parent = writer.add_track(hosts, scenario.graph.hosts[host].name);
     std::array<Lanes, 3> lanes;
     for (; span != recording.spans.end() && span->host == host; ++span) {
-      const Track track = lanes[static_cast<int>(span->kind)].take(writer, parent, *span);
+      constexpr std::string_view kNames[] = {"sends", "compute", "collectives"};
+      const auto kind = static_cast<std::size_t>(span->kind);
+      const Track track = lanes[kind].take(writer, parent, kNames[kind], span->start, span->finish);
       add_slice(writer, track, scenario, results, *span);
+    }
+  }
+}
+
+void add_stages(PerfettoWriter& writer, const Scenario& scenario, const Recording& recording) {
+  if (recording.stages.empty()) return;
+  const Track switches = writer.add_track(PerfettoWriter::kTop, "Packets in switches");
+  for (auto stage = recording.stages.begin(); stage != recording.stages.end();) {
+    const std::uint32_t chip = stage->chip;
+    const topology::Switch& node = scenario.graph.switches[chip];
+    const Track parent = writer.add_track(switches, node.name);
+    Lanes lanes;
+    while (stage != recording.stages.end() && stage->chip == chip) {
+      const auto end = std::find_if(stage, recording.stages.end(), [&](const auto& later) {
+        return later.chip != chip || later.packet != stage->packet;
+      });
+      const Track track = lanes.take(writer, parent, "packets", stage->start, (end - 1)->finish);
+      for (; stage != end; ++stage) {
+        writer.slice(track, stage->start, stage->finish, stage->name,
+                     {{"ingress port", std::uint64_t{node.ports[stage->ingress].label}},
+                      {"egress port", std::uint64_t{node.ports[stage->egress].label}},
+                      {"bytes", std::uint64_t{stage->bytes}}});
+      }
     }
   }
 }
@@ -138,6 +162,7 @@ std::string perfetto_trace(const Scenario& scenario, const Results& results) {
   if (results.recording) {
     add_counters(writer, results, *results.recording);
     add_spans(writer, scenario, results, *results.recording);
+    add_stages(writer, scenario, *results.recording);
   }
   return writer.take();
 }

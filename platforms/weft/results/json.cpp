@@ -149,6 +149,7 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
   if (results.limit) all["limit"] = json::value_from(*results.limit);
   all["why"] = json::value_from(results.why);
   all["latency"] = json::value_from(results.latency);
+  add_chips_json(all, scenario, results);
   add_faults_json(all, scenario, results);
   all["incidents"] = json::value_from(results.incidents);
   all["problems"] = json::value_from(results.problems);

@@ -20,6 +20,8 @@ std::string format_json(const boost::json::value& value);
 
 // Parts of results_json().
 boost::json::object totals_json(const Totals& totals);
+void add_chips_json(boost::json::object& all, const plan::Scenario& scenario,
+                    const Results& results);
 void add_bill_json(boost::json::object& all, const plan::Scenario& scenario);
 
 // How boost::json::value_from() converts the parts of results, alone or in lists.

@@ -43,6 +43,18 @@ struct Recording {
     Time finish{0};
   };
 
+  /// A step of one packet's way through a switch.
+  struct Stage {
+    std::uint32_t chip = 0;
+    std::uint32_t packet = 0;  ///< among those followed at that switch
+    std::string name;
+    std::uint16_t ingress = 0;
+    std::uint16_t egress = 0;
+    std::uint32_t bytes = 0;
+    Time start{0};
+    Time finish{0};
+  };
+
   Time step{0};
   Time end{0};
 
@@ -54,6 +66,7 @@ struct Recording {
   std::vector<FlowRate> flows;  ///< up to 32, evenly spread over Results::flows
   std::vector<Span> spans;      ///< only for a trace: each host's first, by host and start
   std::uint64_t spans_left_out = 0;
+  std::vector<Stage> stages;  ///< only for a trace: by switch, and then in order
 };
 
 }  // namespace weft::results

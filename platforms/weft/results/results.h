@@ -176,6 +176,16 @@ struct Hop {
   Time total() const { return pipeline + serialisation + queue + wire; }
 };
 
+/// One block of the switches, at the switch where it was busiest.
+struct SwitchBlock {
+  std::string name;
+  std::string place;
+  std::optional<std::uint32_t> cycles;  ///< of a stage of the pipeline
+  double busy = 0;                      ///< a share of the run, in the busiest pipe, slice or port
+  std::optional<double> occupancy;      ///< the mean count of packets in it
+  Time stall{0};                        ///< that it caused, for each packet
+};
+
 struct CounterValue {
   std::string chip;
   std::optional<std::uint16_t> port;
@@ -200,6 +210,7 @@ struct Results {
   std::optional<Limit> limit;  ///< only if it is part of a host
   Why why;
   std::vector<Hop> latency;
+  std::vector<SwitchBlock> switch_blocks;
   std::vector<Program> programs;
   std::vector<std::string> problems;   ///< why the status is not Complete
   std::vector<CounterValue> counters;  ///< only if asked for

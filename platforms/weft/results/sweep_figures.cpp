@@ -121,6 +121,12 @@ Measures measure(const plan::Scenario& scenario, const Results& results,
   measures.figures.emplace_back("ideal_ns", to_ns(results.why.ideal));
   add_numbers(measures, json.at("totals"), "");
   add_numbers(measures, json.at("bill"), "bill_");
+  for (const auto& chip : json.at("chips").as_object()) {
+    for (const char* name : {"memory_bits", "area_mm2", "power_w"}) {
+      measures.figures.emplace_back(fmt::format("{}_{}", std::string_view(chip.key()), name),
+                                    chip.value().at(name).to_number<double>());
+    }
+  }
   if (results.status != Status::Complete) return measures;
 
   measures.figures.emplace_back("finish_ns", to_ns(results.finish));

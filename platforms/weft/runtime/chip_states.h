@@ -67,7 +67,8 @@ struct SwitchState {
   std::optional<CellCounters> cells;
   std::optional<AggregationCounters> aggregation;
   OwnCounters own;
-  Time busiest_pipe{0};
+  PipelineCounters pipeline;
+  SwitchTimes times;
   std::uint64_t rtl_cycles = 0;
   std::vector<PortState> ports;
   std::vector<TreeTimes> trees;

@@ -30,6 +30,7 @@ inline constexpr std::tuple kCounterTables{
     CounterTable<PortCounters>{"Ethernet port", kEthernetPortCounters},
     CounterTable<QueueCounters>{"port", kQueueCounters},
     CounterTable<SwitchCounters>{"switch", kSwitchCounters},
+    CounterTable<PipelineCounters>{"switch", kPipelineCounters},
     CounterTable<AggregationCounters>{"switch", kAggregationCounters},
     CounterTable<CellCounters>{"scheduled leaf", kCellCounters},
     CounterTable<NicCounters>{"NIC", kNicCounters},

@@ -4,6 +4,7 @@
 #include "weft/link/flow_control/flow_control.h"
 #include "weft/nic/placement.h"
 #include "weft/scenario/settings.h"
+#include "weft/switch/crossbar/allocator.h"
 #include "weft/switch/egress/scheduler.h"
 #include "weft/switch/mmu/admission.h"
 #include "weft/switch/routing.h"
@@ -36,6 +37,7 @@ void for_each_policy_kind(Settings& settings, Visit visit) {
   kind(flow_control_policies(), "link.flow_control", link.flow_control, link.own, link);
   kind(scheduling_policies(), "link.scheduler", link.scheduler, link.own, link);
   kind(admission_policies(), "switch.admission", chip.admission, chip.own, chip);
+  kind(allocator_policies(), "switch.crossbar.allocator", chip.crossbar.allocator, chip.own, chip);
   kind(routing_policies(), "switch.routing", chip.routing, chip.own, none);
   kind(transports(), "nic.transport", nic.transport, nic.own, transport);
   kind(congestion_schemes(), "nic.congestion", nic.congestion.scheme, nic.congestion.own,

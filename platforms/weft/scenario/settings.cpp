@@ -18,13 +18,15 @@ void declare_switches(Parameters& parameters, Settings& settings) {
   parameters
       .size("switch.lane_buffer", settings.switch_lane_buffer, {16, 16_GiB},
             "Receive buffer, and so credits, of each port's virtual lane")
-      .derived("twice what the link delivers during one credit loop");
+      .derived(
+          "twice what the link delivers during one credit loop; on InfiniBand, an equal share of "
+          "switch.buffer if that is given, or before a crossbar with VOQs");
   parameters
       .name("spine.chip", settings.spine_chip, preset_names(PresetKind::Switch),
             "The preset of Ethernet switches that have no hosts")
       .derived("switch.chip, with the other switches' figures");
   settings.spines.declare_chip(parameters, "spine.");
-  for (const char* field : {"clock", "latency", "ports_per_pipe", "cell", "buffer"}) {
+  for (const char* field : {"clock", "latency", "ports_per_pipe", "cell", "buffer", "slices"}) {
     parameters.at(std::string("spine.") + field)
         .derived(std::string("spine.chip's, or else switch.") + field);
   }

@@ -26,7 +26,9 @@ Credits::Repair::Repair(Calendar& calendar, Credits& credits, FlowControlHost& p
 
 Credits::Credits(const FlowControlContext& context)
     : block_(context.port.link.credit_block),
-      capacity_(blocks_in(context.port.lane_buffer, block_)) {
+      capacity_(blocks_in(context.port.lane_buffer, block_)),
+      batch_(static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+          context.port.link.credit_batch / block_, 1, kCreditWindow / 2))) {
   const auto& [calendar, config, host] = context;
   Lane lane;
   lane.limit = std::min(blocks_in(config.peer_lane_buffer, block_), kCreditWindow);
@@ -100,8 +102,9 @@ bool Credits::loses_update(unsigned lane) {
 
 FlowControl::LaneAudit Credits::audit(unsigned lane) {
   absorb_updates(kNever);
+  const std::uint32_t gathered = unadvertised(lane) < batch_ ? unadvertised(lane) : 0;
   return {.available = available(lane),
-          .grantable = grantable(lane),
+          .grantable = grantable(lane) - gathered,
           .buffered = lanes_[lane].buffered};
 }
 

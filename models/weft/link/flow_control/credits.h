@@ -73,8 +73,11 @@ class Credits final : public FlowControl {
     return std::min(capacity_ - std::min(lanes_[lane].buffered, capacity_), kCreditWindow);
   }
   std::uint32_t own_limit(unsigned lane) const { return lanes_[lane].received + grantable(lane); }
+  std::uint32_t unadvertised(unsigned lane) const {
+    return own_limit(lane) - lanes_[lane].advertised;
+  }
   void note_change(unsigned lane) {
-    if (own_limit(lane) != lanes_[lane].advertised) frames_due_ |= lane_bit(lane);
+    if (unadvertised(lane) >= batch_) frames_due_ |= lane_bit(lane);
   }
   void absorb_updates(Time time) {
     while (updates_.is_due(time)) {
@@ -86,6 +89,7 @@ class Credits final : public FlowControl {
 
   std::uint32_t block_;
   std::uint32_t capacity_;
+  std::uint32_t batch_;  // the blocks that an update waits for
   TimedFifo<CreditUpdate> updates_;
   std::uint64_t updates_sent_ = 0;
   std::unique_ptr<Repair> repair_;

@@ -5,12 +5,12 @@
 namespace weft {
 
 AggregationNode::AggregationNode(const sc_core::sc_module_name& name, Domain& domain,
-                                 Frequency clock, std::vector<AggregationGroup> groups, Mmu& mmu,
-                                 Egress& egress)
+                                 const SwitchConfig& config, std::vector<AggregationGroup> groups,
+                                 Mmu& mmu, Egress& egress)
     : sc_module(name) {
   std::set<std::uint16_t> locked_ports;
   for (AggregationGroup& group : groups) {
-    group.engine.clock = clock;
+    group.engine.clock = config.clock;
     group.engine.children = static_cast<std::uint32_t>(group.children.size());
     for (const AggregationGroup::Neighbour& child : group.children) {
       if (mmu.is_lossy(child.port, child.connection.lane))
@@ -37,6 +37,8 @@ AggregationNode::AggregationNode(const sc_core::sc_module_name& name, Domain& do
       tear_downs_.emplace(domain.calendar(), Phase::Memory, std::mem_fn(&GroupNode::tear_down));
     tear_downs_->add(groups[index].lost_at, groups_[index].get());
   }
+  replicator_ = std::make_unique<Replicator>(domain.calendar(), config, egress);
+  for (const auto& group : groups_) group->multicast_by(*replicator_);
 }
 
 AggregationCounters AggregationNode::counters() const {

@@ -13,7 +13,7 @@ class AggregationNode : public sc_core::sc_module {
   static constexpr std::uint32_t kFirstHolder = 1U << 16;
 
   /// Throws ConfigError if two streaming trees share a port, or a tree has a lossy priority.
-  AggregationNode(const sc_core::sc_module_name& name, Domain& domain, Frequency clock,
+  AggregationNode(const sc_core::sc_module_name& name, Domain& domain, const SwitchConfig& config,
                   std::vector<AggregationGroup> groups, Mmu& mmu, Egress& egress);
 
   bool has_edge(std::uint16_t port, std::uint32_t connection) const {
@@ -30,6 +30,7 @@ class AggregationNode : public sc_core::sc_module {
   }
 
   AggregationCounters counters() const;
+  const Replicator& replicator() const { return *replicator_; }
   const std::vector<std::unique_ptr<GroupNode>>& groups() const { return groups_; }
 
  private:
@@ -40,6 +41,7 @@ class AggregationNode : public sc_core::sc_module {
   std::vector<std::unique_ptr<GroupNode>> groups_;
   boost::unordered_flat_map<std::uint64_t, GroupNode*> group_of_edge_;
   std::optional<EventQueue<GroupNode*>> tear_downs_;
+  std::unique_ptr<Replicator> replicator_;
 };
 
 }  // namespace weft

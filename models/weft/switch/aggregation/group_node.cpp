@@ -171,7 +171,8 @@ void GroupNode::transmit(Edge& edge) {
     edge.connection.address(*packet, edge.connection.lane);
     packet->holder = holder_;
     ++edge.queued;
-    egress_.emit(edge.port, std::move(packet));
+    &stream == &down_ ? replicator_->send(edge.port, std::move(packet))
+                      : egress_.emit(edge.port, std::move(packet));
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "weft/core/busy_time.h"
 #include "weft/switch/aggregation/aggregation_group.h"
-#include "weft/switch/egress/egress.h"
+#include "weft/switch/aggregation/replicator.h"
 #include "weft/switch/switch_counters.h"
 #include "weft/transport/expected_sequence.h"
 #include "weft/transport/reliable_sender.h"
@@ -23,6 +23,8 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
  public:
   GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& mmu, Egress& egress,
             const AggregationGroup& group, std::uint32_t holder);
+
+  void multicast_by(Replicator& replicator) { replicator_ = &replicator; }
 
   /// Takes a whole, undamaged packet whose holder is its ingress port.
   void receive(PacketPtr packet);
@@ -97,6 +99,7 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
   Domain& domain_;
   Mmu& mmu_;
   Egress& egress_;
+  Replicator* replicator_ = nullptr;
   std::uint32_t holder_;
   bool streams_;
   bool is_torn_down_ = false;

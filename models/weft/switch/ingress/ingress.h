@@ -2,6 +2,7 @@
 
 #include "weft/switch/ingress/ingress_pipe.h"
 #include "weft/switch/lookup/lookup.h"
+#include "weft/switch/mmu/mmu.h"
 
 namespace weft {
 
@@ -14,10 +15,11 @@ class Ingress final : public sc_core::sc_module {
   };
 
   Ingress(const sc_core::sc_module_name& name, const SwitchParts& chip, const SwitchSite& site,
-          Lookup& lookup)
+          Lookup& lookup, Mmu& mmu)
       : sc_module(name),
         chip_(chip),
         lookup_(lookup),
+        mmu_(mmu),
         intake_{Clock(chip.config.clock), Clock(chip.config.clock).round_up(chip.config.latency),
                 chip.config.forwarding == Forwarding::StoreAndForward},
         pipes_(ceil_div(site.ports.size(), chip.config.ports_per_pipe), IngressPipe(chip.config)) {
@@ -27,6 +29,7 @@ class Ingress final : public sc_core::sc_module {
 
   const Intake& intake() const { return intake_; }
   const std::vector<IngressPipe>& pipes() const { return pipes_; }
+  Time bank_stall() const { return bank_stall_; }
 
   /// For a port whose head packet has reached the end of the pipeline.
   Routed take(LinkPort& link, Time now) {
@@ -34,7 +37,12 @@ class Ingress final : public sc_core::sc_module {
     if (!port.head_is_routed) {
       const Packet& head = link.head();
       port.output = lookup_.route(head, link);
-      Time start = pipes_[port.pipe].admit(now, head.wire_bytes);
+      const std::uint32_t cells = mmu_.cells_for(head.wire_bytes);
+      Time start = pipes_[port.pipe].admit(now, cells);
+      if (const Time written = mmu_.write(link.index(), head, cells); written > start) {
+        bank_stall_ += written - start;
+        start = written;
+      }
       if (!intake_.whole_packet)
         start = std::max(start, cut_through_start(head, link, port.output));
       if (start > now) {
@@ -67,9 +75,11 @@ class Ingress final : public sc_core::sc_module {
 
   const SwitchParts& chip_;
   Lookup& lookup_;
+  Mmu& mmu_;
   Intake intake_;
   std::vector<IngressPipe> pipes_;
   std::vector<Port> ports_;
+  Time bank_stall_{0};
 };
 
 }  // namespace weft

@@ -22,7 +22,8 @@ struct AdmissionTraits {
 };
 
 /// Decides whether an egress queue takes a packet. It is asked only about packets that came on a
-/// lossy priority, and again about what is left of one that the switch has trimmed.
+/// lossy priority, and again about what is left of one that the switch has trimmed. Each slice of
+/// the buffer has one of its own.
 class Admission {
  public:
   /// Full trims the packet if that is allowed, and otherwise drops it. EarlyDrop always drops it.

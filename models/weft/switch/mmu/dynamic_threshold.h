@@ -5,8 +5,8 @@
 
 namespace weft {
 
-/// A queue may hold alpha times the free pool, up to a fixed limit. An empty queue takes any
-/// packet. WRED drops a packet that cannot be marked.
+/// A queue may hold alpha times the free pool in each slice, up to a fixed limit in all. An empty
+/// queue takes any packet. WRED drops a packet that cannot be marked.
 class DynamicThreshold final : public Admission {
  public:
   static constexpr AdmissionTraits kTraits{.drops_early = true};
@@ -32,10 +32,11 @@ class DynamicThreshold final : public Admission {
   Verdict judge(const Packet& packet, std::uint16_t /*ingress*/, std::uint16_t egress) override {
     const std::uint64_t depth = pool_.queue_cells(egress, packet.lane);
     if (depth == 0) return Verdict::Admit;
-    const std::uint64_t after = depth + pool_.cells_for(packet.wire_bytes);
-    if (after > pool_.threshold(alpha_)) return Verdict::Full;
+    const std::uint32_t cells = pool_.cells_for(packet.wire_bytes);
+    if (pool_.queue_cells_here(egress, packet.lane) + cells > pool_.threshold(alpha_))
+      return Verdict::Full;
     const std::uint64_t limit = packet.resent ? limit_ + limit_ / 2 : limit_;
-    if (limit > 0 && !packet.is_trimmed() && after * pool_.cell_bytes() > limit)
+    if (limit > 0 && !packet.is_trimmed() && (depth + cells) * pool_.cell_bytes() > limit)
       return Verdict::Full;
     const bool drops = packet.ecn == Ecn::NotCapable && wred_.fires(depth * pool_.cell_bytes());
     return drops ? Verdict::EarlyDrop : Verdict::Admit;

@@ -23,12 +23,19 @@ const PortConfig& common_port(const std::vector<PortConfig>& ports) {
   return ports.empty() ? kNone : ports[0];
 }
 
-std::uint64_t shared_cells(const SwitchConfig& config, const std::vector<PortConfig>& ports) {
-  std::uint64_t set_aside = 0;
-  for (const PortConfig& port : ports) set_aside += cells_set_aside(port, config.cell);
-  if (set_aside > config.buffer / config.cell)
-    throw ConfigError("the ports' reserved space and headroom do not fit the switch's buffer");
-  return config.buffer / config.cell - set_aside;
+/// By slice.
+std::vector<std::uint64_t> shared_cells(const SwitchConfig& config,
+                                        const std::vector<PortConfig>& ports) {
+  const std::size_t slices = config.slices_for(ports.size());
+  std::vector<std::uint64_t> cells(slices, config.buffer / config.cell / slices);
+  for (std::size_t port = 0; port < ports.size(); ++port) {
+    std::uint64_t& left = cells[config.slice_of(port)];
+    const std::uint64_t set_aside = cells_set_aside(ports[port], config.cell);
+    if (set_aside > left)
+      throw ConfigError("the ports' reserved space and headroom do not fit the switch's buffer");
+    left -= set_aside;
+  }
+  return cells;
 }
 
 }  // namespace
@@ -46,8 +53,8 @@ Mmu::Mmu(const sc_core::sc_module_name& name, SwitchParts& chip, const SwitchSit
       may_drop_(has_lossy_lanes(common_port(site.ports))),
       tracks_queues_(may_drop_ || chip.config.marking.enabled || chip.config.csig.enabled),
       is_scheduled_(site.is_scheduled),
-      pool_(chip.config, may_drop_ ? shared_cells(chip.config, site.ports) : 0, site.ports.size(),
-            common_port(site.ports).link.lanes),
+      cell_(chip.config.cell),
+      occupancy_{{site.ports.size(), common_port(site.ports).link.lanes}},
       resilience_(resilience),
       table_(table),
       wred_(chip.config.marking, site.seed / "marking"),
@@ -63,14 +70,36 @@ Mmu::Mmu(const sc_core::sc_module_name& name, SwitchParts& chip, const SwitchSit
   } else if (!may_drop_ && admission_policies().at(admission_name_).traits.drops) {
     throw ConfigError(admission_name_ + " drops packets, but flow control covers every lane");
   }
-  admission_ = admission_policies().make(
-      admission_name_, {config, site.ports, pool_, wred_, chip.calendar, site.seed / "admission"},
-      config.own);
+  build_slices(site);
+}
+
+void Mmu::build_slices(const SwitchSite& site) {
+  const SwitchConfig& config = chip_.config;
+  const std::size_t ports = site.ports.size();
+  const std::size_t count = config.slices_for(ports);
+  for (std::size_t port = 0; port < ports; ++port)
+    slice_of_port_.push_back(static_cast<std::uint16_t>(config.slice_of(port)));
+  tracks_slices_ = count > 1 && std::ranges::any_of(lossy_, std::identity());
+  const std::vector<std::uint64_t> shared =
+      may_drop_ && count > 0 ? shared_cells(config, site.ports) : std::vector<std::uint64_t>(count);
+  slices_.reserve(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const QueueCells own(tracks_slices_ ? ports : 0, common_port(site.ports).link.lanes);
+    Slice& slice = slices_.emplace_back(Slice{{config, shared[index], occupancy_, own}});
+    const Seed seed = index == 0 ? site.seed : site.seed / index;
+    slice.admission = admission_policies().make(
+        admission_name_,
+        {config, site.ports, slice.pool, wred_, chip_.calendar, seed / "admission"}, config.own);
+    if (config.has_shared_buffer()) {
+      banks_.emplace_back(config.banks, config.clock.period(),
+                          site.fastest_port().time_for(config.read_ahead), seed / "banks");
+    }
+  }
 }
 
 bool Mmu::admit(Packet& packet, std::uint16_t ingress, std::uint16_t output) {
   packet.holder = ingress;
-  pool_.store(packet.wire_bytes);
+  store(packet);
   const std::optional<DropReason> reason = screen(packet, ingress, output);
   if (!reason) return true;
   count_drop(*reason);
@@ -87,10 +116,12 @@ std::optional<DropReason> Mmu::screen(Packet& packet, std::uint16_t ingress, std
   if (resilience_.is_dropping(output, packet.lane)) return DropReason::Watchdog;
   if (!has_lane(lossy_[ingress], packet.lane)) return std::nullopt;
 
-  const Verdict verdict = admission_->judge(packet, ingress, output);
+  const std::uint16_t slice = slice_of_port_[ingress];
+  Admission& admission = *slices_[slice].admission;
+  const Verdict verdict = admission.judge(packet, ingress, output);
   if (verdict == Verdict::Admit) return std::nullopt;
   if (verdict == Verdict::EarlyDrop) return DropReason::Early;
-  if (trim(packet) && admission_->judge(packet, ingress, output) == Verdict::Admit)
+  if (trim(packet, slice) && admission.judge(packet, ingress, output) == Verdict::Admit)
     return std::nullopt;
   return DropReason::QueueFull;
 }
@@ -100,6 +131,19 @@ void Mmu::count_drop(DropReason reason) {
       &SwitchCounters::damaged_drops, &SwitchCounters::relay_errors,
       &SwitchCounters::watchdog_drops, &SwitchCounters::queue_drops, &SwitchCounters::early_drops};
   ++(chip_.counters.*kByReason[static_cast<std::size_t>(reason)]);
+}
+
+Departure Mmu::move_to_crossbar(std::uint16_t port, Packet& packet) {
+  const Departure stored = departure_of(packet);
+  dequeue(port, packet);
+  packet.holder = kInCrossbar;
+  enqueue(port, packet);
+  return stored;
+}
+
+void Mmu::add_policy_counters(OwnCounters& sums) const {
+  for (const Slice& slice : slices_)
+    admission_policies().add_counters(admission_name_, slice.admission.get(), sums);
 }
 
 void Mmu::release(Packet& packet) {

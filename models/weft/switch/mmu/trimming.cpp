@@ -4,7 +4,7 @@ namespace weft {
 
 // Cuts a packet to its headers and moves it to the priority of trimmed packets, if that is allowed.
 // Its ingress port gets its space back at once.
-bool Mmu::trim(Packet& packet) {
+bool Mmu::trim(Packet& packet, std::uint16_t slice) {
   const TrimConfig& config = chip_.config.trimming;
   if (!config.enabled || packet.trim != Trim::Allowed) return false;
   ++chip_.counters.trims;
@@ -14,7 +14,7 @@ bool Mmu::trim(Packet& packet) {
   packet.lane = static_cast<std::uint8_t>(config.lane);
   packet.wire_bytes =
       static_cast<std::uint16_t>(std::min<std::uint32_t>(packet.wire_bytes, config.bytes));
-  store_uncharged(packet);
+  store_uncharged(packet, slice);
   return true;
 }
 

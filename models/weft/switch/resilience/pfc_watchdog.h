@@ -5,7 +5,7 @@
 
 namespace weft {
 
-StuckQueue describe_stuck(const LinkPort& port, unsigned lane, Time now);
+StuckQueue describe_stuck(const SwitchParts& chip, std::uint16_t port, unsigned lane, Time now);
 
 /// Finds queues that have been paused, and have sent nothing, for a whole period, and has them drop
 /// everything for another.
@@ -40,6 +40,7 @@ class PfcWatchdog {
   void poll();
   bool inspect(Port& port);
 
+  const SwitchParts& chip_;
   Timer timer_;
   Time interval_;
   std::vector<Port> ports_;

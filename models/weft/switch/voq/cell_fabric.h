@@ -27,7 +27,7 @@ class CellFabric final : public sc_core::sc_module, private CellHost {
   void send_to_host(PacketPtr packet) override;
   void send_control(PacketPtr packet) override;
   std::uint64_t queued_bytes(std::uint16_t port, unsigned lane) const override {
-    return mmu_.pool().queue_bytes(port, lane);
+    return mmu_.queue_bytes(port, lane);
   }
   void signal_congestion(Packet& packet, std::uint64_t depth) override;
 

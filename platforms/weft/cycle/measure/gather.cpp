@@ -27,6 +27,7 @@ void count_in_switches(const Platform& platform, results::Accounting& sums) {
     sums.packets_made += chip->packets_emitted();
     sums.packets_received += chip->packets_consumed();
     sums.cells_held += chip->cells_held();
+    if (chip->crossbar() != nullptr) sums.packets_held += chip->crossbar()->packets_held();
     if (const CellFabric* const cells = chip->cell_fabric()) {
       sums.packets_made += cells->counters().made;
       sums.packets_received += cells->counters().consumed;

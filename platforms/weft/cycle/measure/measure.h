@@ -23,4 +23,8 @@ runtime::DataVerdict check_data(Platform& platform, std::uint32_t collective);
 /// Only the root's outcome, and its RunState, cover the whole fabric.
 runtime::Outcome take_outcome(Platform& platform);
 
+/// Has some switches follow a few packets, for a trace. Call this before the run.
+void follow_packets(Platform& platform);
+std::vector<results::Recording::Stage> gather_packet_ways(Platform& platform);
+
 }  // namespace weft::cycle

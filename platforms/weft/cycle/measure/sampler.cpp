@@ -84,7 +84,9 @@ Sampler::Sampler(Platform& platform, bool keeps_spans)
   for (std::size_t index = 0; index < followed; ++index)
     flows_.push_back(static_cast<std::uint32_t>(index * flow_bytes_.size() / followed));
   counts_.resize(std::size(kCounts) + followed);
-  if (keeps_spans) runtime::keep_spans(platform.run);
+  if (!keeps_spans) return;
+  runtime::keep_spans(platform.run);
+  follow_packets(platform);
 }
 
 Time Sampler::next() const {
@@ -181,6 +183,7 @@ Recording Sampler::report(const results::Results& results) {
       mpi::combine_each(platform_.team, recording.deepest_queue_bytes, std::ranges::max);
   add_loads(recording);
   add_ports(recording);
+  recording.stages = gather_packet_ways(platform_);
   runtime::take_spans(platform_.run, platform_.team, recording);
   return recording;
 }

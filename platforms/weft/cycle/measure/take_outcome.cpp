@@ -49,8 +49,8 @@ runtime::SwitchState switch_state(Switch& chip, Time finish) {
   runtime::SwitchState state{chip.counters()};
   chip.add_policy_counters(state.own);
   if (chip.cell_fabric() != nullptr) state.cells = chip.cell_fabric()->counters();
-  for (const IngressPipe& pipe : chip.pipes())
-    state.busiest_pipe = std::max(state.busiest_pipe, pipe.busy());
+  state.pipeline = chip.pipeline_counters(finish);
+  state.times = chip.times(finish);
   if (const AggregationNode* const node = chip.aggregation()) {
     state.aggregation = node->counters();
     for (const auto& group : node->groups()) {
@@ -65,10 +65,8 @@ runtime::SwitchState switch_state(Switch& chip, Time finish) {
     LinkPort& port = chip.port(index);
     state.ports.emplace_back(port_state(port, finish)).queue_watermark =
         chip.queues().watermark(index);
-    for (unsigned lane = 0; chip.cells_held() > 0 && lane < port.lanes(); ++lane) {
-      if (!port.queue(lane).empty()) state.stuck.push_back(describe_stuck(port, lane, kNever));
-    }
   }
+  std::ranges::move(chip.stuck_queues(), std::back_inserter(state.stuck));
   return state;
 }
 

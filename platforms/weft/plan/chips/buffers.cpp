@@ -15,21 +15,26 @@ using topology::NodeKind;
 constexpr std::uint64_t kRingSegments = 1024;
 
 struct BufferUse {
+  std::uint32_t ports = 0;
   std::uint64_t set_aside = 0;
   std::uint64_t headroom = 0;
   std::uint32_t lossless_groups = 0;
 };
 
-BufferUse buffer_use(const Scenario& scenario, std::uint32_t chip) {
-  const std::uint32_t cell = scenario.config_of(chip).cell;
-  BufferUse use;
-  for (std::uint16_t port = 0; port < scenario.graph.switches[chip].ports.size(); ++port) {
+/// By slice.
+std::vector<BufferUse> buffer_use(const Scenario& scenario, std::uint32_t chip) {
+  const SwitchConfig inside = scenario.settings.switches.on_chip(scenario.config_of(chip));
+  const std::size_t ports = scenario.graph.switches[chip].ports.size();
+  std::vector<BufferUse> uses(inside.slices_for(ports));
+  for (std::uint16_t port = 0; port < ports; ++port) {
     const PortConfig config = scenario.port_config({NodeKind::Switch, chip, port});
-    use.set_aside += cells_set_aside(config, cell) * cell;
+    BufferUse& use = uses[inside.slice_of(port)];
+    ++use.ports;
+    use.set_aside += cells_set_aside(config, inside.cell) * inside.cell;
     use.headroom += config.headroom * std::popcount(config.lossless);
     use.lossless_groups += std::popcount(config.lossless);
   }
-  return use;
+  return uses;
 }
 
 void size_replay_buffer(scenario::Keys& keys, Scenario& scenario) {
@@ -47,9 +52,6 @@ void size_replay_buffer(scenario::Keys& keys, Scenario& scenario) {
 }
 
 void size_cbfc(scenario::Keys& keys, Scenario& scenario) {
-  CellConfig& cells = scenario.settings.switches.cells;
-  keys.derive("cells.group", cells.group,
-              std::min<std::uint64_t>(ceil_div(scenario.largest_packet(), cells.payload), 48));
   const auto carries_cells = [&](const topology::Cable& cable) {
     return scenario.carries_cells(cable);
   };
@@ -111,12 +113,15 @@ void size_nic_buffer(scenario::Keys& keys, Scenario& scenario, std::uint64_t pac
 
 void check_fit(const scenario::Keys& keys, const Scenario& scenario, std::uint32_t chip) {
   const SwitchConfig& config = scenario.config_of(chip);
-  const BufferUse use = buffer_use(scenario, chip);
+  const std::vector<BufferUse> slices = buffer_use(scenario, chip);
+  if (slices.empty()) return;
+  const BufferUse use = std::ranges::max(slices, {}, &BufferUse::set_aside);
+  const std::uint64_t slice = config.buffer / config.cell / slices.size() * config.cell;
   const std::uint64_t packet = ceil_div(scenario.largest_packet(), config.cell) * config.cell;
   // Without reserved space for a packet, the pool must have room for one.
   const std::uint64_t min_pool =
       scenario.settings.ethernet.reserved >= scenario.largest_packet() ? 0 : packet;
-  if (use.set_aside + min_pool <= config.buffer / config.cell * config.cell) return;
+  if (use.set_aside + min_pool <= slice) return;
   const std::string buffer_key = scenario.is_spine[chip] ? "spine.buffer" : "switch.buffer";
   const topology::Switch& node = scenario.graph.switches[chip];
   std::string_view blamed = buffer_key;
@@ -127,16 +132,20 @@ void check_fit(const scenario::Keys& keys, const Scenario& scenario, std::uint32
     blamed = key;
     break;
   }
+  const std::string room = slices.size() == 1
+                               ? "its buffer of"
+                               : fmt::format("their {}, one of {} parts of its buffer of",
+                                             readable_size(slice), slices.size());
   keys.fail(
       blamed,
-      fmt::format("the {} of {} need {} of headroom and {} of other space, which do not fit its "
-                  "buffer of {} ({}){}",
-                  count_of(node.ports.size(), "port"), node.name, readable_size(use.headroom),
-                  readable_size(use.set_aside + min_pool - use.headroom),
-                  readable_size(config.buffer), buffer_key,
-                  use.headroom > use.lossless_groups * 2_MiB
-                      ? "; pfc.reach turns PFC off on long links"
-                      : ""));
+      fmt::format(
+          "{}{} of {} need {} of headroom and {} of other space, which do not fit {} {} "
+          "({}){}",
+          slices.size() == 1 ? "the " : "", count_of(use.ports, "port"), node.name,
+          readable_size(use.headroom), readable_size(use.set_aside + min_pool - use.headroom), room,
+          readable_size(config.buffer), buffer_key,
+          use.headroom > use.lossless_groups * 2_MiB ? "; pfc.reach turns PFC off on long links"
+                                                     : ""));
 }
 
 }  // namespace
@@ -171,12 +180,13 @@ std::uint64_t min_pause_threshold(const Scenario& scenario) {
   const double alpha = scenario.settings.switches.lossless_alpha;
   for (std::uint32_t chip = 0; !scenario.is_lossless() && chip < scenario.graph.switches.size();
        ++chip) {
-    const BufferUse use = buffer_use(scenario, chip);
-    if (use.lossless_groups == 0) continue;
-    const auto pool = static_cast<double>(scenario.config_of(chip).buffer - use.set_aside);
-    min = std::min(
-        min, scenario.settings.ethernet.reserved +
-                 static_cast<std::uint64_t>(alpha * pool / (1 + alpha * use.lossless_groups)));
+    const std::vector<BufferUse> slices = buffer_use(scenario, chip);
+    for (const BufferUse& use : slices) {
+      if (use.lossless_groups == 0) continue;
+      const std::uint64_t pool = scenario.config_of(chip).buffer / slices.size() - use.set_aside;
+      const double share = alpha * static_cast<double>(pool) / (1 + alpha * use.lossless_groups);
+      min = std::min(min, scenario.settings.ethernet.reserved + static_cast<std::uint64_t>(share));
+    }
   }
   return min;
 }

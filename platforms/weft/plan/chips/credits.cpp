@@ -77,6 +77,53 @@ void check(scenario::Keys& keys, Scenario& scenario, const Receiver& receiver,
                         count_of(packets, "packet"), readable_count(receiver.packets_in_loop)));
 }
 
+// An InfiniBand switch divides its buffer among its ports' lanes. No vendor publishes that buffer,
+// so only one that is given limits them.
+void divide_buffer(scenario::Keys& keys, Scenario& scenario) {
+  constexpr std::string_view kBuffer = "switch.buffer";
+  constexpr std::string_view kLaneBuffer = "switch.lane_buffer";
+  scenario::Settings& settings = scenario.settings;
+  const SwitchConfig& config = settings.switches;
+  if (!keys.given(kBuffer)) keys.omit(kBuffer);
+  if (scenario.graph.switches.empty()) return;
+  const topology::Switch& largest = *std::ranges::max_element(
+      scenario.graph.switches, {}, [](const topology::Switch& chip) { return chip.ports.size(); });
+  const std::uint64_t lanes =
+      std::max<std::uint64_t>(largest.ports.size() * settings.link.lanes, 1);
+  const std::uint64_t block = settings.link.credit_block;
+  const std::uint64_t share = std::min(config.buffer / lanes / block * block, 16_GiB);
+  const bool has_voqs = config.architecture == SwitchArchitecture::Crossbar &&
+                        config.crossbar.queues == CrossbarConfig::Queues::Voq;
+  if (keys.given(kBuffer) || (has_voqs && share > settings.switch_lane_buffer))
+    keys.derive(kLaneBuffer, settings.switch_lane_buffer, share);
+  const std::uint64_t needed =
+      std::max(settings.switch_lane_buffer, ceil_div(scenario.largest_packet(), block) * block);
+  if (needed * lanes <= config.buffer) return;
+  const std::string cause =
+      fmt::format("the {} of {} need {} each, which do not fit its buffer of {}",
+                  count_of(lanes, "lane buffer"), largest.name, readable_size(needed),
+                  readable_size(config.buffer));
+  if (keys.given(kBuffer)) keys.fail(kBuffer, cause);
+  keys.warn(keys.given(kLaneBuffer) ? kLaneBuffer : "link.length",
+            cause + "; this is an extrapolation, unless switch.buffer is given");
+}
+
+void size_batch(scenario::Keys& keys, Scenario& scenario, std::uint32_t packet) {
+  constexpr std::string_view kBatch = "link.credit_batch";
+  scenario::Settings& settings = scenario.settings;
+  const std::uint64_t buffer =
+      scenario.graph.switches.empty()
+          ? settings.nic_lane_buffer
+          : std::min(settings.nic_lane_buffer, settings.switch_lane_buffer);
+  // Otherwise the updates for small packets would add to the load that is asked for.
+  keys.derive(kBatch, settings.link.credit_batch,
+              /*SYN*/ false ? std::min(buffer / 16, 16_KiB) : 0);
+  const std::uint64_t block = settings.link.credit_block;
+  if (settings.link.credit_batch / block <= buffer / block - ceil_div(packet, block) + 1) return;
+  keys.fail(kBatch,
+            fmt::format("leaves a lane buffer of {} no room for a packet", readable_size(buffer)));
+}
+
 }  // namespace
 
 void size_credits(scenario::Keys& keys, Scenario& scenario) {
@@ -106,9 +153,11 @@ void size_credits(scenario::Keys& keys, Scenario& scenario) {
     keys.fail(kBlock, fmt::format("must be a whole number of cells (switch.cell is {})",
                                   format_size(settings.switches.cell)));
   }
+  if (scenario.is_lossless()) divide_buffer(keys, scenario);
   for (const Receiver& receiver : receivers) {
     if (receiver.packets_in_loop > 0) check(keys, scenario, receiver, packet);
   }
+  if (scenario.is_lossless()) size_batch(keys, scenario, packet);
 }
 
 }  // namespace weft::plan

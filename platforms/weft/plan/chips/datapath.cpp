@@ -58,6 +58,8 @@ void plan_datapath(scenario::Keys& keys, Scenario& scenario) {
   scenario.format().has_priorities ? plan_priorities(keys, scenario, settings)
                                    : plan_virtual_lanes(keys, scenario, settings.link);
   plan_routes(keys, scenario);
+  check_tables(keys, scenario);
+  plan_switch_inside(keys, scenario);
   scenario.is_lossless() ? size_credits(keys, scenario) : size_shared_buffers(keys, scenario);
 }
 

@@ -1,60 +1,13 @@
 #include <algorithm>
-#include <cmath>
 
-#include "weft/core/quantity.h"
 #include "weft/plan/chips/chips.h"
 #include "weft/plan/policies/policies.h"
 
 namespace weft::plan {
 namespace {
 
-void size_pipes(scenario::Keys& keys, Scenario& scenario, const Scale& scale, std::string_view key,
-                SwitchConfig& config) {
-  const auto cells_per_clock = [&](std::uint32_t packet) {
-    const double packets = static_cast<double>(config.clock.period().count()) /
-                           static_cast<double>(scale.fastest.time_for(packet).count());
-    return packets * static_cast<double>(ceil_div(packet, config.cell) * config.ports_per_pipe);
-  };
-  const scenario::Settings& settings = scenario.settings;
-  const std::uint32_t min =
-      scenario.traits.has_voqs ? settings.switches.cells.largest_group() : scale.packet;
-  const double needed = std::max(cells_per_clock(scale.packet), cells_per_clock(min));
-  keys.derive(key, config.cells_per_clock, std::min(std::ceil(1.25 * needed), 0x1p30));
-}
-
-/// A chip has a fixed number of pipes, so slower ports share one among more.
-void share_pipes(scenario::Keys& keys, Scenario& scenario, std::string_view key,
-                 const std::string& chip, bool of_spines) {
-  double ports = 0;
-  double rates = 0;
-  for (std::uint32_t index = 0; index < scenario.graph.switches.size(); ++index) {
-    if (scenario.is_spine[index] != of_spines) continue;
-    ports += static_cast<double>(scenario.graph.switches[index].ports.size());
-    rates += static_cast<double>(scenario.rate_of(scenario.graph.switches[index]).bits_per_second);
-  }
-  if (ports == 0) return;
-  const scenario::Preset& silicon = scenario::preset(scenario::PresetKind::Switch, chip);
-  const double max_ports = silicon.ports();
-  const Rate all_ports{silicon.ports() * silicon.rate().bits_per_second};
-  const auto capacity = static_cast<double>(silicon.capacity().value_or(all_ports).bits_per_second);
-  const double at_this_rate = std::min(capacity / (rates / ports), max_ports);
-  const auto pipes = static_cast<double>(parse_count(silicon.figure("pipes").value));
-  SwitchConfig& config = of_spines ? scenario.settings.spines : scenario.settings.switches;
-  keys.derive(key, config.ports_per_pipe, std::max(std::round(at_this_rate / pipes), 1.0));
-}
-
 void size_switch(scenario::Keys& keys, Scenario& scenario, const Scale& scale) {
   SwitchConfig& config = scenario.settings.switches;
-  share_pipes(keys, scenario, "switch.ports_per_pipe", scenario.settings.switch_chip, false);
-  if (keys.given("switch.ports_per_pipe") &&
-      scenario.settings.spine_chip == scenario.settings.switch_chip) {
-    keys.derive("spine.ports_per_pipe", scenario.settings.spines.ports_per_pipe,
-                config.ports_per_pipe);
-  } else {
-    share_pipes(keys, scenario, "spine.ports_per_pipe", scenario.settings.spine_chip, true);
-  }
-  size_pipes(keys, scenario, scale, "switch.cells_per_clock", config);
-  size_pipes(keys, scenario, scale, "spine.cells_per_clock", scenario.settings.spines);
   const std::uint64_t step = std::max<std::uint64_t>(scale.packets_in(config.grading.interval), 2);
   keys.derive("switch.grade_step", config.grading.step, std::min(step * scale.packet, 1_GiB));
 }

@@ -39,6 +39,7 @@ void resolve_spines(Resolver& resolver) {
   resolver.derive("spine.latency", spines.latency, others.latency);
   resolver.derive("spine.cell", spines.cell, others.cell);
   resolver.derive("spine.buffer", spines.buffer, others.buffer);
+  resolver.derive("spine.slices", spines.slices, others.slices);
   for (std::size_t chip = 0; chip < scenario.is_spine.size(); ++chip) {
     if (scenario.is_spine[chip]) scenario.graph.switches[chip].latency = spines.latency;
   }

@@ -51,14 +51,15 @@ void exclude_missing_features(scenario::Keys& keys, scenario::Settings& settings
   unless(format.has_priorities, {"nic.priority", "nic.control_priority", "dlb.global"}, here);
   unless(format.has_link_retry, {"link.retry", "link.replay_", "link.replays"}, here);
   unless(!traits.flow_control.covers_every_lane,
-         {"pfc.", "spine.", "switch.admission", "switch.buffer", "switch.alpha",
-          "switch.lossy_alpha", "switch.reserved", "switch.headroom", "switch.pfc",
-          "switch.queue_limit", "nic.pfc", "nic.headroom", "link.cbfc", "link.credit_sync"},
+         {"pfc.", "spine.", "switch.admission", "switch.alpha", "switch.lossy_alpha",
+          "switch.reserved", "switch.headroom", "switch.pfc", "switch.queue_limit", "nic.pfc",
+          "nic.headroom", "link.cbfc", "link.credit_sync"},
          here);
+  unless(traits.flow_control.covers_every_lane, {"link.credit_batch"}, here);
   unless(traits.has_voqs, {"cells."}, "outside a scheduled fabric");
   unless(!traits.has_voqs,
          {"switch.admission", "switch.queue_limit", "switch.lossy_alpha", "switch.ecn_last_hop",
-          "link.cbfc", "link.flow_control"},
+          "link.cbfc", "link.flow_control", "switch.architecture", "switch.slices", "spine.slices"},
          "in a scheduled fabric");
   if (!traits.nic.transport.carries_collectives)
     keys.set_aside("reduction.", fmt::format("these {} switches do not reduce", format.title));
@@ -67,6 +68,11 @@ void exclude_missing_features(scenario::Keys& keys, scenario::Settings& settings
   settings.switches.balancing.is_global &= format.has_priorities;
   settings.link.retry.enabled &= format.has_link_retry;
   settings.ethernet.has_credits &= keys.is_in_effect("link.cbfc");
+  if (!keys.is_in_effect("link.credit_batch")) settings.link.credit_batch = 0;
+  if (traits.has_voqs) {
+    settings.switches.architecture = SwitchArchitecture::SharedBuffer;
+    settings.switches.slices = settings.spines.slices = 1;
+  }
   if (!keys.is_in_effect("switch.admission"))
     settings.switches.admission = usual_admission(settings.link.protocol);
   if (!keys.is_in_effect("link.flow_control"))

@@ -77,6 +77,7 @@ std::string run_page(const Scenario& scenario, const Results& results) {
   data["programs"] = first_of(results.programs, kMaxRunRows);
   data["faults"] = faults_data(scenario, results);
   results::add_bill_json(data, scenario);
+  results::add_chips_json(data, scenario, results);
   data["keys"] = keys_with_origins(scenario);
   return html_page(data);
 }

@@ -249,6 +249,7 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
   add_faults(table, scenario, results);
   for (const results::Incident& incident : results.incidents)
     table.add({"Incident", incident.description});
+  add_chips(table, scenario);
   add_bill(table, scenario);
   if (complete && !scenario.is_loose())
     table.add({"Audit", "every packet, cell, credit and slot is accounted for"});
@@ -272,7 +273,8 @@ std::string check_summary(const Scenario& scenario) {
     table.add({std::to_string(index + 1), describe(scenario.workload.collectives[index])});
   }
   return fmt::format("{} is valid.\n\n", printable(scenario.name)) + table.text() +
-         bill_section(scenario) + keys_from(scenario, Origin::Given, "Read") +
+         bill_section(scenario) + chips_section(scenario) +
+         keys_from(scenario, Origin::Given, "Read") +
          keys_from(scenario, Origin::Derived, "Derived") +
          keys_from(scenario, Origin::Published, "Published") +
          keys_from(scenario, Origin::Assumed, "Assumed") +

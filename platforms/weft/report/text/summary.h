@@ -38,6 +38,10 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
 
 void add_faults(Table& table, const plan::Scenario& scenario, const results::Results& results);
 
+/// The cost of each chip whose memories the scenario sizes, and for weft check, of all by block.
+void add_chips(Table& table, const plan::Scenario& scenario);
+std::string chips_section(const plan::Scenario& scenario);
+
 /// The rows on the bill of materials.
 void add_bill(Table& table, const plan::Scenario& scenario);
 

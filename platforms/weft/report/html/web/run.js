@@ -1,6 +1,6 @@
 // The page of one run.
 
-const RESOURCES = {link: "a link", pipeline: "a pipeline", window: "a window", congestion: "congestion control", pcie: "PCIe",
+const RESOURCES = {link: "a link", pipeline: "a pipeline", window: "a window", congestion: "congestion control", pcie: "PCIe", crossbar: "a crossbar",
   gpu: "the library's kernel", proxy: "the library's proxy thread"};
 const resourceInWords = resource => RESOURCES[resource] ?? resource.replaceAll("-", " ");
 
@@ -99,6 +99,6 @@ function runPage(data) {
       ["Rerouted in", "time", row => row.reroute_ns], ["Recovered in", "time", row => row.recovery_ns],
       ["Goodput lost", "size", row => row.lost_bytes],
     ])),
-    latencySection(data), collectivesSection(data), jobsSection(data), billSection(data.bill),
+    latencySection(data), collectivesSection(data), jobsSection(data), chipsSection(data), billSection(data.bill),
     scenarioSection(data.keys)];
 }

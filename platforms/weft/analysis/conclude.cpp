@@ -28,7 +28,7 @@ std::vector<std::string> failed_checks(const runtime::Outcome& outcome, Results&
     results.accounting = audit(outcome.run.scenario.graph, *outcome.chips, problems);
     check_balance(results.accounting, finished, problems);
   }
-  if (!finished || outcome.run.scenario.runs_programs) return problems;
+  if (!finished || outcome.run.scenario.runs_programs || outcome.synthetic) return problems;
   if (const std::uint64_t lost = outcome.chips ? failed_posted_writes(*outcome.chips) : 0)
     problems.push_back(fmt::format("memory refused {}", count_of(lost, "posted write")));
   check_workload(outcome, results, problems);
@@ -60,6 +60,17 @@ void find_problems(const runtime::Outcome& outcome, Results& results) {
   add_problems(results, failed);
 }
 
+/// Saturation and drops are results. Only packets that never leave the fabric are a failure.
+void gather_synthetic(const runtime::Outcome& outcome, Results& results) {
+  results.synthetic = outcome.synthetic;
+  if (!outcome.synthetic || !outcome.chips) return;
+  if (outcome.chips->packets_in_use > 0) results.status = Status::Stalled;
+  if (outcome.synthetic->has_converged.value_or(true)) return;
+  results.caveats.emplace_back(
+      "the measurement reached workload.max_packets before it was within workload.tolerance, as "
+      "happens close to saturation");
+}
+
 }  // namespace
 
 Results conclude(const runtime::Outcome& outcome) {
@@ -74,6 +85,7 @@ Results conclude(const runtime::Outcome& outcome) {
       results.rtl_cycles += chip.rtl_cycles;
   }
   gather_workload(outcome, results);
+  gather_synthetic(outcome, results);
   if (outcome.failure) {
     results.status = Status::Failed;
     results.problems = {*outcome.failure};  // the run stopped midway, so nothing else would add up

@@ -12,7 +12,7 @@ using Words = Bottlenecks::Words;
 
 /// The share of a port's packets that were resent or discarded.
 double waste_at(const runtime::Outcome& outcome, const End& end) {
-  if (!outcome.chips) return 0;
+  if (!outcome.chips || outcome.synthetic) return 0;
   if (end.kind == NodeKind::Switch)
     return fraction(outcome.totals.discards, outcome.totals.data_packets);
   const plan::Scenario& scenario = outcome.run.scenario;

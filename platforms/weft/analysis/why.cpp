@@ -15,6 +15,18 @@ void weigh_library(const workload::TimeSplit& split, Time finish, Bottlenecks& b
   add("software", split.cpu, "MPI: a core is posting, copying and summing messages");
 }
 
+/// Synthetic traffic has no work to finish, and so no ideal time.
+void explain_throughput(const runtime::Outcome& outcome, const results::Synthetic& traffic,
+                        results::Results& results) {
+  if (results.status != results::Status::Complete || results.finish == 0_ps) return;
+  Bottlenecks bottlenecks(results.finish, 2 * traffic.unloaded);
+  weigh_network(outcome, bottlenecks);
+  std::vector<results::Limit>& limits = results.why.limits = bottlenecks.ranked();
+  if (traffic.is_saturated) return;
+  limits.insert(limits.begin(),
+                {"load", "", 1, "the load: the fabric keeps up with its sources (workload.load)"});
+}
+
 }  // namespace
 
 std::string link_name(const topology::Graph& graph, const topology::End& from) {
@@ -36,6 +48,7 @@ void explain_pace(const runtime::Outcome& outcome, results::Results& results) {
     results.latency = break_down_latency(outcome, *outcome.chips);
     results.switch_blocks = list_switch_blocks(outcome, *outcome.chips);
   }
+  if (outcome.synthetic) return explain_throughput(outcome, *outcome.synthetic, results);
   const Ideal ideal = find_ideal(outcome);
   results.why = {ideal.time, ideal.basis};
   if (results.status != results::Status::Complete || finish == 0_ps) return;

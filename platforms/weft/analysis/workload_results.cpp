@@ -63,7 +63,7 @@ results::Job summarise(const workload::Job& job, const workload::Tally& tally) {
                       job.start,
                       std::string(workload::kMeasureNames[static_cast<std::size_t>(job.measure)]),
                       tally.times.count()};
-  const workload::Durations& times = tally.times;
+  const Durations& times = tally.times;
   if (times.count() == 0) return result;
   result.finish = tally.last_end;
   result.times = {times.mean(), times.quantile(0.5), times.quantile(0.99), times.quantile(0.999),

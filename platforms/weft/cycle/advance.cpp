@@ -63,7 +63,12 @@ bool Advance::has_drained() {
 void Advance::report_progress() {
   const std::uint64_t delivered = totals_so_far(platform_).delivered_bytes;
   if (!options_.on_progress) return;
-  const auto expected = static_cast<std::uint64_t>(bytes_moved(platform_.run.scenario.workload));
+  const plan::Scenario& scenario = platform_.run.scenario;
+  // Synthetic traffic ends by its last period, if not sooner.
+  const auto expected = static_cast<std::uint64_t>(
+      scenario.synthetic ? static_cast<double>(delivered) * to_ps(scenario.synthetic->last_end) /
+                               to_ps(std::max(kernel_.now(), 1_ps))
+                         : bytes_moved(scenario.workload));
   options_.on_progress({kernel_.now(), delivered, std::max(delivered, expected)});
   next_report_ = WallClock::now() + options_.progress_interval;
 }

@@ -43,8 +43,9 @@ Platform::Platform(const sc_core::sc_module_name& name, const plan::Scenario& sc
       engines(scenario, options),
       boundary(team.size() > 1 ? std::make_unique<ProcessBoundary>(run, team, split) : nullptr),
       hosts(scenario.hosts()),
-      switches(scenario.graph.switches.size()) {
-  build_hosts();
+      switches(scenario.graph.switches.size()),
+      generators(scenario.hosts()) {
+  scenario.synthetic ? build_generators(*scenario.synthetic) : build_hosts();
   build_switches();
   for (const topology::Cable& cable : scenario.graph.cables) lay_cable(cable, options.tap);
   prepare_for_faults(*this);
@@ -57,6 +58,7 @@ Platform::~Platform() {
   destroy_newest_first(checkers_);
   destroy_newest_first(switches);
   destroy_newest_first(hosts);
+  destroy_newest_first(generators);
 }
 
 void Platform::build_hosts() {
@@ -68,6 +70,20 @@ void Platform::build_hosts() {
     Host& host = *own_hosts.emplace_back(hosts[index].get());
     run.runners[index] = &host.runner();
     if (boundary && run.hears_control(index)) boundary->add_listener(host);
+  }
+}
+
+void Platform::build_generators(const plan::SyntheticPlan& plan) {
+  std::vector<std::optional<std::uint32_t>> ranks(generators.size());
+  for (std::uint32_t rank = 0; rank < plan.hosts.size(); ++rank) ranks[plan.hosts[rank]] = rank;
+  for (std::uint32_t index = 0; index < generators.size(); ++index) {
+    if (!is_here({NodeKind::Host, index})) continue;
+    std::vector<PortConfig> ports(run.scenario.graph.hosts[index].ports.size());
+    for (std::uint16_t port = 0; port < ports.size(); ++port)
+      ports[port] = run.scenario.port_config({NodeKind::Host, index, port});
+    generators[index] = std::make_unique<TrafficGenerator>(
+        ("host" + std::to_string(index)).c_str(), plan.traffic, ranks[index], ports, traffic);
+    own_generators.push_back(generators[index].get());
   }
 }
 
@@ -97,8 +113,9 @@ void Platform::lay_cable(const topology::Cable& cable, const runtime::Tap* tap) 
   if (!is_here(cable.a) || !is_here(cable.b)) {
     const topology::End& end = is_here(cable.a) ? cable.a : cable.b;
     if (!is_here(end)) return;
-    if (end.kind == NodeKind::Host) return boundary->cut(end, port(end), *hosts[end.node]);
-    return boundary->cut(end, port(end), *switches[end.node]);
+    if (end.kind == NodeKind::Switch) return boundary->cut(end, port(end), *switches[end.node]);
+    if (hosts[end.node]) return boundary->cut(end, port(end), *hosts[end.node]);
+    return boundary->cut(end, port(end), *generators[end.node]);
   }
   LinkChecker* checker = nullptr;
   if (run.scenario.settings.sim.check_links) {

@@ -8,6 +8,7 @@
 #include "weft/link/link_tap.h"
 #include "weft/runtime/tables.h"
 #include "weft/switch/switch.h"
+#include "weft/traffic/traffic_generator.h"
 
 namespace weft::cycle {
 
@@ -19,8 +20,8 @@ class Platform final : public sc_core::sc_module {
   ~Platform() override;
 
   LinkPort& port(const topology::End& end) {
-    return end.kind == topology::NodeKind::Host ? hosts[end.node]->port(end.port)
-                                                : switches[end.node]->port(end.port);
+    if (end.kind == topology::NodeKind::Switch) return switches[end.node]->port(end.port);
+    return hosts[end.node] ? hosts[end.node]->port(end.port) : generators[end.node]->port(end.port);
   }
 
   bool is_here(const topology::End& end) const { return split.process_of(end) == team.process(); }
@@ -28,6 +29,7 @@ class Platform final : public sc_core::sc_module {
   template <class Visit>
   void for_each_domain(Visit visit) {
     for (Host* const host : own_hosts) visit(*host);
+    for (TrafficGenerator* const generator : own_generators) visit(*generator);
     for (Switch* const chip : own_switches) visit(*chip);
   }
 
@@ -56,8 +58,14 @@ class Platform final : public sc_core::sc_module {
   std::vector<Host*> own_hosts;
   std::vector<Switch*> own_switches;
 
+  // In place of the hosts, under synthetic traffic.
+  TrafficTally traffic;
+  std::vector<std::unique_ptr<TrafficGenerator>> generators;
+  std::vector<TrafficGenerator*> own_generators;
+
  private:
   void build_hosts();
+  void build_generators(const plan::SyntheticPlan& plan);
   void build_switches();
   void lay_cable(const topology::Cable& cable, const runtime::Tap* tap);
 

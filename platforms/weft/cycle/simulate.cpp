@@ -20,6 +20,7 @@ class MeteredRun {
     const auto [records, records_spans] =
         mpi::broadcast(platform.team, std::pair(options.records, options.records_spans));
     if (records) sampler_.emplace(platform, records_spans);
+    if (const auto& plan = platform.run.scenario.synthetic) periods_.emplace(*plan);
   }
 
   Results run() {
@@ -41,7 +42,8 @@ class MeteredRun {
  private:
   /// Only the root process gets full results. The others get the status and the finish time.
   Results take_results() {
-    const runtime::Outcome outcome = take_outcome(platform_);
+    runtime::Outcome outcome = take_outcome(platform_);
+    if (periods_) outcome.synthetic = periods_->result();
     Results results{.finish = outcome.finish};
     if (platform_.team.is_root()) results = analysis::conclude(outcome);
     if (platform_.team.is_root() && options_.gather_counters)
@@ -60,14 +62,24 @@ class MeteredRun {
     advance_.until(end);
   }
 
+  void run_periods(Time end) {
+    while (periods_ && periods_->next() < end) {
+      run_sampled(periods_->next());
+      periods_->add(read_traffic(platform_, periods_->next()));
+      if (!periods_->result()) continue;
+      for (TrafficGenerator* const generator : platform_.own_generators) generator->stop();
+    }
+    run_sampled(end);
+  }
+
   void run_metered(Time end) {
     for (Time next = faults_.next(); next < end; next = faults_.next()) {
       if (next > 0_ps && advance_.has_drained()) break;
-      run_sampled(next);
+      run_periods(next);
       if (advance_.has_failed()) break;
       faults_.read(next);
     }
-    run_sampled(end);
+    run_periods(end);
   }
 
   results::Window measure_window() {
@@ -92,6 +104,7 @@ class MeteredRun {
   Advance advance_;
   FaultMeter faults_;
   std::optional<Sampler> sampler_;
+  std::optional<runtime::SamplePeriods> periods_;
 };
 
 }  // namespace

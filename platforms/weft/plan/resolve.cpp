@@ -4,6 +4,7 @@
 #include "weft/plan/faults/faults.h"
 #include "weft/plan/network/network.h"
 #include "weft/plan/policies/policies.h"
+#include "weft/plan/synthetic/synthetic.h"
 #include "weft/plan/workload/workload.h"
 
 namespace weft::plan {
@@ -27,6 +28,7 @@ Scenario resolve(const scenario::Document& document, bool runs_programs) {
   size_queues(keys, scenario, scale);
   plan_recovery(keys, scale);
   size_workload(keys);
+  size_synthetic(keys);
   size_chips(keys, scenario, facts_of(scenario, scale));
 
   check_feasible(keys);

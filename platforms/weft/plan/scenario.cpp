@@ -2,6 +2,12 @@
 
 namespace weft::plan {
 
+std::uint32_t Scenario::largest_packet() const {
+  if (!synthetic) return wire::largest_packet(protocol(), settings.nic.mtu);
+  return std::ranges::max(synthetic->traffic.sizes, {}, &SyntheticTraffic::Size::wire_bytes)
+      .wire_bytes;
+}
+
 LaneMask Scenario::data_lanes() const {
   LaneMask lanes = workload.flows.empty() ? lane_bit(data_lane()) : 0;
   for (const workload::Flow& flow : workload.flows) lanes |= lane_bit(flow.lane);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/plan/faults/fault_plan.h"
+#include "weft/plan/synthetic/synthetic_plan.h"
 #include "weft/plan/traits.h"
 #include "weft/scenario/keys.h"
 #include "weft/topology/aggregation_tree.h"
@@ -49,6 +50,7 @@ struct Scenario {
   topology::Routes routes;
   std::vector<topology::End> buffer_cycle;  ///< the ports of one, if the routes can deadlock
   workload::Workload workload;
+  std::optional<SyntheticPlan> synthetic;  ///< in place of that, and of the hosts that would run it
   std::vector<Tree> trees;
   FaultPlan faults;
   std::vector<ExactMatch> exact_matches;
@@ -66,6 +68,7 @@ struct Scenario {
   std::uint32_t hosts() const { return static_cast<std::uint32_t>(graph.hosts.size()); }
   Seed seed() const { return {settings.sim.seed}; }
   bool is_loose() const { return settings.sim.detail == "loose"; }
+  bool is_synthetic() const { return synthetic.has_value(); }
 
   Rate rate_of(const topology::Cable& cable) const {
     return cable.rate.value_or(settings.link.rate);
@@ -110,9 +113,7 @@ struct Scenario {
   Protocol protocol() const { return settings.link.protocol; }
   const wire::Format& format() const { return wire::format(protocol()); }
   const TransportTraits& transport() const { return traits.nic.transport; }
-  std::uint32_t largest_packet() const {
-    return wire::largest_packet(protocol(), settings.nic.mtu);
-  }
+  std::uint32_t largest_packet() const;
 
   /// The lane of all data for which the workload names none.
   std::uint8_t data_lane() const {

@@ -140,6 +140,7 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
   all["flows"] = json::value_from(results.flows);
   all["collectives"] = json::value_from(results.collectives);
   if (!results.jobs.empty()) all["jobs"] = json::value_from(results.jobs);
+  if (results.synthetic) all["synthetic"] = json::value_from(*results.synthetic);
   if (!results.fallbacks.empty()) all["fallbacks"] = json::value_from(results.fallbacks);
   all["totals"] = totals_json(results.totals);
   all["accounting"] = json::value_from(results.accounting);

@@ -35,6 +35,7 @@ using ToJson = boost::json::value_from_tag;
 void tag_invoke(ToJson tag, boost::json::value& json, const Flow& flow);
 void tag_invoke(ToJson tag, boost::json::value& json, const Collective& item);
 void tag_invoke(ToJson tag, boost::json::value& json, const Job& job);
+void tag_invoke(ToJson tag, boost::json::value& json, const Synthetic& traffic);
 void tag_invoke(ToJson tag, boost::json::value& json, const Incident& incident);
 void tag_invoke(ToJson tag, boost::json::value& json, const Bottleneck& item);
 void tag_invoke(ToJson tag, boost::json::value& json, const Program& program);

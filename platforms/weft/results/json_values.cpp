@@ -73,6 +73,33 @@ void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Job& job) {
           {"slowdown", value_from(job.slowdown())}};
 }
 
+void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Synthetic& traffic) {
+  using Latency = Synthetic::Latency;
+  const auto time = [&](Time Latency::*field) {
+    return traffic.latency ? nanoseconds(*traffic.latency.*field) : boost::json::value();
+  };
+  json = {{"offered", traffic.offered},
+          {"accepted", traffic.accepted},
+          {"latency_ns", time(&Latency::mean)},
+          {"saturated", traffic.is_saturated},
+          {"latency_p50_ns", time(&Latency::median)},
+          {"latency_p99_ns", time(&Latency::p99)},
+          {"latency_max_ns", time(&Latency::max)},
+          {"network_latency_ns", time(&Latency::network)},
+          {"unloaded_latency_ns", to_ns(traffic.unloaded)},
+          {"wait_ns", time(&Latency::wait)},
+          {"packet_time_ns", to_ns(traffic.packet_time)},
+          {"goodput_Gbps", traffic.goodput_gbps},
+          {"packets_per_s", traffic.packets_per_second},
+          {"accepted_ci95", traffic.accepted_margin},
+          {"latency_ci95_ns", time(&Latency::margin)},
+          {"converged", value_from(traffic.has_converged)},
+          {"from_ns", to_ns(traffic.from)},
+          {"until_ns", to_ns(traffic.until)},
+          {"packets", traffic.packets},
+          {"drops", traffic.drops}};
+}
+
 void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Incident& incident) {
   json = {{"kind", incident.kind},
           {"at_ns", nanoseconds(incident.time)},

@@ -83,6 +83,32 @@ struct Job {
   }
 };
 
+/// Synthetic traffic, over the packets that reached their sinks after the warm-up. A load is a
+/// share of the link rate, and a margin is half the width of a 95% confidence interval.
+struct Synthetic {
+  struct Latency {
+    Time mean, margin, median, p99, max;
+    Time network;  ///< the mean, without the wait at the source
+    Time wait;     ///< the mean, beyond the unloaded latency
+  };
+
+  double offered = 0;
+  double accepted = 0;
+  double accepted_margin = 0;
+  bool is_saturated = false;
+  std::optional<bool> has_converged;  ///< absent if the duration is fixed
+  std::optional<Latency> latency;     ///< absent if no packet arrived
+  Time unloaded{0};
+  Time packet_time{0};
+  double goodput_gbps = 0;  ///< these two are means for a port
+  double packets_per_second = 0;
+
+  Time from{0};
+  Time until{0};
+  std::uint64_t packets = 0;
+  std::uint64_t drops = 0;  ///< trimmed packets included
+};
+
 /// Where everything is when the run ends. Packets include ACKs.
 struct Accounting {
   std::uint64_t packets_made = 0;
@@ -199,6 +225,7 @@ struct Results {
   std::vector<Flow> flows;
   std::vector<Collective> collectives;
   std::vector<Job> jobs;
+  std::optional<Synthetic> synthetic;
   std::vector<std::string> fallbacks;  ///< from trees that were lost
   std::vector<std::string> caveats;    ///< what the run met, and its level of detail leaves out
   Totals totals;

@@ -87,6 +87,12 @@ struct Sweep {
     return points.size() - std::ranges::count(points, PointStatus::Complete, &Point::status);
   }
 
+  bool is_synthetic() const { return index_of("accepted") < figures.size(); }
+  bool varies(std::string_view key) const {
+    return std::ranges::any_of(
+        axes, [key](const Axis& axis) { return axis.key == key && axis.values.size() > 1; });
+  }
+
   /// The index of a figure that every sweep has, such as "finish_ns" or "achieved".
   std::size_t index_of(std::string_view name) const {
     return std::ranges::find(figures, name, &Figure::name) - figures.begin();

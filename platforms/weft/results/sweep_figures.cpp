@@ -34,8 +34,24 @@ std::vector<Sweep::Figure> usual_figures() {
           {"host_Gbps", "a host's link rate in Gb/s", Number, true}};
 }
 
-/// A total, a line of the bill, or a figure of one job among several.
+/// The fields of a result's `synthetic` that are columns.
+std::vector<Sweep::Figure> synthetic_figures() {
+  return {{"offered", "offered load", Fraction},
+          {"accepted", "throughput", Fraction, true},
+          {"latency_ns", "mean latency", Nanoseconds},
+          {"latency_p50_ns", "median latency", Nanoseconds},
+          {"latency_p99_ns", "p99 latency", Nanoseconds},
+          {"wait_ns", "mean wait", Nanoseconds},
+          {"saturated", "saturated"},
+          {"goodput_Gbps", "a port's goodput in Gb/s", Number, true},
+          {"packets_per_s", "a port's packets a second", Number, true}};
+}
+
+/// One of those, a total, a line of the bill, or a figure of one job among several.
 Sweep::Figure other_figure(const std::string& name) {
+  for (const Sweep::Figure& figure : synthetic_figures()) {
+    if (figure.name == name) return figure;
+  }
   Sweep::Figure figure{name, name, name.ends_with("_ns") ? Nanoseconds : Number,
                        name.ends_with("_per_s")};
   std::replace(figure.label.begin(), figure.label.end(), '_', ' ');
@@ -109,6 +125,22 @@ void add_workload(Measures& measures, const plan::Scenario& scenario, const Resu
   if (is_all) measures.headline = "busbw_GBps";
 }
 
+void add_synthetic(Measures& measures, const boost::json::value& fields) {
+  for (const Sweep::Figure& figure : synthetic_figures()) {
+    const boost::json::value& value = fields.at(figure.name);
+    if (value.is_bool()) measures.figures.emplace_back(figure.name, value.get_bool() ? 1 : 0);
+    if (value.is_number()) measures.figures.emplace_back(figure.name, value.to_number<double>());
+  }
+  const bool has_latency = !fields.at("saturated").as_bool() && fields.at("latency_ns").is_number();
+  measures.headline = has_latency ? "latency_ns" : "accepted";
+}
+
+/// Over loads, the latency. Otherwise latencies compare only if no point is saturated.
+std::string synthetic_headline(const Sweep& sweep, const std::set<std::string>& headlines) {
+  if (sweep.varies("workload.load") && headlines.contains("latency_ns")) return "latency_ns";
+  return headlines.contains("accepted") ? "accepted" : "latency_ns";
+}
+
 }  // namespace
 
 Measures measure(const plan::Scenario& scenario, const Results& results,
@@ -118,7 +150,7 @@ Measures measure(const plan::Scenario& scenario, const Results& results,
     measures.figures.emplace_back(name, json.at(name).to_number<double>());
   const std::uint64_t bits = scenario.rate_of(scenario.graph.hosts.front()).bits_per_second;
   measures.figures.emplace_back("host_Gbps", static_cast<double>(bits) / 1e9);
-  measures.figures.emplace_back("ideal_ns", to_ns(results.why.ideal));
+  if (!results.synthetic) measures.figures.emplace_back("ideal_ns", to_ns(results.why.ideal));
   add_numbers(measures, json.at("totals"), "");
   add_numbers(measures, json.at("bill"), "bill_");
   for (const auto& chip : json.at("chips").as_object()) {
@@ -131,7 +163,8 @@ Measures measure(const plan::Scenario& scenario, const Results& results,
 
   measures.figures.emplace_back("finish_ns", to_ns(results.finish));
   if (results.why.achieved) measures.figures.emplace_back("achieved", *results.why.achieved);
-  add_workload(measures, scenario, results);
+  results.synthetic ? add_synthetic(measures, json.at("synthetic"))
+                    : add_workload(measures, scenario, results);
   std::set<std::string> algorithms;
   for (const Collective& collective : results.collectives) algorithms.insert(collective.algorithm);
   measures.algorithms = fmt::to_string(fmt::join(algorithms, " and "));
@@ -162,6 +195,8 @@ void add_figures(Sweep& sweep, const std::vector<Measures>& measures) {
   }
   const bool agree = headlines.size() == 1 && job_times.size() <= 1;
   sweep.headline = columns.at(agree ? *headlines.begin() : "finish_ns");
+  if (columns.contains("accepted"))
+    sweep.headline = columns.at(synthetic_headline(sweep, headlines));
 }
 
 }  // namespace weft::results

@@ -36,6 +36,7 @@ struct Outcome {
   std::optional<ChipStates> chips;            ///< loose timing has no chips
   std::map<std::uint32_t, DataVerdict> data;  ///< by collective
   std::optional<std::string> failure;         ///< of an engine
+  std::optional<results::Synthetic> synthetic;
 };
 
 }  // namespace weft::runtime

@@ -176,11 +176,14 @@ void Keys::exclude(List keys, std::string_view decider, std::string_view why) {
 }
 
 void Keys::set_aside(std::string_view prefix, std::string_view why) {
+  set_aside_if([prefix](std::string_view key) { return key.starts_with(prefix); }, why);
+}
+
+void Keys::set_aside_if(const std::function<bool(std::string_view key)>& is_idle,
+                        std::string_view why) {
   for (const Parameter& parameter : parameters_.all()) {
-    if (parameter.key.starts_with(prefix) && omitted_.insert(parameter.key).second &&
-        given(parameter.key)) {
+    if (is_idle(parameter.key) && omitted_.insert(parameter.key).second && given(parameter.key))
       warn(parameter.key, fmt::format("{} has no effect, because {}", parameter.key, why));
-    }
   }
 }
 

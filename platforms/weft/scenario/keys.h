@@ -34,6 +34,7 @@ class Keys : public Defaults {
   bool any_given(std::string_view prefix) const;
   void exclude(List keys, std::string_view decider, std::string_view why) final;
   void set_aside(std::string_view prefix, std::string_view why) final;
+  void set_aside_if(const std::function<bool(std::string_view key)>& is_idle, std::string_view why);
   [[noreturn]] void fail(std::string_view key, std::string_view cause) const final;
   void warn(std::string_view key, std::string_view text) final;
   bool mark_derived(std::string_view key) final;

@@ -85,9 +85,7 @@ bool work_differs(const Sweep& sweep) {
   for (const Sweep::Point& point : sweep.points) {
     if (const std::optional<double>& count = point.figures[hosts]) counts.insert(*count);
   }
-  return counts.size() > 1 || std::ranges::any_of(sweep.axes, [](const auto& axis) {
-           return axis.key == "workload.size" && axis.values.size() > 1;
-         });
+  return counts.size() > 1 || sweep.varies("workload.size");
 }
 
 }  // namespace
@@ -101,7 +99,7 @@ std::vector<std::string> sweep_notes(const Sweep& sweep,
       add_fabric_notes(notes, sweep, axis, measures, base);
   }
   const bool by_bandwidth = sweep.figures[sweep.headline].name == "busbw_GBps";
-  if (!by_bandwidth && work_differs(sweep))
+  if (!by_bandwidth && !sweep.is_synthetic() && work_differs(sweep))
     notes.emplace_back(
         "The points differ in size or in hosts, so a shorter time may only mean less work.");
   const auto ran_sharp = [](const results::Measures& point) { return point.algorithms == "sharp"; };

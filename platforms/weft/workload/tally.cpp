@@ -1,37 +1,8 @@
 #include "weft/workload/tally.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 namespace weft::workload {
-
-void Durations::add(Time time) {
-  constexpr int kBitsKept = 11;
-  const auto picos = static_cast<std::uint64_t>(time.count());
-  const int dropped = std::max(static_cast<int>(std::bit_width(picos)) - kBitsKept, 0);
-  ++counts_[Time(picos | ((std::uint64_t{1} << dropped) - 1))];
-  ++count_;
-  sum_ += picos;
-  max_ = std::max(max_, time);
-}
-
-void Durations::absorb(const Durations& other) {
-  for (const auto& [top, count] : other.counts_) counts_[top] += count;
-  count_ += other.count_;
-  sum_ += other.sum_;
-  max_ = std::max(max_, other.max_);
-}
-
-Time Durations::quantile(double share) const {
-  const double needed = std::ceil(share * static_cast<double>(count_) - 1e-9);
-  std::uint64_t passed = 0;
-  for (const auto& [top, count] : counts_) {
-    passed += count;
-    if (static_cast<double>(passed) >= needed) return std::min(top, max_);
-  }
-  return max_;
-}
 
 void Tally::add(std::uint64_t number, const Part& part, std::uint64_t count) {
   const auto entry = open.try_emplace(number, part, 0).first;

@@ -2,36 +2,9 @@
 
 #include <map>
 
-#include "weft/core/units.h"
+#include "weft/core/durations.h"
 
 namespace weft::workload {
-
-/// A histogram of durations in bounded memory. No result depends on the order of adding.
-class Durations {
- public:
-  void add(Time time);
-  void absorb(const Durations& other);
-
-  std::uint64_t count() const { return count_; }
-
-  /// These need a count above 0.
-  Time mean() const { return Time(static_cast<std::int64_t>(sum_ / count_)); }
-  Time max() const { return max_; }
-
-  /// The smallest duration that this share of the samples do not exceed, or up to 0.1% more.
-  Time quantile(double share) const;
-
-  template <class Archive>
-  void carry(Archive& archive) {
-    archive(counts_, count_, sum_, max_);
-  }
-
- private:
-  std::map<Time, std::uint64_t> counts_;  // by the top of each bin
-  std::uint64_t count_ = 0;
-  Uint128 sum_ = 0;
-  Time max_{0};
-};
 
 struct Interval {
   Time start = kNever;

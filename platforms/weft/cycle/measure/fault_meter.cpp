@@ -39,7 +39,7 @@ Time FaultMeter::next() const {
 }
 
 FaultMeter::Reading FaultMeter::take_reading(Time now) const {
-  Reading reading{now};
+  Reading reading{now, platform_.traffic.counters.payload_bytes};
   for (const Host* const host : platform_.own_hosts) {
     for (const Card& card : host->cards())
       reading.delivered += card.nic->counters().delivered_bytes;
@@ -132,7 +132,9 @@ void FaultMeter::note_reroute(std::size_t fault) {
 void FaultMeter::close(Time now) {
   for (const std::size_t index : std::exchange(recovering_, {})) {
     Record& record = records_[index];
-    if (!gave_up_) record.recovered = repaired_.time > faults_[index].at ? repaired_ : record.start;
+    // Synthetic traffic has no connections that could recover.
+    if (gave_up_ || platform_.run.scenario.is_synthetic()) continue;
+    record.recovered = repaired_.time > faults_[index].at ? repaired_ : record.start;
   }
   plan_baseline(now);
 }

@@ -6,6 +6,9 @@ namespace weft::cycle {
 namespace {
 
 void count_in_hosts(Platform& platform, results::Accounting& sums) {
+  const TrafficCounters& traffic = platform.traffic.counters;
+  sums.packets_made += traffic.sent;
+  sums.packets_received += traffic.accepted + traffic.trimmed;
   for (const Host* const host : platform.own_hosts) {
     for (const Card& card : host->cards()) {
       Nic* const nic = card.nic.get();
@@ -44,7 +47,10 @@ void count_in_switches(const Platform& platform, results::Accounting& sums) {
 }  // namespace
 
 Totals totals_so_far(Platform& platform) {
-  Totals totals;
+  const TrafficCounters& traffic = platform.traffic.counters;
+  Totals totals{.data_packets = traffic.sent,
+                .delivered_bytes = traffic.payload_bytes,
+                .drops = traffic.damaged};
   const auto add = [&totals, protocol = platform.run.scenario.protocol()](const auto& counters) {
     totals = add_to_totals(totals, counters, runtime::table_of(counters, protocol));
   };
@@ -84,6 +90,26 @@ results::Accounting gather_accounting(Platform& platform) {
   count_in_hosts(platform, sums);
   count_in_switches(platform, sums);
   return mpi::sum_fields(platform.team, sums);
+}
+
+runtime::TrafficReading read_traffic(Platform& platform, Time time) {
+  std::uint64_t backlog = 0;
+  for (const TrafficGenerator* const generator : platform.own_generators)
+    backlog += generator->backlog(time);
+  std::uint64_t losses = platform.traffic.counters.damaged;
+  for (const Switch* const chip : platform.own_switches)
+    losses += chip->counters().damaged_drops + chip->counters().relay_errors;
+  platform.for_each_port([&losses](std::size_t, const topology::End&, const LinkPort& port) {
+    losses += port.counters().down_discards;
+  });
+  mpi::Team& team = platform.team;
+  runtime::TrafficReading reading{time, mpi::sum_fields(team, platform.traffic.counters),
+                                  mpi::sum(team, backlog)};
+  reading.drops = totals_so_far(platform).drops + reading.counters.trimmed;
+  reading.losses = mpi::sum(team, losses);
+  for (const Durations& part : mpi::all_gather(team, std::exchange(platform.traffic.latencies, {})))
+    reading.latencies.absorb(part);
+  return reading;
 }
 
 results::Window gather_window(Platform& platform, Time time) {

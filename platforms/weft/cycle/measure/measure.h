@@ -2,6 +2,7 @@
 
 #include "weft/cycle/platform.h"
 #include "weft/runtime/outcome.h"
+#include "weft/runtime/sample_periods.h"
 
 /// Readings of a stopped platform. Every process calls these, and a sum is the whole fabric's.
 namespace weft::cycle {
@@ -16,6 +17,9 @@ results::Accounting gather_accounting(Platform& platform);
 /// Counts from time 0 to `time`, at which the platform has stopped. The deepest queues are those
 /// since the last call.
 results::Window gather_window(Platform& platform, Time time);
+
+/// Takes the latencies that synthetic traffic has had since the last call.
+runtime::TrafficReading read_traffic(Platform& platform, Time time);
 
 /// Compares the buffers of a collective's hosts with the oracle. The root gets the verdict.
 runtime::DataVerdict check_data(Platform& platform, std::uint32_t collective);

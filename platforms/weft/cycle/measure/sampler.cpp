@@ -152,9 +152,12 @@ void Sampler::read(Time now) {
   }
   steps_.push_back(take_step(now));
   // Timers may run on for far longer than the workload did.
-  is_done_ = !mpi::any(platform_.team, std::ranges::any_of(platform_.own_hosts, [](Host* host) {
-                         return !host->runner().finished();
-                       }));
+  const auto is_sending = [](TrafficGenerator* generator) { return !generator->is_stopped(); };
+  const auto is_running = [](Host* host) { return !host->runner().finished(); };
+  const bool is_draining = platform_.run.scenario.is_synthetic() && packets_outstanding() > 0;
+  is_done_ = !mpi::any(
+      platform_.team, std::ranges::any_of(platform_.own_hosts, is_running) ||
+                          std::ranges::any_of(platform_.own_generators, is_sending) || is_draining);
 }
 
 Recording Sampler::report(const results::Results& results) {

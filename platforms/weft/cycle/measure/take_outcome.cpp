@@ -45,6 +45,13 @@ runtime::HostState host_state(Host& host, Time finish) {
   return state;
 }
 
+runtime::HostState generator_state(TrafficGenerator& generator, Time finish) {
+  runtime::HostState state;
+  for (std::size_t port = 0; port < generator.port_count(); ++port)
+    state.ports.push_back(port_state(generator.port(port), finish));
+  return state;
+}
+
 runtime::SwitchState switch_state(Switch& chip, Time finish) {
   runtime::SwitchState state{chip.counters()};
   chip.add_policy_counters(state.own);
@@ -85,6 +92,13 @@ runtime::HostMeasurements measure_host(Host& host, Time finish) {
   return measured;
 }
 
+runtime::HostMeasurements measure_generator(const runtime::HostState& generator) {
+  runtime::HostMeasurements measured{.software = {.finished = true}};
+  for (const runtime::PortState& port : generator.ports)
+    measured.sending.push_back(port.times.busy);
+  return measured;
+}
+
 runtime::SwitchMeasurements measure_switch(const runtime::SwitchState& chip) {
   runtime::SwitchMeasurements measured;
   for (const runtime::PortState& port : chip.ports) measured.sending.push_back(port.times.busy);
@@ -110,6 +124,8 @@ std::vector<State> gather_states(mpi::Team& team, const std::vector<Chip*>& own,
 
 Time last_finish(Platform& platform) {
   Time finish{0};
+  for (const TrafficGenerator* const generator : platform.own_generators)
+    finish = std::max(finish, generator->last_arrival());
   for (Host* const host : platform.own_hosts) {
     finish = std::max(finish, host->runner().last_finish());
     for (const Card& card : host->cards()) {
@@ -156,13 +172,20 @@ runtime::Outcome take_outcome(Platform& platform) {
   mpi::Team& team = platform.team;
   const Partition& split = platform.split;
   const Time finish = last_finish(platform);
+  const bool is_synthetic = platform.run.scenario.is_synthetic();
   runtime::Outcome outcome{platform.run, finish, gather_totals(platform)};
   runtime::ChipStates& chips = outcome.chips.emplace(runtime::ChipStates{
-      gather_states(team, platform.own_hosts, split.hosts, host_state, finish),
+      is_synthetic
+          ? gather_states(team, platform.own_generators, split.hosts, generator_state, finish)
+          : gather_states(team, platform.own_hosts, split.hosts, host_state, finish),
       gather_states(team, platform.own_switches, split.switches, switch_state, finish),
       gather_accounting(platform), mpi::sum(team, packets_outstanding())});
   chips.accounting.packets_dropped = outcome.totals.drops;
-  outcome.hosts = gather_states(team, platform.own_hosts, split.hosts, measure_host, finish);
+  if (is_synthetic) {
+    std::ranges::transform(chips.hosts, std::back_inserter(outcome.hosts), measure_generator);
+  } else {
+    outcome.hosts = gather_states(team, platform.own_hosts, split.hosts, measure_host, finish);
+  }
   std::ranges::transform(chips.switches, std::back_inserter(outcome.switches), measure_switch);
   outcome.failure = first_failure(platform);
   if (team.size() > 1) gather_tallies(team, platform.run);

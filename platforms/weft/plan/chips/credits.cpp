@@ -117,7 +117,7 @@ void size_batch(scenario::Keys& keys, Scenario& scenario, std::uint32_t packet) 
           : std::min(settings.nic_lane_buffer, settings.switch_lane_buffer);
   // Otherwise the updates for small packets would add to the load that is asked for.
   keys.derive(kBatch, settings.link.credit_batch,
-              /*SYN*/ false ? std::min(buffer / 16, 16_KiB) : 0);
+              scenario.is_synthetic() ? std::min(buffer / 16, 16_KiB) : 0);
   const std::uint64_t block = settings.link.credit_block;
   if (settings.link.credit_batch / block <= buffer / block - ceil_div(packet, block) + 1) return;
   keys.fail(kBatch,

@@ -111,7 +111,7 @@ std::vector<ChipCost> chip_costs(const Scenario& scenario) {
     }
     if (largest) chips.push_back(switch_cost(scenario, *largest));
   }
-  if (/*SYN*/ true) chips.push_back(nic_cost(scenario));
+  if (!scenario.is_synthetic()) chips.push_back(nic_cost(scenario));
   return chips;
 }
 

@@ -24,6 +24,8 @@ JobFields::JobFields(Resolver& source, const RecordList& list, const YamlNode& r
   }
   if (std::ranges::count(scenario::kListKinds, settings.kind_name) > 0)
     fail("kind", "a list cannot be a job");
+  if (settings.kind() == scenario::WorkloadKind::Synthetic)
+    fail("kind", "synthetic traffic stands in for the NICs, so it can only be the whole workload");
 }
 
 bool JobFields::has(std::string_view field) {

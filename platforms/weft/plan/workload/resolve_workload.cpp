@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "weft/core/quantity.h"
+#include "weft/plan/synthetic/synthetic.h"
 #include "weft/plan/workload/job_builder.h"
 #include "weft/plan/workload/workload.h"
 
@@ -48,6 +49,7 @@ void exclude_idle_keys(Resolver& resolver, std::string_view decider) {
          {"workload.iterations"});
   unless(resolver.places_jobs, {"workload.placement"});
   unless(work.jobs.size() > 1, {"workload.alone"});
+  if (!resolver.scenario.is_synthetic()) exclude_synthetic_keys(resolver, decider);
 }
 
 void read_flow_list(Resolver& resolver) {
@@ -153,6 +155,8 @@ void read_workload(JobFields& fields) {
                {pattern_flows(fields, scenario.hosts(), scenario.seed())});
   } else if (kind == Collective) {
     read_single_collective(fields);
+  } else if (kind == Synthetic) {
+    resolve_synthetic(fields);
   } else {
     std::optional<readers::Reading> reading = read_job_file(fields);
     auto* const flows = reading ? std::get_if<workload::Workload>(&reading->content) : nullptr;

@@ -57,6 +57,7 @@ std::string run_page(const Scenario& scenario, const Results& results) {
                     {"finish_ns", to_ns(results.finish)}};
   data["is_loose"] = scenario.is_loose();
   data["why"] = json::value_from(results.why);
+  data["synthetic"] = json::value_from(results.synthetic);
   data["totals"] = results::totals_json(results.totals);
   data["mentions"] = sentences_data(mention_totals(results.totals));
   data["problems"] = sentences_data(results.problems);

@@ -55,8 +55,10 @@ Table heading(const Scenario& scenario) {
           ? ""
           : fmt::format("{} ({} routing), ", settings.switch_chip, settings.switches.routing);
   Table table;
-  table.add({"Fabric", fmt::format("{}: {}{} ({})", settings.fabric, switches, settings.nic_chip,
-                                   transport_of(scenario))});
+  const std::string hosts = scenario.is_synthetic()
+                                ? "sources and sinks in place of NICs"
+                                : fmt::format("{} ({})", settings.nic_chip, transport_of(scenario));
+  table.add({"Fabric", fmt::format("{}: {}{}", settings.fabric, switches, hosts)});
   table.add({"Topology", scenario.topology_summary});
   table.add({"Links",
              fmt::format(
@@ -167,6 +169,9 @@ std::string packets_line(const Scenario& scenario, const Totals& totals) {
       fmt::format("{} data, {} out of order, {} dropped, {} resent",
                   readable_count(totals.data_packets), readable_count(totals.out_of_order),
                   readable_count(totals.drops), readable_count(totals.retransmits));
+  if (scenario.is_synthetic())
+    line = fmt::format("{} sent, {} dropped", readable_count(totals.data_packets),
+                       readable_count(totals.drops));
   // Programs set their own timeouts.
   const std::string rto =
       scenario.runs_programs
@@ -225,6 +230,7 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
                                          results::kStatusNames[static_cast<int>(results.status)],
                                          readable_time(results.finish))});
   add_why(table, results.why);
+  if (results.synthetic) add_synthetic(table, *results.synthetic, results.why);
   add_programs(table, results.programs);
   add_flows(table, results.flows);
   add_jobs(table, results.jobs);
@@ -242,7 +248,7 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
                                       readable_size(results.totals.scale_up_bytes),
                                       readable_size(results.totals.delivered_bytes))});
   }
-  add_latency(table, results.latency);
+  if (!results.synthetic) add_latency(table, results.latency);
   add_bottlenecks(table, results.bottlenecks);
   if (results.window) add_window(table, scenario, *results.window);
   for (const std::string& fallback : results.fallbacks) table.add({"Fallback", fallback});

@@ -24,6 +24,9 @@ std::vector<std::string> mention_totals(const Totals& totals,
 /// The rows on the ideal time and the limit.
 void add_why(Table& table, const results::Why& why);
 
+/// The rows on the load, the limit and the latency of synthetic traffic.
+void add_synthetic(Table& table, const results::Synthetic& traffic, const results::Why& why);
+
 void add_latency(Table& table, const std::vector<results::Hop>& hops);
 
 /// What each of several jobs is, and where it runs.

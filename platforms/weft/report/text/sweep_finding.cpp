@@ -79,6 +79,36 @@ std::string on_ranking(const Sweep& sweep, const std::vector<const Sweep::Group*
                      lead_over(sweep, **next), last, on_seeds(sweep, best, **next));
 }
 
+/// Where the fabric saturates, for each setting of the keys other than the load.
+std::string on_saturation(const Sweep& sweep, const std::vector<const Sweep::Group*>& groups) {
+  constexpr std::size_t kMaxCurves = 6;
+  const auto figure = [&](const Sweep::Group* group, std::string_view name) {
+    return group->figures[sweep.index_of(name)].value_or(Sweep::Spread{}).mean;
+  };
+  std::vector<Sweep::Axis> others = sweep.axes;
+  const auto load = std::ranges::find(others, "workload.load", &Sweep::Axis::key) - others.begin();
+  others.erase(others.begin() + load);
+  std::map<std::string, const Sweep::Group*> highest;  // the point of each curve with the most load
+  for (const Sweep::Group* group : groups) {
+    std::vector<std::string> values = group->values;
+    values.erase(values.begin() + load);
+    const Sweep::Group*& last = highest[results::label_of(others, values)];
+    if (last == nullptr || figure(group, "offered") > figure(last, "offered")) last = group;
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [label, group] : highest) {
+    if (sentences.size() == kMaxCurves) break;
+    const std::string subject = label.empty() ? "The fabric" : "With " + label + " the fabric";
+    sentences.push_back(
+        figure(group, "saturated") > 0
+            ? fmt::format("{} saturates, and accepts a load of {:.1f}% where {:.1f}% is offered.",
+                          subject, 100 * figure(group, "accepted"), 100 * figure(group, "offered"))
+            : fmt::format("{} keeps up with the highest load, {:.1f}%.", subject,
+                          100 * figure(group, "offered")));
+  }
+  return fmt::to_string(fmt::join(sentences, " "));
+}
+
 }  // namespace
 
 std::string readable_figure(const Sweep::Figure& figure, double value) {
@@ -104,7 +134,10 @@ std::string sweep_finding(const Sweep& sweep) {
   const std::size_t failed = sweep.failed_points();
   if (failed == sweep.points.size()) return "No point completed.";
   const std::vector<const Sweep::Group*> ranked = ranking(sweep);
-  std::string text = ranked.empty() ? "Nothing can be ranked." : on_ranking(sweep, ranked);
+  std::string text = ranked.empty() ? "Nothing can be ranked."
+                     : sweep.is_synthetic() && sweep.varies("workload.load")
+                         ? on_saturation(sweep, ranked)
+                         : on_ranking(sweep, ranked);
   if (failed > 0)
     text += fmt::format(" {} of {} did not complete.", readable_count(failed),
                         count_of(sweep.points.size(), "point"));

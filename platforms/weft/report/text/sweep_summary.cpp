@@ -41,19 +41,42 @@ std::string last_cell(const Sweep& sweep, const Sweep::Group& group) {
                      group.points.size());
 }
 
+/// The cells between a group's headline figure and its limit, or with no group, their titles.
+std::vector<std::string> other_cells(const Sweep& sweep, std::optional<std::size_t> index) {
+  std::vector<std::string> cells;
+  const auto add = [&](std::string_view name, const std::string& title) {
+    cells.push_back(index ? mean_cell(sweep, sweep.groups[*index], sweep.index_of(name)) : title);
+  };
+  if (sweep.is_synthetic()) {
+    for (const char* name : {"accepted", "latency_ns", "latency_p99_ns"}) {
+      const std::size_t figure = sweep.index_of(name);
+      if (figure != sweep.headline && figure < sweep.figures.size())
+        add(name, sweep.figures[figure].label);
+    }
+    return cells;
+  }
+  if (sweep.figures[sweep.headline].unit != Sweep::Figure::Unit::Nanoseconds)
+    add("finish_ns", "finish");
+  const auto ratio = index ? times_slower(sweep, sweep.groups[*index]) : std::nullopt;
+  cells.push_back(!index                ? "slower"
+                  : sweep.best == index ? "best"
+                  : ratio               ? fmt::format("{:.2f}x", *ratio)
+                                        : "-");
+  add("achieved", "of ideal");
+  return cells;
+}
+
 std::string groups_table(const Sweep& sweep) {
   const Sweep::Figure& headline = sweep.figures[sweep.headline];
   const bool has_spread = sweep.points.size() > sweep.groups.size();
-  const std::size_t finish = sweep.index_of("finish_ns");
-  const bool shows_finish = headline.unit != Sweep::Figure::Unit::Nanoseconds;
   Table table;
   std::vector<std::string> row;
   row.reserve(sweep.axes.size());
   for (const Sweep::Axis& axis : sweep.axes) row.push_back(axis.key);
   row.push_back(headline.label);
   if (has_spread) row.insert(row.end(), {"least", "most", "std dev"});
-  if (shows_finish) row.emplace_back("finish");
-  row.insert(row.end(), {"slower", "of ideal", "limited by"});
+  std::ranges::move(other_cells(sweep, std::nullopt), std::back_inserter(row));
+  row.emplace_back("limited by");
   table.add(row);
   for (std::size_t index = 0; index < std::min(sweep.groups.size(), kMaxRows); ++index) {
     const Sweep::Group& group = sweep.groups[index];
@@ -68,10 +91,7 @@ std::string groups_table(const Sweep& sweep) {
     } else if (has_spread) {
       row.insert(row.end(), 3, "-");
     }
-    if (shows_finish) row.push_back(mean_cell(sweep, group, finish));
-    const std::optional<double> ratio = times_slower(sweep, group);
-    row.push_back(sweep.best == index ? "best" : ratio ? fmt::format("{:.2f}x", *ratio) : "-");
-    row.push_back(mean_cell(sweep, group, sweep.index_of("achieved")));
+    std::ranges::move(other_cells(sweep, index), std::back_inserter(row));
     row.push_back(last_cell(sweep, group));
     table.add(row);
   }

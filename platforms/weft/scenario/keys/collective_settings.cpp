@@ -68,7 +68,8 @@ void declare_name(Parameters& parameters, std::string key, std::string& name, st
 void CollectiveSettings::declare(Parameters& parameters, const std::string& prefix) {
   parameters
       .size(prefix + "size", size, {0, workload::kLargestTransfer},
-            "Bytes of each flow, or of a collective's whole vector, as nccl-tests counts it")
+            "Bytes of each flow, of a collective's whole vector as nccl-tests counts it, or of a "
+            "synthetic packet's payload (by default the fabric's MTU)")
       .without_default();
   parameters.choice(prefix + "type", reduction.type, kDataTypeNames, "The vector's elements");
   parameters.choice(prefix + "op", reduction.op, kHostOpNames,

@@ -17,7 +17,8 @@ constexpr std::pair<std::string_view, WorkloadKind> kWorkloadKinds[] = {
     {"training", WorkloadKind::Training},
     {"inference", WorkloadKind::Inference},
     {"background", WorkloadKind::Background},
-    {"checkpoint", WorkloadKind::Checkpoint}};
+    {"checkpoint", WorkloadKind::Checkpoint},
+    {"synthetic", WorkloadKind::Synthetic}};
 constexpr Range<std::uint64_t> kRanks{1, topology::kMaxHosts};
 
 std::vector<std::string> workload_kind_names() {
@@ -149,10 +150,11 @@ void JobSettings::declare(Parameters& parameters, const std::string& prefix) {
   declare_training(parameters, prefix, *this);
   declare_serving(parameters, prefix, inference);
   parameters.number(prefix + "load", load, {1e-6, 1},
-                    "The share of its link rate that each host offers as background flows");
+                    "The share of its link rate that each host offers, as background flows or "
+                    "synthetic traffic");
   parameters
       .time(prefix + "duration", duration, {1_ps, workload::kLatestStart},
-            "For how long background flows start")
+            "For how long background flows start, or synthetic traffic is measured")
       .without_default();
   declare_hosts(parameters, prefix + "storage", storage,
                 "The hosts that checkpoints are written to")
@@ -183,6 +185,7 @@ void WorkloadSettings::declare(Parameters& parameters) {
   declare_list(parameters, kJobsKey, "name, kind, start, and that kind's keys",
                "Jobs that run at the same time");
   job.declare(parameters, "workload.");
+  synthetic.declare(parameters);
   parameters.choice("workload.placement", placement, workload::kPlacementNames,
                     "The lowest free hosts, servers drawn from the seed, or the fewest leaves");
   parameters.flag("workload.alone", runs_alone,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/scenario/keys/collective_settings.h"
+#include "weft/scenario/keys/synthetic_settings.h"
 #include "weft/workload/jobs/llm.h"
 #include "weft/workload/jobs/placement.h"
 
@@ -17,6 +18,7 @@ enum class WorkloadKind : std::uint8_t {
   Inference,
   Background,
   Checkpoint,
+  Synthetic,
   Collective  ///< any row of workload::kCollectives
 };
 
@@ -66,6 +68,7 @@ struct JobSettings {
 
 struct WorkloadSettings {
   JobSettings job;
+  SyntheticSettings synthetic;
 
   workload::Placement placement = workload::Placement::Packed;
   bool runs_alone = true;

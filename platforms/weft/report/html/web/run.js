@@ -4,13 +4,26 @@ const RESOURCES = {link: "a link", pipeline: "a pipeline", window: "a window", c
   gpu: "the library's kernel", proxy: "the library's proxy thread"};
 const resourceInWords = resource => RESOURCES[resource] ?? resource.replaceAll("-", " ");
 
+function syntheticTiles(traffic) {
+  const time = field => show("time", traffic[field]);
+  return [
+    ["Accepted load", show("share", traffic.accepted),
+      `${show("rate", traffic.goodput_Gbps)} of payload for each port, from ${time("from_ns")} to ${time("until_ns")}`],
+    traffic.latency_ns != null && ["Mean latency", time("latency_ns"), traffic.saturated && traffic.drops === 0 ?
+      "it grows for as long as the run lasts" : `± ${time("latency_ci95_ns")}; median ${time("latency_p50_ns")}, p99 ${time("latency_p99_ns")}`],
+    traffic.latency_ns != null && ["Mean wait", time("wait_ns"), `beyond ${time("unloaded_latency_ns")} unloaded`],
+  ];
+}
+
 function runFinding(data) {
-  const {why, totals} = data;
+  const {why, totals, synthetic} = data;
   const isComplete = data.status === "complete";
   const [limit] = why.limits;
   const time = show("time", data.finish_ns);
   const headline = !isComplete ? `The run ${data.status === "stalled" ? "stalled before its work was done" : "failed"}` :
-    `Complete in ${time}${why.achieved == null ? "" : `, at ${show("share", why.achieved)} of the ideal speed`}` +
+    synthetic?.saturated === false ? `The fabric keeps up with a load of ${show("share", synthetic.offered)}` :
+    (synthetic ? `Saturated: it accepts a load of ${show("share", synthetic.accepted)} where ${show("share", synthetic.offered)} is offered` :
+      `Complete in ${time}${why.achieved == null ? "" : `, at ${show("share", why.achieved)} of the ideal speed`}`) +
     (limit ? `, limited by ${resourceInWords(limit.resource)}` : "");
   const only = data.collectives.items.length === 1 ? data.collectives.items[0] : null;
   const troubles = [["drops", "dropped"], ["retransmits", "resent"]].filter(([field]) => totals[field] > 0)
@@ -25,19 +38,20 @@ function runFinding(data) {
     alerts("bad", "Incident", {...data.incidents, items: incidents}),
     alerts("warn", "Fallback", data.fallbacks), alerts("warn", "Warning", data.warnings),
     el("div.cards", {}, tiles(
-      isComplete ? ["Time", time, why.achieved > 0 && `${digits(1 / why.achieved, 3)} times the ideal`] :
-        ["Last operation finished", data.finish_ns > 0 ? `at ${time}` : "none"],
-      why.ideal_ns > 0 && ["Ideal", show("time", why.ideal_ns), why.ideal_basis],
-      only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${pickOf(only)}`] :
-        ["Delivered", show("size", totals.delivered_bytes), isComplete && data.finish_ns > 0 &&
-          `a mean of ${show("fabricRate", 8 * totals.delivered_bytes / data.finish_ns)}`],
+      ...(synthetic ? syntheticTiles(synthetic) : [
+        isComplete ? ["Time", time, why.achieved > 0 && `${digits(1 / why.achieved, 3)} times the ideal`] :
+          ["Last operation finished", data.finish_ns > 0 ? `at ${time}` : "none"],
+        why.ideal_ns > 0 && ["Ideal", show("time", why.ideal_ns), why.ideal_basis],
+        only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${pickOf(only)}`] :
+          ["Delivered", show("size", totals.delivered_bytes), isComplete && data.finish_ns > 0 &&
+            `a mean of ${show("fabricRate", 8 * totals.delivered_bytes / data.finish_ns)}`]]),
       ["Data packets", digits(totals.data_packets), data.is_loose ? "moved as bursts, without queues, drops or pauses" :
         troubles.join(", ") || "none dropped, marked or paused"],
     ), limits),
     alerts("note", "Note", data.notes));
 }
 
-function latencySection({latency, completion, goodput}) {
+function latencySection({latency, completion, goodput, synthetic}) {
   const hops = latency.items;
   const stages = ["pipeline", "queue", "serialisation", "wire"];
   const total = hops.reduce((sum, hop) => sum + hop.crossings * stages.reduce((all, stage) => all + hop[`${stage}_ns`], 0), 0);
@@ -47,7 +61,7 @@ function latencySection({latency, completion, goodput}) {
   return section("Latency",
     hops.length > 0 && wide(stackedTimes("A data packet's time, by hop and stage", "Hop", hops, labels,
       stages.map(stage => [stage, `${stage}_ns`]),
-      `The mean packet takes ${show("time", total)}.` +
+      `The mean packet takes ${show("time", total)}${synthetic ? ", over the whole run with its warm-up" : ""}.` +
       (labels.some((label, at) => label !== hops[at].hop) ? " After × is how often it takes that hop." : ""))),
     distribution("Completion times", "Completion time", "time", completion,
       completion && `${digits(completion.finished)} of ${digits(completion.count)} ${completion.subject} finished.`),

@@ -19,10 +19,19 @@ function isTelling(data, index) {
   return means.size > (data.figures[index].unit === "number" ? 1 : 0);
 }
 
-// The key along the axis: the quantity with the most values, or else the first that varies.
+// The key along the axis: the load, or the quantity with the most values, or else the first that varies.
 function mainAxisOf({axes}) {
-  const score = key => (key.values.length < 2 ? 0 : key.unit ? 1 + key.values.length : 1);
+  const score = key => (key.values.length < 2 ? 0 : key.key === "workload.load" ? Infinity : key.unit ? 1 + key.values.length : 1);
   return axes.reduce((best, key, index) => (score(key) > score(axes[best]) ? index : best), 0);
+}
+
+// A saturated point's latency depends on the length of its run, so it is drawn off the top of the chart.
+function latencyCeiling(data, index) {
+  const saturated = data.figures.findIndex(figure => figure.name === "saturated");
+  if (saturated < 0 || !/^(latency|wait)_/.test(data.figures[index].name)) return undefined;
+  const highest = groups => largest(groups.flatMap(group => group.figures[index] ?? []));
+  const ceiling = 2 * highest(data.groups.filter(group => group.figures[saturated]?.[0] === 0));
+  return ceiling > 0 && ceiling < highest(data.groups) ? ceiling : undefined;
 }
 
 function figureChart(data, index, height) {
@@ -41,7 +50,8 @@ function figureChart(data, index, height) {
 
   const title = capital(figure.label) +
     (figure.more_is_better ? ": more is better" : figure.unit === "time" ? ": less is better" : "");
-  const note = [data.seeds > 1 && `Means of ${data.seeds} seeds, with the least and the most.`,
+  const ceiling = isLines ? latencyCeiling(data, index) : undefined;
+  const note = [ceiling && "Where a line leaves the chart, the fabric is saturated.", data.seeds > 1 && `Means of ${data.seeds} seeds, with the least and the most.`,
     (series.length < all.length || places.length < key.values.length) && "Some points are only in the table.",
   ].filter(Boolean).join(" ");
   const pointOf = group => ({value: group.figures[index]?.[0] ?? null, spread: group.figures[index]?.slice(1)});
@@ -57,10 +67,11 @@ function figureChart(data, index, height) {
     });
   }
   const numbers = [...key.numbers].sort((a, b) => a - b);
-  const log = numbers[0] > 0 && numbers.at(-1) >= 8 * numbers[0];
+  const log = key.key !== "workload.load" && numbers[0] > 0 && numbers.at(-1) >= 8 * numbers[0];
   return chartCard(title, {
     x: axis(key.key, key.unit, numbers, {log, places: numbers, min: numbers[0], max: numbers.at(-1)}),
-    y: axis(capital(figure.label), figure.unit, values, {log: figure.unit === "time" && isWide(values)}),
+    y: ceiling ? axis(capital(figure.label), figure.unit, [ceiling], {max: ceiling}) :
+      axis(capital(figure.label), figure.unit, values, {log: figure.unit === "time" && isWide(values)}),
     datasets: series.map(([label, groups], at) => dotted(label || figure.label, groups
       .map(group => ({...pointOf(group), x: key.numbers[key.values.indexOf(valueOf(group))], y: pointOf(group).value}))
       .sort((a, b) => a.x - b.x), at)),
@@ -75,7 +86,8 @@ function figureCards(data) {
   const headline = figureChart(data, data.headline, 280);
   if (others.length === 0) return headline;
   const slot = el("div.slot");
-  const first = others.find(index => data.figures[index].name === "achieved") ?? others[0];
+  const first = ["achieved", "accepted", "packets_per_s"]
+    .map(name => others.find(index => data.figures[index].name === name)).find(index => index !== undefined) ?? others[0];
   const picker = el("select", {"aria-label": "Figure"}, others.map(index =>
     el("option", {value: String(index), selected: index === first ? "" : null}, capital(data.figures[index].label))));
   const update = () => slot.replaceChildren(figureChart(data, Number(picker.value), 280) ?? card("No point to show"), picker);

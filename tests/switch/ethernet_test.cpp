@@ -43,6 +43,23 @@ struct EthernetSwitch : SwitchBench {
   }
 };
 
+// With alpha 1, a queue takes half of each slice that feeds it.
+class SlicedSwitch : public EthernetSwitch, public testing::WithParamInterface<int> {};
+
+TEST_P(SlicedSwitch, AQueueGetsItsShareOfEachSliceThatFeedsIt) {
+  config.slices = 2;
+  config.lossy_alpha = 1;
+  block(0);
+  build();
+  send(2, 0, 1000, 0);
+  send(GetParam(), 0, 1000, 0);
+  run_for(20_us);
+  EXPECT_NEAR(static_cast<double>(chip->cells_held()), GetParam() % 2 == 0 ? 300 : 600, 2);
+  drain();
+}
+
+INSTANTIATE_TEST_SUITE_P(FromPort, SlicedSwitch, testing::Values(3, 4));
+
 // N users of a pool B each settle at alpha x B / (1 + N x alpha).
 TEST_F(EthernetSwitch, LosslessPortsPauseAtTheDynamicThreshold) {
   config.lossless_alpha = 0.5;

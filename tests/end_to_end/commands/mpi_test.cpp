@@ -68,6 +68,14 @@ TEST_F(Processes, GiveTheSameResultsHoweverMany) {
   expect_identical(quoted_example("ring") + options(kSmallRing), 0, {2, 3, 4});
 }
 
+TEST_F(Processes, AgreeOnCrossbarsAndTiles) {
+  for (const char* inside : {"{architecture: crossbar, crossbar: {allocator: pim}}",
+                             "{architecture: tiled}", "{banks: 4}"}) {
+    expect_identical(quoted_example("ring") +
+                     options(kSmallRing + Words{"switch=" + std::string(inside)}));
+  }
+}
+
 TEST_F(Processes, MayOutnumberTheChips) {
   expect_identical(
       quoted_example("ring") + options({"topology={kind: direct}", "workload.size=1MiB"}), 0, {4});

@@ -20,7 +20,8 @@ TEST(TraceOption, HoldsOperationsCountersAndFaults) {
       weft({"run", folder.write("s.yaml", kTracedRing), "--trace", folder.path() / "trace"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const std::string trace = read_file(folder.path() / "trace");
-  for (const char* name : {"send to host2", "allreduce 96 KiB", "delivered", "busy", ": slow"})
+  for (const char* name :
+       {"send to host2", "allreduce 96 KiB", "delivered", "busy", ": slow", "lookup", "rewrite"})
     EXPECT_NE(trace.find(name), std::string::npos) << name;
 }
 

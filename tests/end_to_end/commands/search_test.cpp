@@ -126,6 +126,19 @@ TEST_F(Search, ANameMayBeAKeyThatIsNotVaried) {
   EXPECT_EQ(string_at(found, "/best/nic.mtu"), "2KiB");
 }
 
+TEST_F(Search, KnowsTheColumnsOfSyntheticTrafficAndOfChips) {
+  file_ = folder_.write("fifo.yaml", R"(
+weft: 1
+topology: {kind: star, hosts: 2}
+switch: {architecture: crossbar, crossbar: {queues: fifo, speedup: 1}}
+workload: {kind: synthetic, pattern: uniform, duration: 500us}
+)");
+  const Results found =
+      answer({"--vary", "workload.load=0.5..0.9:0.2", "--maximise", "workload.load", "--require",
+              "saturated==0", "--require", "latency_p99_ns<1ms", "--require", "switch_area_mm2>0"});
+  EXPECT_EQ(string_at(found, "/best/workload.load"), "0.7");  // two input FIFOs saturate at 0.75
+}
+
 TEST_F(Search, SaysWhenFeasibilityIsNotMonotonic) {
   // A leaf has as many ports up as down, so an odd radix is refused.
   const Results found = answer({"--set", "topology={kind: fat-tree, tiers: 2}", "--vary",

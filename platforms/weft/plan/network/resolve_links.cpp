@@ -63,7 +63,7 @@ void announce_fast_links(Resolver& resolver) {
       if (scenario.carries_cells(cable)) continue;
       if (end.kind == topology::NodeKind::Switch) {
         at_switch = std::max(at_switch, rate);
-      } else {
+      } else if (scenario.settings.workload.job.kind() != scenario::WorkloadKind::Synthetic) {
         at_nic = std::max(at_nic, {rate.bits_per_second * scenario.ports_per_nic(graph.node(end))});
       }
     }

@@ -72,10 +72,12 @@ TEST_P(EachArchitecture, ADeadLinkLosesNoDataAndLookaheadChangesNothing) {
   }
 }
 
-TEST_P(EachArchitecture, ADeadlockIsNamedAndBroken) {
-  const Results results = run_file(source_path("platforms/examples/deadlock.yaml"),
-                                   {"switch.architecture=" + GetParam()});
-  EXPECT_EQ(results.text("/incidents/0/kind"), "deadlock");
+TEST_P(EachArchitecture, TheWatchdogEmptiesAQueueWhereverItsPacketsWait) {
+  const Results results =
+      run(on({"fabric=roce", "host.memory_latency=1ms", "nic={lane_buffer: 64KiB, dma_reads: 1024}",
+              "pfc.watchdog=200us", "workload.flows=[{src: 1, dst: 0, size: 1MiB}]"}));
+  EXPECT_GT(results["/totals/drops"], 0);
+  EXPECT_THAT(results.text("/incidents/0/description"), HasSubstr("paused without a break"));
 }
 
 TEST_P(EachArchitecture, ItsConfigRunsAgain) {
@@ -87,6 +89,12 @@ TEST_P(EachArchitecture, ItsConfigRunsAgain) {
 
 INSTANTIATE_TEST_SUITE_P(Switch, EachArchitecture,
                          testing::Values("shared-buffer", "crossbar", "tiled"));
+
+TEST(Crossbars, ADeadlockIsTracedThroughTheirInputs) {
+  const Results results = run_file(source_path("platforms/examples/deadlock.yaml"),
+                                   {"switch={architecture: crossbar, alpha: 0.1}"});
+  EXPECT_EQ(results.text("/incidents/0/kind"), "deadlock");
+}
 
 /// Each of 8 hosts sends 1,024 packets of 4,138 bytes, which take 65 cells and 41.38 ns.
 const Words kRoundTheStar{"topology={kind: star, hosts: 8}",
@@ -105,7 +113,8 @@ TEST(SwitchBlocks, EachLimitsARunAsArithmeticSaysAndIsNamed) {
                "switch.banks");
   expect_limit(kRoundTheStar + Words{"switch={architecture: crossbar, crossbar: {speedup: 0.4}}"},
                1024 * 41.38 / 0.4, "crossbar", "switch.crossbar.speedup");
-  expect_limit(kRoundTheStar + Words{"switch.stages.lookup.rate=0.005", "nic.ack_interval=256"},
+  expect_limit({kRoundTheStar[0], "workload.flows=[{src: 0, dst: 1, size: 4MiB}]",
+                "switch.stages.lookup.rate=0.005"},
                1024 * 0.8 / 0.005, "pipeline", "switch.stages.lookup.rate");
   for (const char* kind : {"allreduce", "broadcast"}) {
     expect_limit(

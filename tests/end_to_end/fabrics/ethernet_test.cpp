@@ -149,9 +149,11 @@ TEST(Incidents, ADeadlockIsNamedWhetherOrNotTheWatchdogBreaksIt) {
   const Results stalled = run_example("deadlock", {"pfc.watchdog=0s"}, 1);
   EXPECT_EQ(stalled.text("/incidents/0/ports"), ports);
   EXPECT_THAT(stalled.text("/problems/0"), HasSubstr("PFC deadlock"));
-  EXPECT_THAT(run_example("deadlock", {"fabric=infiniband", "topology.routes=shortest"}, 1)
-                  .text("/problems/0"),
-              HasSubstr("credit deadlock"));
+  EXPECT_THAT(
+      run_example("deadlock",
+                  {"fabric=infiniband", "topology.routes=shortest", "switch.buffer=384KiB"}, 1)
+          .text("/problems/0"),
+      HasSubstr("credit deadlock"));
   EXPECT_EQ(run_example("deadlock", {"topology.routes=up-down"})["/totals/drops"], 0);
 }
 

@@ -30,9 +30,9 @@ Adapter::Adapter(const sc_core::sc_module_name& name, Domain& domain, Nic& nic,
                  const AdapterConfig& config, RoundTrips round_trips)
     : sc_module(name), parts_(domain, nic, config, interrupt), commands_(parts_) {
   if (config.queue_pair_cache == 0 || config.translation_cache == 0 || config.cache_misses == 0 ||
-      config.page_size < 4_KiB)
+      config.max_reads == 0 || config.page_size < 4_KiB)
     throw ConfigError(
-        "an adapter needs a channel in each cache, a miss, and pages of at least 4KiB");
+        "an adapter needs a line in each cache, a miss, a read, and pages of at least 4KiB");
   parts_.round_trips = std::move(round_trips);
   registers.bind(*this);
   nic.attach(*this);
@@ -111,6 +111,8 @@ std::uint32_t Adapter::word_at(weft_register_offset first, std::uint32_t index, 
       return nic.lanes();
     case WEFT_REGISTER_DATA_LANE:
       return parts_.config.data_lane;
+    case WEFT_REGISTER_MAX_READS:
+      return parts_.config.max_reads;
     case WEFT_REGISTER_EVENT:
       return parts_.interrupts.oldest();
     case WEFT_REGISTER_CLOCK:

@@ -45,6 +45,18 @@ class Adapter final : public sc_core::sc_module, public ImmediateTarget, private
   void on_notice(const QueuePair& pair, const Notice& notice) override {
     context_of(pair)->on_notice(notice);
   }
+  void number_response(const QueuePair& pair, std::uint64_t sequence, Packet& packet) override {
+    context_of(pair)->number_response(sequence, packet);
+  }
+  bool accept_response(const QueuePair& pair, Packet& packet) override {
+    return context_of(pair)->accept_response(packet);
+  }
+  void on_missing_response(const QueuePair& pair) override {
+    if (QueueContext* const context = context_of(pair)) context->repeat_request();
+  }
+  void replay_responses(const QueuePair& pair, std::uint32_t psn) override {
+    context_of(pair)->replay_responses(psn);
+  }
   void on_fault(const QueuePair& pair, Syndrome fault) override {
     context_of(pair)->on_fault(fault);
   }

@@ -8,11 +8,16 @@ namespace weft {
 class Parameters;
 
 struct AdapterConfig {
+  static constexpr std::uint32_t kContextBytes = 256;
+  static constexpr std::uint32_t kPagesPerLine = 8;
+  static constexpr std::uint32_t kLineBytes = 8 * kPagesPerLine;
+
   std::uint32_t queue_pair_cache = 1024;
   std::uint32_t translation_cache = 4096;
   std::uint32_t cache_misses = 4;
   std::uint64_t page_size = 2_MiB;
   std::uint32_t data_lane = 0;
+  std::uint32_t max_reads = 16;
 
   void declare(Parameters& parameters);
 };
@@ -32,6 +37,9 @@ struct AdapterCounters {
   std::uint64_t context_misses = 0;
   std::uint64_t translation_misses = 0;
   std::uint64_t missing_ns = 0;
+  std::uint64_t context_stall_ns = 0;
+  std::uint64_t translation_stall_ns = 0;
+  std::uint64_t response_timeouts = 0;
 };
 
 inline constexpr Counter<AdapterCounters> kAdapterCounters[] = {
@@ -54,6 +62,12 @@ inline constexpr Counter<AdapterCounters> kAdapterCounters[] = {
      {"translation_misses", "reads", "Of the addresses of eight pages"}},
     {&AdapterCounters::missing_ns,
      {"cache_miss_busy", "ns", "With nic.cache_misses reads under way"}},
+    {&AdapterCounters::context_stall_ns,
+     {"context_stall_miss", "ns", "With DMA held up by a miss in the context cache"}},
+    {&AdapterCounters::translation_stall_ns,
+     {"translation_stall_miss", "ns", "With DMA held up by a miss in the translation cache"}},
+    {&AdapterCounters::response_timeouts,
+     {"response_timeouts", "events", "Reads and atomics repeated because their response stopped"}},
 };
 
 }  // namespace weft

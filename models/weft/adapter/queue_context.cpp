@@ -87,7 +87,7 @@ weft_outcome QueueContext::begin_sending(const weft_sending& sending) {
   if (sending.timeout_ns > 0)
     requests_->sender.set_limits(
         {sending.timeout_ns * 1_ns, sending.retries, sending.not_ready_retries});
-  max_reads_ = std::max(sending.reads, 1U);
+  max_reads_ = std::clamp(sending.reads, 1U, parts_.config.max_reads);
   state_ = WEFT_STATE_STARTED;
   advance();
   return WEFT_OUTCOME_DONE;
@@ -113,7 +113,7 @@ weft_outcome QueueContext::modify(const weft_modification& change) {
       datagram_key_ = change.value;
       break;
     case WEFT_ATTRIBUTE_RESPONDER_READS:
-      responder_reads_ = change.value;
+      responder_reads_ = std::min(change.value, parts_.config.max_reads);
       break;
     case WEFT_ATTRIBUTE_REPORT_ESTABLISHED:
       reports_established_ = change.value != 0;
@@ -130,6 +130,7 @@ QueuePair* QueueContext::responses() {
   config.number += ip::kQueuePairs;  // which is the same number on the wire
   config.peer_number = requests_->connection.number + ip::kQueuePairs;
   config.first_psn = 0;
+  config.carries_responses = true;
   responses_ = open(config);
   if (responses_ == nullptr) {
     fail(WEFT_EVENT_QP_FATAL);

@@ -3,13 +3,15 @@
 #include <vector>
 
 #include "weft/adapter/cqe_ring.h"
+#include "weft/adapter/responses/response_map.h"
 #include "weft/adapter/wqe.h"
 
 namespace weft {
 
 /// A queue pair as software sees it: two rings, a state, and the transport's connection.
 ///
-/// Responses to reads and atomics use a second connection, so that no request can hold them up.
+/// Responses to reads and atomics use a second connection, so that no request can hold them up. On
+/// the wire it is the same queue pair.
 /// Datagrams leave on a connection for each service level, so that each has its lane, and so that
 /// sending can fail while receiving goes on.
 class QueueContext : public std::enable_shared_from_this<QueueContext> {
@@ -53,6 +55,12 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   void on_fault(Syndrome fault);
   void on_transport_done(const Completion& done);
 
+  // Its calls for responses that are not acknowledged, in responses/response_psns.cpp.
+  void number_response(std::uint64_t sequence, Packet& packet);
+  void replay_responses(std::uint32_t psn);
+  bool accept_response(Packet& packet);
+  void repeat_request();
+
  private:
   static constexpr std::uint64_t kResponseId = ~std::uint64_t{0};
 
@@ -95,18 +103,20 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   void end_sends();
   QueuePair* connection_for(const Wqe& wqe);
   void fail_sends();
+  bool has_psns_for(Wqe& wqe);
   Syndrome check_response(const Packet& packet);
+  bool has_response_mtu(const Packet& packet, Wqe& wqe);
   SendRequest for_transport(const Wqe& wqe, std::uint32_t index) const;
   void on_send_done(const Completion& done);
   void on_response(std::uint32_t index);
-  void watch_responses();
+  void watch_responses(std::uint32_t timeouts = 0);
 
   // In responder.cpp.
   void begin_receives();
   void on_receive_done(const Completion& done);
   bool fits_mtu(const Packet& packet) const;
   Syndrome check_send(const Packet& packet) const;
-  std::uint32_t reads_held();
+  std::uint32_t reads_held() const;
   void on_response_done(Failure failure);
   void serve();
   void run_atomic();
@@ -127,7 +137,7 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   std::vector<QueuePair*> by_service_level_;  // likewise, for datagrams
 
   std::uint32_t max_reads_ = 0;
-  std::uint32_t reads_ = 0;
+  ResponseMap awaited_;
   bool watches_responses_ = false;
   bool reports_drained_ = false;
   std::uint32_t first_psn_ = 0;
@@ -136,10 +146,10 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   std::uint32_t sends_to_flush_ = 0;  // posted while sending had failed, and not yet fetched
 
   bool reports_established_ = false;
-  std::uint32_t responder_reads_ = ~0U;
+  std::uint32_t responder_reads_ = parts_.config.max_reads;
   Fifo<Notice> to_serve_;
-  Fifo<std::uint64_t> response_ends_;  // the PSN after each response that is not fully sent
-  std::uint64_t responses_end_ = 0;
+  ResponseMap served_;  // the last, up to responder_reads_
+  std::uint64_t replayed_from_ = 0;
   bool is_in_atomic_ = false;
   std::uint32_t responses_out_ = 0;
   bool is_failing_ = false;

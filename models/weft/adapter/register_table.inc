@@ -9,6 +9,7 @@
 {WEFT_REGISTER_DATA_LANE, 4, true, false, false},
 {WEFT_REGISTER_EVENT, 4, true, false, false},
 {WEFT_REGISTER_CLOCK, 8, true, false, false},
+{WEFT_REGISTER_MAX_READS, 4, true, false, false},
 {WEFT_REGISTER_PORT_ADDRESS, 64, true, false, false},
 {WEFT_REGISTER_PORT_RATE, 64, true, false, false},
 {WEFT_REGISTER_ARGUMENTS, 64, true, true, false},

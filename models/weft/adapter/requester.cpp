@@ -23,16 +23,31 @@ weft_status status_of(Failure failure) {
 void QueueContext::begin_sends() {
   for (; sends_.has(sends_.begun); ++sends_.begun) {
     if (state_ == WEFT_STATE_DRAINING && sends_.begun == drain_end_) return;
-    const Wqe& wqe = sends_.at(sends_.begun);
-    if (wqe.has_ended || (wqe.has(WEFT_FLAG_FENCE) && reads_ > 0)) return;
+    Wqe& wqe = sends_.at(sends_.begun);
+    if (wqe.has_ended || (wqe.has(WEFT_FLAG_FENCE) && awaited_.size() > 0) || !has_psns_for(wqe))
+      return;
     if (wqe.wants_response()) {
-      if (reads_ == max_reads_ || responses() == nullptr) return;
-      ++reads_;
+      if (awaited_.size() >= max_reads_ || responses() == nullptr) return;
+      awaited_.push(requests_->sends.posted_end(), packets_in(wqe.bytes, requests_->mtu()),
+                    sends_.begun);
     }
     QueuePair* const pair = connection_for(wqe);
     if (pair == nullptr) return fail(WEFT_EVENT_QP_FATAL);
     (void)parts_.nic.post_send(*pair, for_transport(wqe, sends_.begun));
   }
+}
+
+// A request can be repeated only while the responder takes its PSN for an old one, which is within
+// half of all PSNs. Those awaited and one more request each get a quarter.
+bool QueueContext::has_psns_for(Wqe& wqe) {
+  if (!requests_->shares_psns) return true;
+  constexpr std::uint32_t kQuarter = kPsnModulus / 4;
+  if (wqe.wants_response() && packets_in(wqe.bytes, requests_->mtu()) > kQuarter) {
+    wqe.end(WEFT_STATUS_BAD_LENGTH);
+    soon(&QueueContext::advance);
+    return false;
+  }
+  return awaited_.size() == 0 || requests_->sends.posted_end() - awaited_.oldest().psn < kQuarter;
 }
 
 QueuePair* QueueContext::connection_for(const Wqe& wqe) {
@@ -64,6 +79,7 @@ SendRequest QueueContext::for_transport(const Wqe& wqe, std::uint32_t index) con
                    .destination = head.peer,
                    .space = Locator::Space::SendList,
                    .solicits = wqe.has(WEFT_FLAG_SOLICITED),
+                   .reserves_psns = head.opcode == WEFT_OPCODE_READ && requests_->shares_psns,
                    .operands = {head.operand, head.compare}};
   if (wqe.wants_response()) send.immediate = std::exchange(send.bytes, 0);
   if (requests_->config.segment_bytes != 0)
@@ -87,40 +103,53 @@ void QueueContext::on_send_done(const Completion& done) {
   if (!wqe.has_ended) watch_responses();
 }
 
-// A response that was segmented for another MTU fails its WQE. The responder is not told.
 Syndrome QueueContext::check_response(const Packet& packet) {
   const std::uint32_t index = packet.remote_key;
   if (!sends_.has(index) || index - sends_.ended >= sends_.begun - sends_.ended)
     return Syndrome::InvalidRequest;
   Wqe& wqe = sends_.at(index);
   if (!wqe.wants_response() || wqe.bytes != packet.message_bytes) return Syndrome::InvalidRequest;
-  if (fits_mtu(packet)) return Syndrome::Ack;
+  return has_response_mtu(packet, wqe) ? Syndrome::Ack : Syndrome::SequenceError;
+}
+
+// A response that was segmented for another MTU fails its WQE. The responder is not told.
+bool QueueContext::has_response_mtu(const Packet& packet, Wqe& wqe) {
+  if (fits_mtu(packet)) return true;
   const bool is_only = packet.starts_message() && packet.ends_message();
   wqe.end(is_only || wqe.bytes <= requests_->config.mtu ? WEFT_STATUS_BAD_RESPONSE
                                                         : WEFT_STATUS_BAD_LENGTH);
   soon(&QueueContext::advance);
-  return Syndrome::SequenceError;
+  return false;
 }
 
 void QueueContext::on_response(std::uint32_t index) {
   if (!sends_.has(index) || std::exchange(sends_.at(index).has_ended, true)) return;
-  --reads_;
+  awaited_.pop();
   soon(&QueueContext::advance);
 }
 
-// An acknowledged request is never resent, so a response that does not come needs its own timer.
-void QueueContext::watch_responses() {
+// The transport's timer stops once a request is acknowledged, so its response needs another. One
+// that the responder must resend gets as long as the responder keeps trying.
+void QueueContext::watch_responses(std::uint32_t timeouts) {
   if (std::exchange(watches_responses_, true)) return;
   const RetryLimits limits = requests_->sender.limits();
-  const Time wait = limits.timeout * (limits.retries + 1) * 4;
+  const RtoSchedule rto = RtoSchedule::of(limits.timeout, false, limits.is_adaptive);
+  const bool repeats = requests_->shares_psns;
+  const bool is_last = !repeats || timeouts >= rto.timeouts_allowed(limits.retries);
+  const Time wait = repeats ? rto.after(timeouts) : limits.timeout * (limits.retries + 1) * 4;
   parts_.later.add(
       parts_.now() + wait, [this, self = shared_from_this(), heard = responses_->responder.placed,
-                            oldest = sends_.ended] {
+                            oldest = sends_.ended, timeouts, is_last] {
         watches_responses_ = false;
-        if (!is_live() || reads_ == 0) return;
+        if (!is_live() || awaited_.size() == 0) return;
         Wqe& wqe = sends_.fetched.front();
         if (responses_->responder.placed != heard || sends_.ended != oldest || !wqe.is_acknowledged)
           return watch_responses();
+        if (!is_last) {
+          ++parts_.counters.response_timeouts;
+          repeat_request();
+          return watch_responses(timeouts + 1);
+        }
         wqe.end(WEFT_STATUS_RETRIES);
         advance();
       });

@@ -65,12 +65,11 @@ Syndrome QueueContext::check_send(const Packet& packet) const {
                                                                         : Syndrome::Ack;
 }
 
-// A response is no longer held once its last packet has been sent. Its requester may ask again
-// before the ACK for that has come.
-std::uint32_t QueueContext::reads_held() {
-  while (!response_ends_.empty() && response_ends_.front() <= responses_->sender.never_sent())
-    response_ends_.pop();
-  return to_serve_.size() + response_ends_.size();
+// A response makes way for another once its last packet has been sent.
+std::uint32_t QueueContext::reads_held() const {
+  if (responses_ == nullptr || responses_->sender.failure() != Failure::None)
+    return to_serve_.size();
+  return to_serve_.size() + served_.count_from(responses_->sender.never_sent());
 }
 
 // In the order of Linux's rxe: the operation, the resources, the length, the key, the alignment.
@@ -141,8 +140,13 @@ void QueueContext::run_atomic() {
 void QueueContext::respond(Opcode opcode, Locator from) {
   const Notice notice = to_serve_.pop();
   ++responses_out_;
-  responses_end_ += std::max<std::uint64_t>(ceil_div(notice.bytes, responses_->config.mtu), 1);
-  response_ends_.push(responses_end_);
+  served_.push(notice.psn, packets_in(notice.bytes, responses_->mtu()));
+  // A requester that keeps to the limit has had the oldest response before it asks for this one.
+  ReliableSender& sender = responses_->sender;
+  while (served_.size() > responder_reads_ && served_.oldest().end() <= sender.never_sent()) {
+    const std::uint64_t end = served_.pop().end();
+    if (responses_->shares_psns) sender.on_implicit_ack(end);
+  }
   (void)parts_.nic.post_send(*responses_, {.id = kResponseId,
                                            .opcode = opcode,
                                            .local_address = from.address,
@@ -155,7 +159,6 @@ void QueueContext::respond(Opcode opcode, Locator from) {
 // InfiniBand does not acknowledge responses, so a requester that has gone is no error here.
 void QueueContext::on_response_done(Failure failure) {
   if (failure == Failure::LocalAccessError) return fail(WEFT_EVENT_QP_ACCESS);
-  if (failure != Failure::None) response_ends_ = {};
   --responses_out_;
   if (is_failing_) fail_once_served();
 }
@@ -169,7 +172,9 @@ void QueueContext::on_fault(Syndrome fault) {
 
 // Requests that came before a bad one still get their responses.
 void QueueContext::fail_once_served() {
-  if (!to_serve_.empty() || responses_out_ > 0) return;
+  const bool has_sent_all = responses_ != nullptr && responses_->shares_psns &&
+                            responses_->sender.next() == served_.end();
+  if (!to_serve_.empty() || (responses_out_ > 0 && !has_sent_all)) return;
   cause_ ? fail(*cause_) : fail();
 }
 

@@ -18,22 +18,20 @@ std::uint64_t Transfers::need(ContextCache& cache, std::uint64_t tag, std::uint3
   const std::uint64_t fill = cache.touch(tag, next);
   if (fill != next) return fill;
   ++misses;
+  unfilled_.push(&cache);
   fills_waiting_.push({context_base_ + tag % (context_bytes_ / bytes) * bytes, bytes});
   turn_.no_later_than(turn_.now());
   return fill;
 }
 
 std::uint64_t Transfers::need_context(std::uint32_t handle) {
-  constexpr std::uint32_t kContextBytes = 256;
-  return need(contexts_, handle, kContextBytes, counters_.context_misses);
+  return need(contexts_, handle, AdapterConfig::kContextBytes, counters_.context_misses);
 }
 
 std::uint64_t Transfers::need_pages(std::uint32_t key, std::uint64_t address, std::uint32_t bytes) {
-  constexpr std::uint32_t kPagesPerLine = 8;
-  constexpr std::uint32_t kLineBytes = 8 * kPagesPerLine;
   const auto line_of = [&](std::uint64_t byte) {
-    return need(translations_, mix(key) + byte / (kPagesPerLine * config_.page_size), kLineBytes,
-                counters_.translation_misses);
+    return need(translations_, mix(key) + byte / (AdapterConfig::kPagesPerLine * config_.page_size),
+                AdapterConfig::kLineBytes, counters_.translation_misses);
   };
   const std::uint64_t first = line_of(address);  // a packet spans at most two lines
   return std::max(first, line_of(address + bytes - 1));
@@ -89,6 +87,20 @@ void Transfers::turn() {
     issue(channel);
     finish(queues_[channel]);
   }
+  count_stalls();
+}
+
+// Fills end in order, so whatever waits for one waits for the oldest.
+void Transfers::count_stalls() {
+  const auto is_stalled = [this](const Queue& queue) {
+    return !queue.waiting.empty() && !is_filled(queue.waiting.front().after_fill);
+  };
+  const ContextCache* const cause =
+      !unfilled_.empty() && std::ranges::any_of(queues_, is_stalled) ? unfilled_.front() : nullptr;
+  context_stall_.set(cause == &contexts_, turn_.now());
+  translation_stall_.set(cause == &translations_, turn_.now());
+  counters_.context_stall_ns = context_stall_.nanoseconds();
+  counters_.translation_stall_ns = translation_stall_.nanoseconds();
 }
 
 void Transfers::issue(Channel channel) {
@@ -116,6 +128,7 @@ void Transfers::on_dma_done(bool was_write, bool succeeded) {
     queue->outcomes.push(succeeded);
   } else {
     ++fills_done_;
+    unfilled_.pop();
   }
   turn_.no_later_than(turn_.now());
 }

@@ -85,6 +85,7 @@ class Transfers {
   std::uint64_t need(ContextCache& cache, std::uint64_t tag, std::uint32_t bytes,
                      std::uint64_t& misses);
   void turn();
+  void count_stalls();
   void issue(Channel channel);
   void finish(Queue& queue);
 
@@ -99,7 +100,10 @@ class Transfers {
   Fifo<Transfer::Piece> fills_waiting_;
   std::uint64_t fills_issued_ = 0;
   std::uint64_t fills_done_ = 0;
+  Fifo<const ContextCache*> unfilled_;  // of each fill that is waiting or under way
   BusyTime missing_;
+  BusyTime context_stall_;
+  BusyTime translation_stall_;
   std::array<Queue, 3> queues_;
   Fifo<Queue*> readers_;  // null for a fill
 };

@@ -30,6 +30,7 @@ enum weft_register_offset {
   WEFT_REGISTER_DATA_LANE = 0x018,  // The lane that the fabric was set up to carry data on
   WEFT_REGISTER_EVENT = 0x01c,  // Takes the oldest event off the queue; 0 if there is none
   WEFT_REGISTER_CLOCK = 0x020,  // Simulated time, in nanoseconds
+  WEFT_REGISTER_MAX_READS = 0x028,  // The most reads and atomics that a queue pair may have outstanding, or hold for its peer
   WEFT_REGISTER_PORT_ADDRESS = 0x040,  // Each port's address in the fabric
   WEFT_REGISTER_PORT_RATE = 0x080,  // Each port's rate, in Mb/s
   WEFT_REGISTER_ARGUMENTS = 0x100,  // The next command's structure
@@ -74,7 +75,7 @@ enum weft_command {
 enum weft_attribute {
   WEFT_ATTRIBUTE_RNR_TIMER = 1,  // `not_ready_ns`, as InfiniBand's code from 0 to 31
   WEFT_ATTRIBUTE_KEY = 2,  // That arriving datagrams must have
-  WEFT_ATTRIBUTE_RESPONDER_READS = 3,  // Reads and atomics that it holds for its peer at once; at first, any number
+  WEFT_ATTRIBUTE_RESPONDER_READS = 3,  // Reads and atomics that it holds for its peer at once; at first, and at most, `MAX_READS`
   WEFT_ATTRIBUTE_REPORT_ESTABLISHED = 4,  // 1 asks for `QP_ESTABLISHED`
 };
 
@@ -308,6 +309,6 @@ struct weft_sending {
   uint32_t timeout_ns;  // At least 1,000. With 0, this and the next two are the NIC's own
   uint32_t retries;  // Timeouts in a row that it survives; up to 1,000
   uint32_t not_ready_retries;  // Receiver-not-ready NAKs in a row that it survives; all ones is any number
-  uint32_t reads;  // Reads and atomics that may be outstanding
+  uint32_t reads;  // Reads and atomics that may be outstanding; more than `MAX_READS` counts as that
 };
 static_assert(sizeof(struct weft_sending) == 24, "it has no padding");

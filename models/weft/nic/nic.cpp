@@ -54,7 +54,7 @@ Nic::Nic(const sc_core::sc_module_name& name, Domain& domain, const NicConfig& c
       ingress_("ingress", parts_, {contexts_, *transport_, congestion_, scheduler_, reorder_}) {
   check_config(ports);
   const Clock clock(config.clock);
-  const Intake intake{clock, clock.round_up(config.latency), true};
+  const Intake intake{clock, clock.round_up(config.latency_of(NicPath::Receive)), true};
   PortOwner& owner = *this;
   for (const NicPort& port : ports) {
     const auto index = static_cast<std::uint16_t>(port_count());

@@ -52,6 +52,7 @@ class Nic final : public sc_core::sc_module, private PortOwner {
   std::size_t nameable_ports() const { return config().multiplane ? 1 : port_count(); }
 
   NicCounters counters() const;
+  NicStageCounters stage_counters() const;
   void add_policy_counters(OwnCounters& sums) const;
 
   const ContextTable& contexts() const { return contexts_; }

@@ -1,11 +1,26 @@
 #include "weft/nic/nic_config.h"
 
 #include "weft/congestion/spraying.h"
+#include "weft/core/clock.h"
 #include "weft/core/parameters.h"
 #include "weft/nic/placement.h"
 #include "weft/packet/payload.h"
 
 namespace weft {
+
+NicStages NicConfig::stage_cycles() const {
+  const Clock cycles(clock);
+  NicStages all = NicStages{}.fitted_to(cycles.cycle_at(cycles.round_up(latency))).value_or(stages);
+  for (std::size_t stage = 0; stage < NicStages::kCount; ++stage) {
+    if (stages.is_set(stage)) all.cycles[stage] = stages.cycles[stage];
+  }
+  return all;
+}
+
+Time NicConfig::latency_of(NicPath path) const {
+  if (stages == NicStages{}) return latency;
+  return Clock(clock).time_of(static_cast<std::int64_t>(stage_cycles().sum(path)));
+}
 
 void NicConfig::declare(Parameters& parameters) {
   parameters.name("nic.transport", transport, transports().names(),
@@ -14,7 +29,8 @@ void NicConfig::declare(Parameters& parameters) {
                        "Core clock; the NIC sends and receives at most one packet a clock");
   parameters.time("nic.latency", latency, {0_ps, 1_ms},
                   "From a posted WQE to its DMA read, and again from a packet's last byte to "
-                  "its DMA write; rounded up to whole cycles");
+                  "its DMA write; in whole cycles, it is the sum of nic.stages on each path");
+  stages.declare(parameters);
   parameters.frequency("nic.message_rate", message_rate, {{1'000}, 20'000_MHz},
                        "WQEs that the NIC can take up in a second");
   parameters.size("nic.mtu", mtu, {8, Payload::kLargest}, "The most payload in one packet");
@@ -24,6 +40,17 @@ void NicConfig::declare(Parameters& parameters) {
       .size("nic.reorder_buffer", reorder_buffer, {0, 16_GiB},
             "Payload that a NIC can hold back for reordering, over all its queue pairs")
       .derived("two unloaded round trips at the link rate, for each port");
+  parameters
+      .count("nic.reorder_pool", reorder_pool, {0, NicConfig{}.reorder_pool},
+             "Bits of bitmap that a NIC's connections share; each takes one for every packet from "
+             "its gap to its furthest early packet")
+      .derived(
+          "nic.window for each of 1,024 connections, or of as many as hosts or flows can bring to "
+          "one NIC");
+  parameters
+      .time("nic.reorder_spill_time", reorder_spill_time, {1_ns, 1_ms},
+            "To note an early packet in host memory when that pool is full, one at a time")
+      .derived("a read over PCIe: twice pcie.latency, and memory's latency of at least 90ns");
   parameters
       .size("nic.send_buffer", send_buffer, {1, 16_GiB},
             "Payload fetched ahead of the wire, for each port and lane")

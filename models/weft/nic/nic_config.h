@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "weft/nic/nic_stages.h"
 #include "weft/transport/transport.h"
 
 namespace weft {
@@ -29,7 +30,13 @@ struct NicConfig {
   OwnSettings own;
   Seed seed;  ///< the same on every NIC, so that both ends of a connection pick one source port
   std::string transport;  ///< empty for the usual one of the protocol
+  NicStages stages;       ///< those that are not set have their usual shares of `latency`
+  std::uint64_t reorder_pool = std::uint64_t{1} << 48;  ///< in bits
+  Time reorder_spill_time = 580_ns;
 
+  /// With every stage set.
+  NicStages stage_cycles() const;
+  Time latency_of(NicPath path) const;
   std::string_view transport_name() const {
     return transport.empty() ? usual_transport(protocol) : transport;
   }

@@ -5,6 +5,7 @@
 #include "weft/nic/front_end.h"
 #include "weft/nic/nic_counters.h"
 #include "weft/nic/nic_traits.h"
+#include "weft/nic/reorder/reorder_pool.h"
 
 namespace weft {
 
@@ -18,6 +19,7 @@ struct NicParts {
   std::vector<std::unique_ptr<LinkPort>> ports;
   std::vector<Address> addresses;  ///< by port
   NicCounters counters;
+  ReorderPool reorder_pool{domain.calendar(), config.reorder_pool, config.reorder_spill_time};
 
   Time now() const { return domain.now(); }
 };

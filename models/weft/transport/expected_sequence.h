@@ -20,8 +20,8 @@ class ExpectedSequence {
   bool claim_nak() { return !std::exchange(nak_sent_, true); }
 
   /// True if this closes a gap that was reported, which the sender should hear of at once.
-  bool advance() {
-    ++next_;
+  bool advance(std::uint32_t psns = 1) {
+    next_ += psns;
     return std::exchange(nak_sent_, false);
   }
 

@@ -43,13 +43,13 @@ void ReliableSender::keep_scoreboard(unsigned planes, Time round_trip, Framing f
   if (framing == Framing::Idempotent) board_->expire_after(context_.config.timeout);
 }
 
-void ReliableSender::stamp(Packet& packet, unsigned plane, double window) {
+void ReliableSender::stamp(Packet& packet, unsigned plane, double window, std::uint32_t psns) {
   const std::uint64_t sequence = next();
   const bool resent = sequence < never_sent_;
   ++(resent ? context_.retransmissions : context_.first_transmissions);
   if (resent) ++resent_;
   if (board_) board_->on_sent(sequence, packet, plane, context_.deadlines.now());
-  if (sequence == next_) ++next_;
+  if (sequence == next_) next_ += psns;
   never_sent_ = std::max(never_sent_, next_);
   packet.psn = wire_psn(sequence);
   packet.resent = resent;
@@ -77,6 +77,15 @@ void ReliableSender::on_ack_requested(std::uint32_t psn) {
 void ReliableSender::on_datagram_sent() {
   advance(acknowledged_ + 1);
   changed_({});
+}
+
+void ReliableSender::on_implicit_ack(std::uint64_t sequence) {
+  if (failure_ != Failure::None || sequence > never_sent_) return;
+  if (sequence <= acknowledged_) return note_progress();
+  if (restart_) judge_restart(sequence);
+  const std::uint32_t delivered = advance(sequence);
+  note_progress();
+  tell({.delivered = delivered});
 }
 
 void ReliableSender::on_acknowledgement(const Packet& packet) {

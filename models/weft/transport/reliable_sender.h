@@ -112,9 +112,9 @@ class ReliableSender {
   }
 
   /// Numbers an addressed packet as next(), and decides whether it asks for an ACK. `window` is the
-  /// plane's.
+  /// plane's. Only without a scoreboard may a packet take several PSNs.
   void stamp(Packet& packet, unsigned plane = 0,
-             double window = std::numeric_limits<double>::infinity());
+             double window = std::numeric_limits<double>::infinity(), std::uint32_t psns = 1);
 
   /// A packet that asks for an ACK has left. Only then does the timer run, so waiting for the
   /// local port is never taken for a loss.
@@ -124,7 +124,15 @@ class ReliableSender {
   void on_datagram_sent();
 
   void on_acknowledgement(const Packet& packet);
+
+  /// Acknowledges all before `sequence` without an ACK. It counts as progress even if it is no
+  /// news.
+  void on_implicit_ack(std::uint64_t sequence);
   void fail(Failure failure);
+
+  // For packets that nothing acknowledges, and that go again only when they are asked for.
+  void lift_window() { window_ = ~0U; }
+  void rewind_to(std::uint64_t sequence) { next_ = sequence; }
 
   /// Has its owner look again at whether it may send.
   void wake() { changed_({}); }

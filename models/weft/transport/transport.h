@@ -54,6 +54,7 @@ struct TransportTraits {
   bool carries_tags = false;  ///< CSIG's
   bool carries_collectives = false;
   bool is_always_ecn_capable = false;
+  bool shares_read_psns = false;  ///< a response has its request's PSNs, as in InfiniBand
 
   // How switches should set up their queues for it.
   bool limits_queues = false;             ///< to a few round trips

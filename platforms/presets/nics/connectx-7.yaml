@@ -3,7 +3,7 @@ ports: {value: 4, published: "a digest of NVIDIA's data sheet"}
 rate: {value: 400Gb/s, published: "a digest of NVIDIA's data sheet"}
 nic.message_rate: {value: 350MHz, published: "330 to 370 million, in a digest of NVIDIA's data sheet"}
 nic.clock: {value: 1GHz, assumed: "not public"}
-nic.latency: {value: 300ns, assumed: "not public; with PCIe left out, about half of a measured 1.27us between two ConnectX-7"}
+nic.latency: {value: 300ns, assumed: "with pcie.latency, fitted to a measured ib_send_lat of 1.27us (validation row 13)"}
 nic.mtu: {value: 4096B, published: "InfiniBand's largest MTU"}
 nic.multiplane: {value: false, published: "NVIDIA's nic-configuration-operator has it from ConnectX-8 on"}
 pcie.generation: {value: 5, published: "a digest of NVIDIA's data sheet"}

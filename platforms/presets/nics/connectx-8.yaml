@@ -3,7 +3,7 @@ ports: {value: 8, published: "reports of Hot Chips 2025"}
 rate: {value: 800Gb/s, published: "ConnectX-8 firmware 40.44 release notes"}
 nic.message_rate: {value: 350MHz, assumed: "not public; taken to be ConnectX-7's"}
 nic.clock: {value: 1GHz, assumed: "not public"}
-nic.latency: {value: 300ns, assumed: "not public; with PCIe left out, about half of a measured 1.27us between two ConnectX-7"}
+nic.latency: {value: 300ns, assumed: "not public; taken to be ConnectX-7's"}
 nic.mtu: {value: 4096B, published: "InfiniBand's largest MTU"}
 pcie.generation: {value: 6, published: "reports of Hot Chips 2025"}
 pcie.lanes: {value: 16, published: "reports of Hot Chips 2025"}

@@ -57,6 +57,7 @@ std::vector<results::CounterValue> list_counters(const plan::Scenario& scenario,
           host.cards.size() == 1 ? node.name : fmt::format("{}/nic{}", node.name, nic);
       const runtime::CardState& card = host.cards[nic];
       add(name, card.nic);
+      add(name, card.stages);
       add(name, card.own);
       if (card.adapter) add(name, *card.adapter);
       if (card.pcie) add(name, *card.pcie);

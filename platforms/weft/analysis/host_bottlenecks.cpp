@@ -19,6 +19,25 @@ constexpr HoldWords kHolds[] = {
     {Hold::ReceiverCredit, "credits", "credits: the receiver has given none (rccc.window)"},
     {Hold::NotReady, "software", "software: the receiver has posted no receive request"}};
 
+constexpr std::string_view kPoolIsFull =
+    "the NIC's reorder pool: it is full, and spills to host memory (nic.reorder_pool)";
+
+struct Spilling {
+  Time time{0};
+  std::size_t host = 0;
+};
+
+Spilling longest_spilling(const runtime::Outcome& outcome) {
+  Spilling longest;
+  for (std::size_t host = 0; outcome.chips && host < outcome.chips->hosts.size(); ++host) {
+    for (const runtime::CardState& card : outcome.chips->hosts[host].cards) {
+      if (const Time time = card.stages.spilling * 1_ns; time > longest.time)
+        longest = {time, host};
+    }
+  }
+  return longest;
+}
+
 /// The share of a packet's time, once it has left its NIC, that is not spent in queues.
 double unloaded_share(const std::vector<results::Hop>& hops) {
   double total = 0;
@@ -36,12 +55,25 @@ Time time_on_scale_up(const plan::Scenario& scenario, std::uint64_t bytes) {
   return bytes == 0 ? 0_ps : link.rate.time_for(bytes + bytes / link.packet * link.header);
 }
 
-/// PCIe, memory, the NICs' caches, posting, staging and scale-up links.
+/// Of the cache whose misses held a NIC up for longer.
+std::string_view cache_words(const AdapterCounters& adapter) {
+  return adapter.context_stall_ns >= adapter.translation_stall_ns
+             ? "the NIC's context cache: it is missing (nic.queue_pair_cache, nic.cache_misses)"
+             : "the NIC's translation cache: it is missing (nic.translation_cache, host.page_size, "
+               "nic.cache_misses)";
+}
+
+/// PCIe, memory, the NICs' caches and reorder pools, posting, staging and scale-up links.
 template <class Visit>
 void visit_host_parts(const runtime::Outcome& outcome, std::size_t host, Visit visit) {
   const plan::Scenario& scenario = outcome.run.scenario;
   visit(time_on_scale_up(scenario, outcome.hosts[host].scale_up_bytes), "scale-up",
         "scale-up: the links into a GPU are busy (server.rate)");
+  if (outcome.chips) {
+    for (const runtime::CardState& card : outcome.chips->hosts[host].cards) {
+      visit(card.stages.spilling * 1_ns, "reorder", kPoolIsFull);
+    }
+  }
   if (!scenario.settings.host.has_pcie()) return;
   for (const runtime::NicLoad& nic : outcome.hosts[host].nics) {
     visit(nic.pcie_to_memory, "pcie", "PCIe: the link from the NIC to memory is busy");
@@ -50,8 +82,7 @@ void visit_host_parts(const runtime::Outcome& outcome, std::size_t host, Visit v
   if (!outcome.chips) return;
   const runtime::HostState& state = outcome.chips->hosts[host];
   for (const runtime::CardState& card : state.cards) {
-    visit(card.adapter.value_or(AdapterCounters{}).missing_ns * 1_ns, "cache",
-          "the NIC's caches: all nic.cache_misses are under way");
+    if (card.adapter) visit(card.adapter->missing_ns * 1_ns, "cache", cache_words(*card.adapter));
     visit(card.posting, "software", "software: a core is posting work (host.post_time)");
     // If memory is saturated, PCIe's waits are only a symptom of that.
     if (!card.pcie || state.memory_busy > outcome.finish * 9 / 10) continue;
@@ -65,10 +96,12 @@ void visit_host_parts(const runtime::Outcome& outcome, std::size_t host, Visit v
 
 class HostBottlenecks {
  public:
-  HostBottlenecks(const runtime::Outcome& outcome, std::size_t index, Bottlenecks& bottlenecks)
+  HostBottlenecks(const runtime::Outcome& outcome, std::size_t index, Spilling spilling,
+                  Bottlenecks& bottlenecks)
       : outcome_(outcome),
         scenario_(outcome.run.scenario),
         index_(index),
+        spilling_(spilling),
         bottlenecks_(bottlenecks) {}
 
   void add_all(double unloaded) {
@@ -100,8 +133,9 @@ class HostBottlenecks {
   }
 
  private:
-  Bottlenecks::Describe at(std::string_view what) const {
-    return [&name = scenario_.graph.hosts[index_].name, what] {
+  Bottlenecks::Describe at(std::string_view what) const { return at(what, index_); }
+  Bottlenecks::Describe at(std::string_view what, std::size_t host) const {
+    return [&name = scenario_.graph.hosts[host].name, what] {
       return Bottlenecks::Words{name, fmt::format("{} at {}", what, name)};
     };
   }
@@ -119,7 +153,7 @@ class HostBottlenecks {
     for (std::size_t port = nic * ports; port < std::min((nic + 1) * ports, host.ports.size());
          ++port) {
       received += host.ports[port].counters.receive_packets;
-      add_port(host, port, fraction(counters.retransmissions, counters.data_packets));
+      add_port(host, port, card);
     }
     const std::uint64_t packets =
         std::max(received, counters.data_packets + counters.retransmissions);
@@ -130,7 +164,7 @@ class HostBottlenecks {
              "a pipeline: the NIC is taking up messages (nic.message_rate)");
   }
 
-  void add_port(const runtime::HostState& host, std::size_t port, double resent) {
+  void add_port(const runtime::HostState& host, std::size_t port, const runtime::CardState& card) {
     const PortTimes& wire = host.ports[port].times;
     const Time idle = outcome_.finish - wire.busy - wire.stalled;
     const auto held = [&](Hold hold) { return std::min(host.holds[port][hold], idle); };
@@ -139,12 +173,29 @@ class HostBottlenecks {
       accounted += std::max(time, 0_ps);
       bottlenecks_.add_stall(resource, time, wire.busy, at(what));
     };
-    for (const HoldWords& words : kHolds) add(words.resource, held(words.hold), words.what);
+    // Spills hold ACKs back, so a window that was full for less long is only their symptom.
+    const Time without_window = held(Hold::Window) + held(Hold::CongestionWindow);
+    const bool awaits_spills = without_window < spilling_.time;
+    if (awaits_spills) {
+      accounted += without_window;
+      bottlenecks_.add_stall("reorder", without_window, wire.busy, at(kPoolIsFull, spilling_.host));
+    }
+    for (const HoldWords& words : kHolds) {
+      const bool is_window = words.hold == Hold::Window || words.hold == Hold::CongestionWindow;
+      if (!is_window || !awaits_spills) add(words.resource, held(words.hold), words.what);
+    }
     // A port that is stalled fills the send buffer, which is not DMA's fault.
-    add("dma", std::min(host.holds[port][Hold::Fetch] - wire.stalled, idle),
-        "DMA: too little is read ahead (nic.dma_reads, nic.send_buffer)");
+    const Time fetching = std::min(host.holds[port][Hold::Fetch] - wire.stalled, idle);
+    const AdapterCounters adapter = card.adapter.value_or(AdapterCounters{});
+    const Time missing = (adapter.context_stall_ns + adapter.translation_stall_ns) * 1_ns;
+    if (missing >= fetching) {
+      add("cache", fetching, cache_words(adapter));
+    } else {
+      add("dma", fetching, "DMA: too little is read ahead (nic.dma_reads, nic.send_buffer)");
+    }
 
-    const Time resending = scaled(wire.busy, resent);
+    const Time resending =
+        scaled(wire.busy, fraction(card.nic.retransmissions, card.nic.data_packets));
     accounted += held(Hold::Silence);
     bottlenecks_.add_stall(
         "loss", resending + held(Hold::Silence), wire.busy - resending,
@@ -158,6 +209,7 @@ class HostBottlenecks {
   const runtime::Outcome& outcome_;
   const plan::Scenario& scenario_;
   std::size_t index_;
+  Spilling spilling_;
   Bottlenecks& bottlenecks_;
   Time explained_{0};  // the part of its time with something to send that has a known cause
 };
@@ -167,8 +219,9 @@ class HostBottlenecks {
 void weigh_hosts(const runtime::Outcome& outcome, const results::Results& results,
                  Bottlenecks& bottlenecks) {
   const double unloaded = unloaded_share(results.latency);
+  const Spilling spilling = longest_spilling(outcome);
   for (std::size_t index = 0; index < outcome.hosts.size(); ++index)
-    HostBottlenecks(outcome, index, bottlenecks).add_all(unloaded);
+    HostBottlenecks(outcome, index, spilling, bottlenecks).add_all(unloaded);
 }
 
 std::optional<results::Limit> find_host_limit(const runtime::Outcome& outcome) {

@@ -70,8 +70,9 @@ std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
   const topology::Graph& graph = scenario.graph;
   const std::vector<int> levels = levels_of(graph);
   const std::vector<double> pipelines = pipelines_of(scenario, chips);
-  const double in_nic =
-      to_ps(Clock(scenario.settings.nic.clock).round_up(scenario.settings.nic.latency));
+  const NicConfig& nic = scenario.settings.nic;
+  const double to_send = to_ps(Clock(nic.clock).round_up(nic.latency_of(NicPath::Send)));
+  const double to_receive = to_ps(Clock(nic.clock).round_up(nic.latency_of(NicPath::Receive)));
   const auto level_of = [&](const End& end) {
     return end.kind == NodeKind::Host ? 0 : levels[end.node];
   };
@@ -89,7 +90,7 @@ std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
     sums.packets += packets;
     sums.wire += packets * to_ps(scenario.latency_of(graph.cable_at(end)));
     if (end.kind == NodeKind::Host) {
-      sums.pipeline += packets * in_nic + to_ps(times.entering);
+      sums.pipeline += packets * to_send + to_ps(times.entering);
       sums.queue += to_ps(times.in_chip - times.entering);
     } else {
       const double entering = port.takes_whole_packets ? to_ps(times.entering) : 0;
@@ -101,7 +102,7 @@ std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
     }
     if (to > 0) return;
     arrival.packets += packets;
-    arrival.pipeline += packets * in_nic;
+    arrival.pipeline += packets * to_receive;
     arrival.serialisation += to_ps(times.leaving);
   });
 

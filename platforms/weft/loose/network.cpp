@@ -81,7 +81,8 @@ void Network::add_rail(Route& route, const End& from, const End& to, std::uint32
 
   add_card(route, from, true, share);
   add_card(route, to, false, share);
-  Time there = scenario_.time_in_host() + settings.nic.latency + settings.host.memory_latency +
+  Time there = scenario_.time_in_host() + settings.nic.latency_of(NicPath::Send) +
+               settings.host.memory_latency +
                (settings.host.has_pcie() ? settings.host.pcie.latency : 0_ps);
   Time back = there - settings.host.read_time(settings.nic.mtu);
   for (End exit = from;;) {

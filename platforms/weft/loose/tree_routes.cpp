@@ -37,7 +37,8 @@ Route Network::tree_route(std::uint32_t tree, TreeUse use, std::uint32_t segment
       route.add(engines_[{tree, node.switch_index}], picos_a_byte(segment, segment_bytes));
     round_trips.push_back(farthest + segment + clock.time_of(engine.latency(0)));
   }
-  route.latency = round_trips.back() + scenario_.time_in_host() + settings.nic.latency;
+  route.latency =
+      round_trips.back() + scenario_.time_in_host() + settings.nic.latency_of(NicPath::Send);
   return route;
 }
 

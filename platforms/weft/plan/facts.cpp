@@ -73,14 +73,14 @@ Scale scale_of(const Scenario& scenario) {
     local_cable = std::max(local_cable, scenario.latency_of(cable));
   }
   scale.local_round_trip = scale.round_trip =
-      2 * scenario.route_times().longest() + scenario.time_in_host();
+      2 * scenario.route_times().longest() + scenario.time_in_host(NicPath::Send);
   if (longest_cable <= local_cable) return scale;
   const auto shortened = [&](const topology::Cable& cable, const topology::End& end) {
     return scenario.hop_time(cable, end) - std::max(scenario.latency_of(cable) - local_cable, 0_ps);
   };
   scale.local_round_trip =
       2 * topology::RouteCosts(scenario.graph, scenario.routes, shortened).longest() +
-      scenario.time_in_host();
+      scenario.time_in_host(NicPath::Send);
   return scale;
 }
 

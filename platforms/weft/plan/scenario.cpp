@@ -31,8 +31,8 @@ Time Scenario::tree_lost_at(const workload::Collective& job) const {
   return first;
 }
 
-Time Scenario::time_in_host() const {
-  return settings.nic.latency + settings.nic.clock.period() +
+Time Scenario::time_in_host(NicPath path) const {
+  return settings.nic.latency_of(path) + settings.nic.clock.period() +
          settings.host.read_time(settings.nic.mtu);
 }
 

@@ -154,7 +154,7 @@ struct Scenario {
   std::uint64_t headroom_needed(const topology::End& end) const;
 
   /// Unloaded: from posting a packet to its first byte leaving, or from its last byte to memory.
-  Time time_in_host() const;
+  Time time_in_host(NicPath path = NicPath::Receive) const;
 
   /// Unloaded: a full packet's time from one chip's output to that of the chip at `far_end`.
   Time hop_time(const topology::Cable& cable, const topology::End& far_end) const;

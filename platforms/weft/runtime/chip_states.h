@@ -31,6 +31,7 @@ struct PortState {
 
 struct CardState {
   NicCounters nic;
+  NicStageCounters stages;
   std::optional<AdapterCounters> adapter;
   std::optional<PcieCounters> pcie;
   Time posting{0};

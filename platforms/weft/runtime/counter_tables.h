@@ -7,6 +7,7 @@
 #include "weft/host/host_config.h"
 #include "weft/link/port_counters.h"
 #include "weft/nic/nic_counters.h"
+#include "weft/nic/stage_counters.h"
 #include "weft/switch/switch_counters.h"
 
 namespace weft::runtime {
@@ -34,6 +35,7 @@ inline constexpr std::tuple kCounterTables{
     CounterTable<AggregationCounters>{"switch", kAggregationCounters},
     CounterTable<CellCounters>{"scheduled leaf", kCellCounters},
     CounterTable<NicCounters>{"NIC", kNicCounters},
+    CounterTable<NicStageCounters>{"NIC", kNicStageCounters},
     CounterTable<AdapterCounters>{"adapter", kAdapterCounters},
     CounterTable<PcieCounters>{"PCIe", kPcieCounters}};
 

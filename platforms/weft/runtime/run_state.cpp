@@ -51,7 +51,7 @@ Time RunState::round_trip(topology::End local, Address address) const {
     longest =
         std::max(longest, is_reached ? route_times.between(local, peer) : route_times.longest());
   }
-  return 2 * longest + scenario.time_in_host();
+  return 2 * longest + scenario.time_in_host(NicPath::Send);
 }
 
 }  // namespace weft::runtime

@@ -129,12 +129,8 @@ void Keys::apply_given(std::string_view key) {
 
 void Keys::apply(const Preset& chosen, std::string_view section) {
   constexpr std::string_view kOwnSection = "switch.";
-  // Under MPI, such a figure stands in for the plain one that follows it.
-  constexpr std::string_view kUnderMpi = "mpi.";
-  const bool runs_mpi = to_text(parameters_.find("workload.library")->value()) == "mpi";
   for (const Figure& figure : chosen.figures) {
     std::string key = figure.key;
-    if (key.starts_with(kUnderMpi) && runs_mpi) key.erase(0, kUnderMpi.size());
     if (key.starts_with(kOwnSection)) key.replace(0, kOwnSection.size(), section);
     const Parameter* const parameter = parameters_.find(key);
     if (parameter == nullptr || origins_.contains(key)) continue;

@@ -141,6 +141,7 @@ int ibv_query_port(struct ibv_context* context, uint8_t number,
 
 int ibv_query_device(struct ibv_context* context, struct ibv_device_attr* result) {
   const __be64 guid = ibv_get_device_guid(context->device);
+  const int max_reads = (int)the_device.max_reads;
   *result = (struct ibv_device_attr){.fw_ver = "1",
                                      .node_guid = guid,
                                      .sys_image_guid = guid,
@@ -158,9 +159,9 @@ int ibv_query_device(struct ibv_context* context, struct ibv_device_attr* result
                                      .max_cqe = WEFT_MOST_COMPLETIONS,
                                      .max_mr = WEFT_MOST_HANDLES,
                                      .max_pd = INT32_MAX,
-                                     .max_qp_rd_atom = kMaxReads,
-                                     .max_res_rd_atom = kMaxReads * WEFT_MOST_HANDLES,
-                                     .max_qp_init_rd_atom = kMaxReads,
+                                     .max_qp_rd_atom = max_reads,
+                                     .max_res_rd_atom = max_reads * WEFT_MOST_HANDLES,
+                                     .max_qp_init_rd_atom = max_reads,
                                      .atomic_cap = IBV_ATOMIC_HCA,
                                      .max_ah = INT32_MAX,
                                      .max_pkeys = 1,

@@ -165,6 +165,7 @@ int use_device(void) {
   the_device.mtu = read_register(WEFT_REGISTER_MTU);
   the_device.lanes = read_register(WEFT_REGISTER_LANES);
   the_device.data_lane = read_register(WEFT_REGISTER_DATA_LANE);
+  the_device.max_reads = read_register(WEFT_REGISTER_MAX_READS);
   return 0;
 }
 

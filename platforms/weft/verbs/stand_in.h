@@ -11,7 +11,6 @@
 
 enum {
   kFirstNumber = 0x100,  // a queue pair's number is this and its handle
-  kMaxReads = 16,
   kMaxSegments = (WEFT_LARGEST_STRIDE - sizeof(struct weft_send)) / sizeof(struct weft_segment),
   kMaxInline = WEFT_LARGEST_STRIDE - sizeof(struct weft_send),
 };
@@ -57,7 +56,7 @@ struct queue_pair {
 struct device {
   struct weft_device driver;
   int users;
-  uint32_t features, ports, mtu, lanes, data_lane;
+  uint32_t features, ports, mtu, lanes, data_lane, max_reads;
   struct completion_queue* queues;
   struct queue_pair* pairs;
 };

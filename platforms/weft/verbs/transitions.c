@@ -54,7 +54,7 @@ static bool is_legal(const struct ibv_qp* qp, enum ibv_qp_state to, int mask) {
 
 // As mlx5 and rxe do. A value past the device's limit stays past it.
 static uint8_t rounded_reads(uint8_t reads) {
-  while (reads < kMaxReads && (reads & (reads - 1)) != 0) ++reads;
+  while (reads < the_device.max_reads && (reads & (reads - 1)) != 0) ++reads;
   return reads;
 }
 
@@ -102,10 +102,10 @@ static bool is_within_limits(const struct ibv_qp_attr* wanted, int mask) {
       (is_ethernet() || wanted->alt_ah_attr.port_num != wanted->alt_port_num))
     return false;
   return has_port(wanted->port_num) && wanted->pkey_index == 0 && wanted->alt_pkey_index == 0 &&
-         wanted->max_rd_atomic <= kMaxReads && wanted->max_dest_rd_atomic <= kMaxReads &&
-         wanted->min_rnr_timer <= 31 && wanted->timeout <= 31 && wanted->alt_timeout <= 31 &&
-         wanted->retry_cnt <= 7 && wanted->rnr_retry <= 7 &&
-         (unsigned)wanted->path_mig_state <= IBV_MIG_ARMED;
+         wanted->max_rd_atomic <= the_device.max_reads &&
+         wanted->max_dest_rd_atomic <= the_device.max_reads && wanted->min_rnr_timer <= 31 &&
+         wanted->timeout <= 31 && wanted->alt_timeout <= 31 && wanted->retry_cnt <= 7 &&
+         wanted->rnr_retry <= 7 && (unsigned)wanted->path_mig_state <= IBV_MIG_ARMED;
 }
 
 static uint32_t lane_of(const struct ibv_qp_attr* attributes) {

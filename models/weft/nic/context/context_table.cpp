@@ -45,6 +45,10 @@ QueuePair& ContextTable::create(const QueuePairConfig& config, Transport& transp
   }
   pair.paths.resize(parts_.config.multiplane && !config.is_plain() ? parts_.ports.size() : 1);
   for (unsigned plane = 0; plane < pair.planes(); ++plane) add_path(pair, plane);
+  // A scoreboard and a congestion window both need ACKs, for responses too.
+  pair.shares_psns = parts_.traits.transport.shares_read_psns && !pair.connection.has_scoreboard &&
+                     std::isinf(pair.paths[0].window());
+  if (pair.has_unacked_responses()) pair.sender.lift_window();
   start_at(pair, config.first_psn);
   pair.endpoint = transport.open(pair);
   if (index < kPairsKeptWarm) {
@@ -145,7 +149,7 @@ QueuePair* ContextTable::find(const Packet& packet, std::uint16_t port) {
 
 void ContextTable::add_counters(NicCounters& counters) const {
   counters.data_packets = retry_.first_transmissions;
-  counters.retransmissions = retry_.retransmissions;
+  counters.retransmissions += retry_.retransmissions;
   counters.timeouts = retry_.timeouts;
   counters.tail_probes = retry_.tail_probes;
   counters.sequence_naks = retry_.sequence_naks;

@@ -51,8 +51,25 @@ void QueuePair::send_control(PacketPtr packet, unsigned lane, unsigned plane) co
   port(plane).send(std::move(packet));
 }
 
+void QueuePair::repeat_request(const SendRequest& request, std::uint64_t first_psn,
+                               std::uint64_t psn) const {
+  SendQueue queue(mtu(), first_psn);
+  queue.post(request);
+  PacketPtr packet = make_packet();
+  queue.describe(psn, *packet);
+  packet->psn = wire_psn(psn);
+  packet->resent = packet->ack_request = true;
+  ++parts_.counters.retransmissions;
+  connection.address(*packet, connection.lane);
+  port(0).send(std::move(packet));
+}
+
 void QueuePair::send_ack(Syndrome syndrome, const Packet* cause) {
   if (config.datagrams) return;
+  if (has_unacked_responses()) {
+    if (syndrome == Syndrome::SequenceError) parts_.front->on_missing_response(*this);
+    return;
+  }
   PacketPtr ack = make_acknowledgement(syndrome, responder.placed);
   ack->retry_after_ns = static_cast<std::uint32_t>(config.not_ready_delay / 1_ns);
   reorder.report.forget_before(responder.placed);
@@ -83,7 +100,13 @@ void QueuePair::send_ack(PacketPtr ack, unsigned plane, const Packet* cause) con
   ++parts_.counters.acknowledgements;
   connection.address(*ack, connection.ack_lane, plane);
   if (cause != nullptr && ack->has_answered) ack->entropy = cause->entropy;
-  port(plane).send(std::move(ack));
+  if (!parts_.reorder_pool.is_spilling(reorder.pool)) return port(plane).send(std::move(ack));
+  ack->service_time = static_cast<std::uint16_t>(std::min<std::int64_t>(
+      ack->service_time + (reorder.pool.spilling_until - parts_.now()) / 128_ns, 0xffff));
+  parts_.reorder_pool.after_spills(
+      reorder.pool, [&exit = port(plane), held = std::make_shared<PacketPtr>(std::move(ack))] {
+        exit.send(std::move(*held));
+      });
 }
 
 }  // namespace weft

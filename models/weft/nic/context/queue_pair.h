@@ -20,12 +20,14 @@ struct ReorderState {
   struct Slot {
     bool arrived = false;
     bool ack_request = false;
+    std::uint32_t psns = 1;  ///< that it takes
     PacketPtr held;  ///< in the reorder buffer
   };
 
   ExpectedSequence expected;
   Fifo<Slot> window;  ///< from the expected packet on; empty while packets come in order
   ArrivalReport report;
+  ReorderPool::Share pool;
   std::uint32_t early_packets = 0;
   std::uint8_t latest_plane = 0;  ///< on which data last came, and so ACKs go
   bool gap_is_watched = false;
@@ -64,6 +66,19 @@ class QueuePair final : public EndpointHost {
   bool has_failed() const { return responder.fault != Syndrome::Ack; }
   LinkPort& port(unsigned plane) const { return *parts_.ports[config.port + plane]; }
 
+  /// The PSNs that a packet which has arrived takes. A read has one for each packet of its
+  /// response.
+  std::uint32_t psns_of(const Packet& packet) const {
+    return packet.opcode == Opcode::Read && shares_psns ? packets_in(packet.read_bytes, mtu()) : 1;
+  }
+  bool is_acked_by_response(const Packet& packet) const {
+    return wants_response(packet.opcode) && shares_psns;
+  }
+  bool has_unacked_responses() const { return config.carries_responses && shares_psns; }
+
+  /// Sends a read or an atomic once more, past the scheduler, for the response from `psn` on.
+  void repeat_request(const SendRequest& request, std::uint64_t first_psn, std::uint64_t psn) const;
+
   /// Of a packet that has arrived.
   unsigned plane_of(const Packet& packet) const { return packet.destination - connection.local; }
 
@@ -85,6 +100,7 @@ class QueuePair final : public EndpointHost {
 
   QueuePairConfig config;
   std::uint32_t index;  ///< among its NIC's
+  bool shares_psns = false;  ///< responses have their requests' PSNs, and are not acknowledged
   std::unique_ptr<Endpoint> endpoint;
 
   SendQueue sends;

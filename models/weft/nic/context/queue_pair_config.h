@@ -22,6 +22,7 @@ struct QueuePairConfig {
   std::uint32_t mtu = 0;                     ///< if it is below the NIC's
   Time not_ready_delay{0};                   ///< what its NAKs ask of a sender
   bool datagrams = false;  ///< unreliable sends of one packet, to and from any peer
+  bool carries_responses = false;  ///< to the reads and atomics of a front end's other connection
 
   /// Datagrams and the edges of trees have one plane, no scoreboard and no congestion control.
   bool is_plain() const { return segment_bytes != 0 || datagrams; }

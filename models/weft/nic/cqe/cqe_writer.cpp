@@ -14,9 +14,17 @@ void CqeWriter::complete_sends(QueuePair& pair) {
 }
 
 void CqeWriter::complete_receives(QueuePair& pair) const {
-  while (const auto completion = pair.receives.retire_before(pair.responder.placed))
-    pair.complete(*completion);
-  while (const auto notice = pair.receives.notice_before(pair.responder.placed))
+  const std::uint64_t placed = pair.responder.placed;
+  if (!parts_.reorder_pool.is_spilling(pair.reorder.pool))
+    return complete_receives_before(pair, placed);
+  parts_.reorder_pool.after_spills(pair.reorder.pool, [this, &pair, placed] {
+    if (!pair.has_failed()) complete_receives_before(pair, placed);
+  });
+}
+
+void CqeWriter::complete_receives_before(QueuePair& pair, std::uint64_t sequence) const {
+  while (const auto completion = pair.receives.retire_before(sequence)) pair.complete(*completion);
+  while (const auto notice = pair.receives.notice_before(sequence))
     parts_.front->on_notice(pair, *notice);
 }
 

@@ -21,6 +21,7 @@ void ReceivePipeline::on_arrival(LinkPort& port) {
     const Time turn = std::max(parts_.now(), free_at_);
     free_at_ = turn + period_;
     if (turn > parts_.now()) {
+      waits_.add(turn - parts_.now());
       head_has_turn_[port.index()] = 1;
       return port.hold_until(turn);
     }
@@ -28,6 +29,7 @@ void ReceivePipeline::on_arrival(LinkPort& port) {
   PacketPtr packet = port.take();
   if (!packet) return;
   port.prefetch_next();
+  ++packets_;
   QueuePair* const pair = packet->damaged ? nullptr : blocks_.contexts.find(*packet, port.index());
   if (pair != nullptr) return dispatch(*pair, std::move(packet));
   port.release(packet->lane, packet->wire_bytes);

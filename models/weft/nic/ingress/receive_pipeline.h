@@ -21,6 +21,8 @@ class ReceivePipeline final : public sc_core::sc_module {
   ReceivePipeline(const sc_core::sc_module_name& name, NicParts& parts, Blocks blocks);
 
   void on_arrival(LinkPort& port);
+  std::int64_t packets() const { return packets_; }
+  const WaitSum& waits() const { return waits_; }
 
  private:
   void dispatch(QueuePair& pair, PacketPtr packet);
@@ -29,6 +31,8 @@ class ReceivePipeline final : public sc_core::sc_module {
   Blocks blocks_;
   Time period_;
   Time free_at_{0};
+  std::int64_t packets_ = 0;
+  WaitSum waits_;
   std::vector<std::uint8_t> head_has_turn_;  // by port
   EventQueue<std::pair<QueuePair*, PacketPtr>> on_cores_;
 };

@@ -50,6 +50,7 @@ void PlacementEngine::place(Write write, std::uint64_t sequence) {
   }
   const Locator place = pair.receives.accept(packet, sequence);
   write.sequence = sequence;
+  write.issued_at = parts_.now();
   writes_.push(std::move(write));
   const std::uint8_t* const data = packet.payload ? packet.payload.bytes().data() : nullptr;
   parts_.front != nullptr ? parts_.front->write(pair, place, data, packet.payload_bytes)
@@ -61,6 +62,7 @@ void PlacementEngine::on_write_done(bool succeeded) {
   QueuePair& pair = *done.pair;
   ResponderState& state = pair.responder;
   const Packet& packet = *done.packet;
+  waits_.add(parts_.now() - done.issued_at);
   if (done.holds_credits) pair.release(packet);
   if (pair.is_stateless()) return finish_stateless(done, succeeded);
   if (pair.has_failed()) return;
@@ -125,6 +127,7 @@ void PlacementEngine::send_nak(QueuePair& pair, Syndrome syndrome) {
 void PlacementEngine::fail_if_due(QueuePair& pair) const {
   if (pair.responder.placed < pair.responder.unplaceable) return;
   const Syndrome fault = pair.responder.coming_fault;
+  cqes_.complete_receives_before(pair, pair.responder.placed);  // if they waited for a spill
   stop(pair, fault);
   pair.send_ack(fault);
   Failure failure = Failure::Flushed;

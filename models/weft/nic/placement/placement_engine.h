@@ -17,6 +17,7 @@ class PlacementEngine final : public sc_core::sc_module {
     std::uint64_t sequence;
     Syndrome nak = Syndrome::Ack;  ///< to send once this is in memory
     bool is_repeat = false;
+    Time issued_at{0};
   };
 
   /// `on_failure` is told when a queue pair stops receiving.
@@ -37,6 +38,7 @@ class PlacementEngine final : public sc_core::sc_module {
   void stop(QueuePair& pair, Syndrome fault) const;
 
   Time last_datagram() const { return last_datagram_; }
+  const WaitSum& waits() const { return waits_; }
 
  private:
   Write* write_to_await(const QueuePair& pair);
@@ -47,6 +49,7 @@ class PlacementEngine final : public sc_core::sc_module {
   const CqeWriter& cqes_;
   Fifo<Write> writes_;
   Time last_datagram_{0};
+  WaitSum waits_;
   std::function<void(QueuePair&)> on_failure_;
 };
 

@@ -44,12 +44,18 @@ void ReorderTracker::receive(QueuePair& pair, PacketPtr packet) {
     packet->psn = wire_psn(expected.next());
     packet->receive_index = static_cast<std::uint32_t>(expected.next());
   }
+  if (pair.has_unacked_responses() && !parts_.front->accept_response(pair, *packet))
+    return discard(pair, std::move(packet), parts_.counters.duplicates);
   const std::int32_t distance = expected.distance(packet->psn);
   if (distance >= 0 && expected.next() + distance >= pair.responder.unplaceable)
     return discard(pair, std::move(packet), parts_.counters.invalid);
   if (distance == 0) return receive_expected(pair, std::move(packet));
   if (distance > 0) return receive_early(pair, std::move(packet), distance);
-  placement_.send_ack(pair, *packet);  // the sender missed the last
+  if (pair.is_acked_by_response(*packet) && parts_.front != nullptr) {
+    parts_.front->replay_responses(pair, packet->psn);
+  } else {
+    placement_.send_ack(pair, *packet);  // the sender missed the last
+  }
   discard(pair, std::move(packet), parts_.counters.duplicates);
 }
 
@@ -57,28 +63,36 @@ void ReorderTracker::receive_expected(QueuePair& pair, PacketPtr packet) {
   ReorderState& state = pair.reorder;
   std::uint64_t sequence = state.expected.next();
   if (!placement_.admits(pair, packet, sequence)) return;
-  bool acknowledge = pair.endpoint->wants_ack(*packet, false);
-  acknowledge |= state.expected.advance();
-  if (!state.window.empty()) state.window.pop();
+  bool acknowledge =
+      pair.endpoint->wants_ack(*packet, false) && !pair.is_acked_by_response(*packet);
+  acknowledge |= advance(state, pair.psns_of(*packet));
 
   // Each write also stands for the packets after it that were placed early.
   PlacementEngine::Write pending{&pair, std::move(packet), true};
   while (!state.window.empty() && state.window.front().arrived) {
-    ReorderState::Slot slot = state.window.pop();
+    ReorderState::Slot slot = std::move(state.window.front());
     acknowledge |= slot.ack_request;
     --state.early_packets;
-    if (slot.held) {
-      pending.placed_after = state.expected.next();
-      placement_.place(std::exchange(pending, {&pair, unhold(std::move(slot.held)), false}),
-                       sequence);
-      sequence = state.expected.next();
-    }
-    state.expected.advance();
+    const std::uint64_t own = state.expected.next();
+    advance(state, slot.psns);
+    if (!slot.held) continue;
+    pending.placed_after = own;
+    placement_.place(std::exchange(pending, {&pair, unhold(std::move(slot.held)), false}),
+                     std::exchange(sequence, own));
   }
   if (!state.window.empty() && !pair.connection.is_selective) watch_gap(pair);
   pending.acknowledge = acknowledge;
   pending.placed_after = state.expected.next();
   placement_.place(std::move(pending), sequence);
+}
+
+// True if this closes a gap that was reported.
+bool ReorderTracker::advance(ReorderState& state, std::uint32_t psns) {
+  parts_.reorder_pool.advance(state.pool, psns);
+  for (std::uint32_t passed = 0; passed < psns && !state.window.empty(); ++passed) {
+    if (PacketPtr held = state.window.pop().held) unhold(std::move(held));
+  }
+  return state.expected.advance(psns);
 }
 
 void ReorderTracker::receive_early(QueuePair& pair, PacketPtr packet, std::uint32_t distance) {
@@ -101,6 +115,7 @@ void ReorderTracker::receive_early(QueuePair& pair, PacketPtr packet, std::uint3
   if (!placement_.admits(pair, packet, next + distance)) return;
 
   ++state.early_packets;
+  parts_.reorder_pool.track(state.pool, distance);
   if (pair.connection.is_selective) {
     report_early(pair, distance, *packet,
                  pair.endpoint->wants_ack(*packet, distance > state.window.size()));
@@ -111,7 +126,9 @@ void ReorderTracker::receive_early(QueuePair& pair, PacketPtr packet, std::uint3
   }
   while (state.window.size() <= distance) state.window.push({});
   ReorderState::Slot& slot = state.window[distance];
-  slot = {.arrived = true, .ack_request = packet->ack_request};
+  slot = {.arrived = true,
+          .ack_request = packet->ack_request && !pair.is_acked_by_response(*packet),
+          .psns = pair.psns_of(*packet)};
   if (verdict == Placement::Verdict::Place)
     return placement_.place({&pair, std::move(packet), true, false, next}, next + distance);
   pair.release(*packet);
@@ -171,6 +188,7 @@ void ReorderTracker::on_silence() {
 }
 
 void ReorderTracker::clear(QueuePair& pair) {
+  parts_.reorder_pool.advance(pair.reorder.pool, pair.reorder.pool.bits);
   while (!pair.reorder.window.empty()) {
     if (PacketPtr held = pair.reorder.window.pop().held) unhold(std::move(held));
   }

@@ -5,6 +5,8 @@
 
 namespace weft {
 
+struct ReorderState;
+
 /// Checks data packets' PSNs. It discards duplicates, reports gaps, and passes each packet on to be
 /// placed: at once, or from the reorder buffer when its turn has come.
 class ReorderTracker final : public sc_core::sc_module {
@@ -22,6 +24,7 @@ class ReorderTracker final : public sc_core::sc_module {
 
  private:
   void receive_expected(QueuePair& pair, PacketPtr packet);
+  bool advance(ReorderState& state, std::uint32_t psns);
   void receive_early(QueuePair& pair, PacketPtr packet, std::uint32_t distance);
   void receive_trimmed(QueuePair& pair, PacketPtr packet);
   void receive_stateless(QueuePair& pair, PacketPtr packet);

@@ -47,8 +47,8 @@ void SendScheduler::on_sender_change(QueuePair& pair) {
 
 // The messages before an unreadable one finish first, so that none of them takes the blame.
 bool SendScheduler::fail_if_unreadable(QueuePair& pair) {
-  if (pair.sender.acknowledged() < pair.unreadable || pair.sender.failure() != Failure::None)
-    return false;
+  if (pair.unreadable == kNoSequence || pair.sender.failure() != Failure::None) return false;
+  if (pair.sender.acknowledged() < pair.unreadable && !pair.has_unacked_responses()) return false;
   pair.sender.fail(Failure::LocalAccessError);
   return true;
 }
@@ -208,9 +208,11 @@ void SendScheduler::address(Path& path, Packet& packet) const {
 void SendScheduler::fetch_packet(Path& path) {
   QueuePair& pair = *path.pair;
   PacketPtr packet = make_packet();
-  const Locator place = pair.sends.describe(pair.sender.next(), *packet);
+  const std::uint64_t sequence = pair.sender.next();
+  const Locator place = pair.sends.describe(sequence, *packet);
   address(path, *packet);
-  pair.sender.stamp(*packet, path.plane, path.window());
+  pair.sender.stamp(*packet, path.plane, path.window(), pair.sends.psns_at(sequence));
+  if (pair.has_unacked_responses()) parts_.front->number_response(pair, sequence, *packet);
   path.awaits_answer = packet->ack_request;
   pair.endpoint->on_send(*packet, path.plane);
   packet->holder = pair.index;
@@ -232,6 +234,7 @@ void SendScheduler::fetch_packet(Path& path) {
 void SendScheduler::on_read_done(bool succeeded) {
   auto [path, packet, message_start] = fetches_.pop();
   QueuePair* const pair = path->pair;
+  read_waits_.add(parts_.now() - packet->first_byte);
   if (!succeeded) pair->unreadable = std::min(pair->unreadable, message_start);
   if (message_start >= pair->unreadable) {
     channel_of(*path).staged_bytes -= packet->wire_bytes;

@@ -31,6 +31,7 @@ class SendScheduler final : public sc_core::sc_module {
 
   /// On whichever lane of the port it was longest.
   Time time_held(std::size_t port, Hold hold) const;
+  const WaitSum& read_waits() const { return read_waits_; }
 
  private:
   /// One lane of one port.
@@ -67,6 +68,7 @@ class SendScheduler final : public sc_core::sc_module {
   bool pumping_ = false;
   std::size_t next_channel_ = 0;
   Time pipe_free_at_{0};
+  WaitSum read_waits_;
   std::vector<Channel> channels_;             // those in use
   std::vector<std::uint16_t> channel_index_;  // by port and lane
   Fifo<Fetch> fetches_;

@@ -18,8 +18,8 @@ Locator ReceiveQueue::record(const Packet& packet, std::uint64_t sequence, Locat
     return {packet.offset, packet.remote_key, Locator::Space::SendList};
   }
   if (wants_response(packet.opcode))
-    notices_[sequence] = {packet.opcode, remote, packet.read_bytes, packet.request_index,
-                          packet.operands()};
+    notices_[sequence] = {packet.opcode,     remote,    packet.read_bytes, packet.request_index,
+                          packet.operands(), packet.psn};
   if (!consumes_wqe(packet)) return remote;
 
   fill_in(position(packet) + 1);

@@ -6,7 +6,7 @@ namespace weft {
 
 std::uint64_t SendQueue::post(const SendRequest& request) {
   const std::uint64_t first = posted_end_;
-  posted_end_ += std::max<std::uint64_t>(ceil_div(request.bytes, mtu_), 1);
+  posted_end_ += packets_in(request.reserves_psns ? request.immediate : request.bytes, mtu_);
   wqes_.push({request, first, posted_end_, receives_consumed_, stream_posted_});
   stream_posted_ += wire::kStreamHeaderBytes + request.bytes;
   if (request.opcode == Opcode::Send || request.opcode == Opcode::WriteWithImmediate)
@@ -21,7 +21,8 @@ Locator SendQueue::describe(std::uint64_t sequence, Packet& packet) {
   const SendRequest& request = wqe.request;
   packet.opcode = request.opcode;
   packet.message_bytes = request.bytes;
-  packet.offset = static_cast<std::uint32_t>(sequence - wqe.first) * mtu_;
+  const std::uint32_t skipped = static_cast<std::uint32_t>(sequence - wqe.first) * mtu_;
+  packet.offset = request.reserves_psns ? 0 : skipped;
   packet.payload_bytes = std::min(mtu_, request.bytes - packet.offset);
   packet.receive_index = wqe.receive_index;
   packet.immediate = request.immediate;
@@ -33,6 +34,10 @@ Locator SendQueue::describe(std::uint64_t sequence, Packet& packet) {
   packet.sends_immediate = request.sends_immediate;
   packet.solicits = request.solicits && packet.ends_message();
   if (wants_response(request.opcode)) packet.request_index = request.local_key;
+  if (request.reserves_psns) {  // from a later PSN, it asks for the rest
+    packet.remote_address += skipped;
+    packet.read_bytes -= skipped;
+  }
   if (is_atomic(request.opcode)) packet.set_operands(request.operands);
   return {request.local_address + packet.offset, request.local_key, request.space};
 }

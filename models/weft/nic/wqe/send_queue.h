@@ -14,6 +14,7 @@ class SendQueue {
       : mtu_(mtu), posted_end_(first_sequence), fetched_end_(first_sequence) {}
 
   std::uint32_t size() const { return wqes_.size(); }
+  std::uint64_t posted_end() const { return posted_end_; }
 
   /// While it is empty.
   void start_at(std::uint64_t sequence) { posted_end_ = fetched_end_ = sequence; }
@@ -34,6 +35,11 @@ class SendQueue {
   /// The message that describe() last used, and its first sequence number.
   const SendRequest& message() const { return wqes_[cursor_].request; }
   std::uint64_t message_start() const { return wqes_[cursor_].first; }
+
+  /// The PSNs that its packet at `sequence` takes.
+  std::uint32_t psns_at(std::uint64_t sequence) const {
+    return message().reserves_psns ? static_cast<std::uint32_t>(wqes_[cursor_].end - sequence) : 1;
+  }
 
   /// Removes the oldest request, if all its packets are before `sequence`.
   std::optional<SendRequest> retire_before(std::uint64_t sequence);

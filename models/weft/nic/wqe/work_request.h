@@ -7,6 +7,10 @@ namespace weft {
 
 inline constexpr std::uint32_t kLargestMessage = 1U << 31;
 
+constexpr std::uint32_t packets_in(std::uint32_t bytes, std::uint32_t mtu) {
+  return bytes == 0 ? 1 : (bytes - 1) / mtu + 1;
+}
+
 /// Where payload is. Without a front end, only the address counts, and it is the bus's.
 struct Locator {
   enum class Space : std::uint8_t {
@@ -36,6 +40,7 @@ struct SendRequest {
   Locator::Space space = Locator::Space::Keyed;
   bool sends_immediate = false;
   bool solicits = false;
+  bool reserves_psns = false;  ///< a read takes one for each packet of its response
   AtomicOperands operands;
 };
 
@@ -46,6 +51,7 @@ struct Notice {
   std::uint32_t bytes = 0;
   std::uint32_t request_index = 0;
   AtomicOperands operands;
+  std::uint32_t psn = 0;
 };
 
 /// Consumed by a send, which lands at its address, or by a write with immediate.

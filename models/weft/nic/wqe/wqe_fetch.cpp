@@ -9,6 +9,7 @@ WqeFetch::WqeFetch(const sc_core::sc_module_name& name, const NicParts& parts,
     : sc_module(name),
       parts_(parts),
       clock_(parts.config.clock),
+      latency_(clock_.round_up(parts.config.latency_of(NicPath::Send))),
       timer_(parts.domain.calendar(), Phase::Memory, [this] { fetch(); }),
       on_fetched_(std::move(on_fetched)) {}
 
@@ -18,10 +19,12 @@ void WqeFetch::ring_doorbell(QueuePair& pair, const SendRequest& request) {
     pair.sends.retire_before(end);
     return pair.complete({.id = request.id, .failure = Failure::Flushed});
   }
-  const Time taken_up = std::max(clock_.round_up(parts_.now()), free_at_);
+  const Time rung = clock_.round_up(parts_.now());
+  const Time taken_up = std::max(rung, free_at_);
+  waits_.add(taken_up - rung);
   free_at_ = taken_up + parts_.config.message_rate.period();
   ++wqes_;
-  doorbells_.push({clock_.round_up(taken_up) + clock_.round_up(parts_.config.latency), &pair, end});
+  doorbells_.push({clock_.round_up(taken_up) + latency_, &pair, end});
   timer_.no_later_than(doorbells_.front().fetched_at);
 }
 

@@ -13,6 +13,8 @@ class WqeFetch final : public sc_core::sc_module {
 
   void ring_doorbell(QueuePair& pair, const SendRequest& request);
   Time busy() const { return wqes_ * parts_.config.message_rate.period(); }
+  std::int64_t wqes() const { return wqes_; }
+  const WaitSum& waits() const { return waits_; }
 
  private:
   struct Doorbell {
@@ -25,8 +27,10 @@ class WqeFetch final : public sc_core::sc_module {
 
   const NicParts& parts_;
   Clock clock_;
+  Time latency_;
   Time free_at_{0};
   std::int64_t wqes_ = 0;
+  WaitSum waits_;
   Fifo<Doorbell> doorbells_;
   Timer timer_;
   std::function<void(QueuePair&)> on_fetched_;

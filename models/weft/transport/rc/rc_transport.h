@@ -13,7 +13,8 @@ class InfiniBandTransport final : public Transport {
     return {.protocol = Protocol::InfiniBand,
             .feedback = feedback::kNothing | feedback::kBecns | feedback::kProbes,
             .prefers_selective = false,
-            .carries_collectives = true};
+            .carries_collectives = true,
+            .shares_read_psns = true};
   }
 };
 
@@ -28,7 +29,8 @@ class RoceTransport final : public Transport {
   }
 
   TransportTraits traits() const override {
-    return {.feedback = feedback::kNothing | feedback::kCnps | feedback::kProbes};
+    return {.feedback = feedback::kNothing | feedback::kCnps | feedback::kProbes,
+            .shares_read_psns = true};
   }
 };
 

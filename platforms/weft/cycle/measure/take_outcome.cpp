@@ -18,8 +18,8 @@ runtime::PortState port_state(LinkPort& port, Time finish) {
 
 void add_card(runtime::HostState& host, const Card& card, Time finish) {
   Nic& nic = *card.nic;
-  runtime::CardState& state = host.cards.emplace_back(
-      runtime::CardState{.nic = nic.counters(), .on_wqes = nic.wqe_fetch().busy()});
+  runtime::CardState& state = host.cards.emplace_back(runtime::CardState{
+      .nic = nic.counters(), .stages = nic.stage_counters(), .on_wqes = nic.wqe_fetch().busy()});
   nic.add_policy_counters(state.own);
   if (card.adapter) state.adapter = card.adapter->counters();
   if (card.pcie) state.pcie = card.pcie->counters();

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "weft/core/clock.h"
 #include "weft/core/quantity.h"
 #include "weft/plan/chips/chips.h"
 
@@ -43,6 +44,28 @@ void plan_pcie(scenario::Keys& keys, Scenario& scenario) {
       pcie.generation, pcie.lanes, carried, wire));
 }
 
+/// Only the keys that were given stay in the resolved scenario, so that it can be run again with
+/// another latency.
+void plan_nic_stages(scenario::Keys& keys, NicConfig& nic) {
+  constexpr std::string_view kLatency = "nic.latency";
+  for (std::size_t stage = 0; stage < NicStages::kCount; ++stage) {
+    if (!nic.stages.is_set(stage)) keys.omit(NicStages::key_of(stage));
+  }
+  if (nic.stages == NicStages{}) return;
+  if (!keys.given(kLatency)) return keys.omit(kLatency);
+  const Clock clock(nic.clock);
+  const auto total = static_cast<std::uint64_t>(clock.cycle_at(clock.round_up(nic.latency)));
+  const std::optional<NicStages> fitted = nic.stages.fitted_to(total);
+  if (!fitted) {
+    keys.fail(kLatency,
+              fmt::format("is {} on each path, which cannot be the sum of nic.stages: those given "
+                          "take {} to send and {} to receive; leave out nic.latency, or a stage",
+                          count_of(total, "cycle"), nic.stages.sum(NicPath::Send),
+                          nic.stages.sum(NicPath::Receive)));
+  }
+  nic.stages = *fitted;
+}
+
 void note_core_limit(Scenario& scenario) {
   const NicConfig& nic = scenario.settings.nic;
   const std::uint32_t connections = scenario.settings.driver.queue_pairs;
@@ -60,12 +83,15 @@ void plan_hosts(scenario::Keys& keys, Scenario& scenario) {
   scenario::HostSettings& host = scenario.settings.host;
   keys.derive(kHostKind, host.kind, scenario.runs_programs ? "pcie" : "ideal");
   host.adapter.data_lane = scenario.data_lane();
+  plan_nic_stages(keys, scenario.settings.nic);
   if (scenario.runs_programs) {
     for (const char* key :
          {"host.gpudirect", "host.staging_", "nic.queue_pairs", "nic.clear_to_send"})
       keys.set_aside(key, "that is the programs' own choice");
     scenario.settings.driver = {};
     if (host.nics > 1) keys.warn("host.nics", "programs see only their host's first NIC");
+  } else {
+    keys.set_aside("nic.max_rd_atomic", "only programs under weft launch post reads and atomics");
   }
   if (!scenario.settings.driver.clear_to_send)
     keys.exclude({"nic.slots", "nic.slot_size"}, "nic.clear_to_send", "without nic.clear_to_send");
@@ -73,7 +99,7 @@ void plan_hosts(scenario::Keys& keys, Scenario& scenario) {
   if (!scenario.has_adapters()) {
     keys.exclude({"nic.queue_pair_cache", "nic.translation_cache", "nic.cache_misses",
                   "host.page_size", "host.post_time"},
-                 kHostKind, "on an ideal host");
+                 kHostKind, "on an ideal host; set host.kind: pcie");
   }
   if (host.has_pcie()) return plan_pcie(keys, scenario);
   keys.exclude({"pcie.", "host.memory_rate", "host.gpudirect", "host.staging_"}, kHostKind,

@@ -40,7 +40,7 @@ std::uint64_t Scenario::headroom_needed(const End& end) const {
   const topology::Cable& cable = graph.cable_at(end);
   const bool is_nic = end.kind == NodeKind::Host;
   const Time in_chip =
-      is_nic ? settings.nic.latency + 2 * settings.nic.clock.period()
+      is_nic ? settings.nic.latency_of(NicPath::Receive) + 2 * settings.nic.clock.period()
              : latency_of(graph.switches[end.node]) + 2 * config_of(end.node).clock.period();
   const Time unheard = in_chip + 2 * latency_of(cable) + reaction_on(*this, cable);
   // A packet crosses the threshold, one is arriving behind it, one delays the pauses, and one has

@@ -28,6 +28,29 @@ void size_nic(scenario::Keys& keys, Scenario& scenario, const Scale& scale) {
   keys.derive("nic.slots", driver.slots, std::clamp<std::uint64_t>(slots, 16, 1U << 20));
 }
 
+void size_reorder_pool(scenario::Keys& keys, Scenario& scenario) {
+  NicConfig& nic = scenario.settings.nic;
+  const TransportTraits& transport = scenario.transport();
+  if (!scenario.traits.nic.tolerates_reordering || transport.is_stateless ||
+      transport.runs_on_cores) {
+    nic.reorder_pool = NicConfig{}.reorder_pool;
+    return keys.exclude({"nic.reorder_pool", "nic.reorder_spill_time"}, "nic.placement",
+                        "where the NIC keeps no bitmap of early packets");
+  }
+  std::vector<std::uint64_t> flows_into(scenario.hosts());
+  for (const workload::Flow& flow : scenario.workload.flows) ++flows_into[flow.destination];
+  const std::uint64_t senders =
+      std::max<std::uint64_t>(scenario.hosts(), std::ranges::max(flows_into));
+  const std::uint64_t connections =
+      std::max<std::uint64_t>(senders * scenario.settings.driver.queue_pairs, 1024);
+  keys.derive("nic.reorder_pool", nic.reorder_pool,
+              std::min(connections * nic.retry.window, NicConfig{}.reorder_pool));
+  const scenario::HostSettings& host = scenario.settings.host;
+  keys.derive("nic.reorder_spill_time", nic.reorder_spill_time,
+              std::min<Time>(
+                  2 * host.pcie.latency + host.memory_latency + host.memory_time_left_out(), 1_ms));
+}
+
 void size_streams(scenario::Keys& keys, Scenario& scenario, const Scale& scale) {
   scenario::Settings& settings = scenario.settings;
   const std::uint64_t segments = ceil_div(scale.fastest.bytes_in(4 * scale.longest_hop),
@@ -52,6 +75,7 @@ void size_chips(scenario::Keys& keys, Scenario& scenario, const FabricFacts& fac
   size_nic(keys, scenario, facts);
   size_timers(keys, scenario, facts, settings.nic);
   derive_policies_defaults(keys, settings, facts);
+  size_reorder_pool(keys, scenario);                        // for the transport's own window
   size_retries(keys, scenario, facts, settings.nic.retry);  // for the transport's own timer
   size_marking(keys, scenario, facts, settings.switches.marking);
 }

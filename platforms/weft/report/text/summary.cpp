@@ -77,6 +77,16 @@ Table heading(const Scenario& scenario) {
   return table;
 }
 
+void add_nic_stages(Table& table, const NicConfig& nic) {
+  const NicStages stages = nic.stage_cycles();
+  for (const NicPath path : {NicPath::Send, NicPath::Receive}) {
+    table.add({"Note", fmt::format("a NIC {} in {}, or {}: {}",
+                                   path == NicPath::Send ? "sends" : "receives",
+                                   readable_time(nic.latency_of(path)),
+                                   count_of(stages.sum(path), "cycle"), stages.describe(path))});
+  }
+}
+
 template <class Value, class Format>
 std::string spread_of(std::vector<Value> values, Format format) {
   std::sort(values.begin(), values.end());
@@ -273,6 +283,7 @@ std::string bench_heading(const Scenario& largest) {
 
 std::string check_summary(const Scenario& scenario) {
   Table table = heading(scenario);
+  add_nic_stages(table, scenario.settings.nic);
   const bool listed = scenario.lists.contains(scenario::kCollectivesKey);
   for (std::size_t index = 0; listed && index < scenario.lists.at(scenario::kCollectivesKey).size();
        ++index) {

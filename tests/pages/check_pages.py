@@ -170,6 +170,17 @@ class Pages(unittest.TestCase):
                          [400, 1600])
         self.assertEqual(self.faults_of_page(width=360, dark=True), [])
 
+    def test_synthetic_traffic(self) -> None:
+        scenario = self.scenario({**STAR, "workload": {
+            "kind": "synthetic", "pattern": "hot-spot", "hot_share": 1, "duration": "50us"}})
+        self.look("run", scenario)
+        self.assertIn("Saturated: it accepts a load of 25% where 30% is offered", self.text)
+        self.look("sweep", scenario, "--vary", "workload.load=0.1,0.2,0.9")
+        headline = next(iter(self.charts.values()))
+        self.assertEqual([point["x"] for point in headline["series"]["mean latency"]],
+                         [0.1, 0.2, 0.9])
+        self.assertIn("Where a line leaves the chart", self.text)
+
     def test_search(self) -> None:
         self.look("search", self.scenario(STAR), "--vary", "link.rate=100G..800G:100G",
                   "--minimise", "link.rate", "--minimise", "finish_ns",

@@ -67,8 +67,7 @@ void gather_synthetic(const runtime::Outcome& outcome, Results& results) {
   if (outcome.chips->packets_in_use > 0) results.status = Status::Stalled;
   if (outcome.synthetic->has_converged.value_or(true)) return;
   results.caveats.emplace_back(
-      "the measurement reached workload.max_packets before it was within workload.tolerance, as "
-      "happens close to saturation");
+      "the measurement reached workload.max_packets before it was within workload.tolerance");
 }
 
 }  // namespace

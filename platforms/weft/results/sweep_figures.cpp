@@ -135,10 +135,12 @@ void add_synthetic(Measures& measures, const boost::json::value& fields) {
   measures.headline = has_latency ? "latency_ns" : "accepted";
 }
 
-/// Over loads, the latency. Otherwise latencies compare only if no point is saturated.
+/// Over loads, the latency, and over sizes, the throughput. Otherwise latencies compare only if no
+/// point is saturated.
 std::string synthetic_headline(const Sweep& sweep, const std::set<std::string>& headlines) {
   if (sweep.varies("workload.load") && headlines.contains("latency_ns")) return "latency_ns";
-  return headlines.contains("accepted") ? "accepted" : "latency_ns";
+  return headlines.contains("accepted") || sweep.varies("workload.size") ? "accepted"
+                                                                         : "latency_ns";
 }
 
 }  // namespace

@@ -81,6 +81,12 @@ TEST_F(Processes, MayOutnumberTheChips) {
       quoted_example("ring") + options({"topology={kind: direct}", "workload.size=1MiB"}), 0, {4});
 }
 
+TEST_F(Processes, AgreeOnWhenSyntheticTrafficHasRunLongEnough) {
+  expect_identical(quoted_example("synthetic") +
+                   options({"topology={kind: fat-tree, hosts: 8, tiers: 2, radix: 4}",
+                            "workload={load: 0.8, max_packets: 10000}"}));
+}
+
 struct ProcessesOnEachFabric : Processes, testing::WithParamInterface<std::string> {};
 
 TEST_P(ProcessesOnEachFabric, AgreeThroughLossAndADeadLink) {

@@ -171,7 +171,7 @@ std::vector<results::FaultCost> FaultMeter::report(const results::Results& resul
     }
     cost.goodput_during = goodput(*record.start, until);
     cost.goodput_after = goodput(until, last);
-    if (!record.before) continue;
+    if (!record.before || platform_.run.scenario.is_synthetic()) continue;
     const double shortfall = std::max(*record.before - cost.goodput_during.value_or(0), 0.0);
     cost.lost_bytes = std::llround(shortfall * to_ns(until.time - record.start->time) / 8);
   }

@@ -141,10 +141,10 @@ void read_arrivals(JobFields& fields, SyntheticTraffic& traffic) {
 }
 
 bool belongs_to_hosts(std::string_view key) {
-  // These shape the topology, the links or the headers.
-  constexpr std::string_view kKept[] = {"nic.chip",  "nic.transport",   "nic.priority",
-                                        "nic.pfc",   "nic.lane_buffer", "uet.unified_header",
-                                        "host.nics", "server.gpus"};
+  // These shape the topology, the links, the switches or the headers.
+  constexpr std::string_view kKept[] = {"nic.chip", "nic.transport",   "nic.priority",
+                                        "nic.pfc",  "nic.lane_buffer", "uet.unified_header",
+                                        "nic.mtu",  "host.nics",       "server.gpus"};
   constexpr std::string_view kSections[] = {
       "nic.", "uet.",  "csig.", "dcqcn.", "fecn.", "telemetry.", "nscc.",      "rccc.",
       "tcp.", "host.", "pcie.", "gpu.",   "cpu.",  "server.",    "sim.payload"};
@@ -159,6 +159,7 @@ void replace_hosts(Resolver& resolver) {
   settings.host = {.nics = settings.host.nics};
   settings.driver = {};
   settings.nic.latency = 0_ps;
+  settings.nic.stages = {};
   settings.nic.clock = {kPicosPerSecond};
   settings.nic.carries_payload = settings.nic.multiplane = settings.nic.uet.csig.enabled = false;
   NicTraits& nic = resolver.scenario.traits.nic;

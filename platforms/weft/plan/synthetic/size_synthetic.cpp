@@ -126,31 +126,34 @@ void plan_fixed_window(Resolver& resolver, SyntheticPlan& plan) {
   if (!plan.warm_up) plan.warm_up = std::max(duration / 3, 2 * resolver.scenario.scale.round_trip);
   plan.first_period = Time(ceil_div(duration.count(), SyntheticPlan::kMinPeriods));
   plan.last_end = *plan.warm_up + duration;
+  if (plan.last_end > plan.unloaded) return;
+  resolver.fail("workload.duration",
+                "ends before a packet can arrive, which takes " + readable_time(plan.unloaded));
 }
 
 void plan_open_window(Resolver& resolver, SyntheticPlan& plan) {
-  constexpr std::uint64_t kPacketsInPeriod = 8192;
   const Scenario& scenario = resolver.scenario;
   scenario::SyntheticSettings& settings = resolver.settings.workload.synthetic;
   plan.tolerance = settings.tolerance;
-  resolver.derive("workload.max_packets", settings.max_packets,
-                  scenario.graph.switches.size() > 1 ? 5'000'000 : 20'000'000);
+  // A packet costs about four times as much to simulate if it passes several switches.
+  const std::uint64_t cost = scenario.graph.switches.size() > 1 ? 4 : 1;
+  resolver.derive("workload.max_packets", settings.max_packets, 20'000'000 / cost);
+  const std::uint64_t min_packets = std::min(1'000'000 / cost, settings.max_packets);
   const auto picos_for = [&](std::uint64_t packets) {
     return 1e12 * static_cast<double>(packets) / plan.packets_per_second;
   };
   // The least warm-up then lasts for two round trips, and for several packets or bursts a source.
   const double packet = to_ps(plan.packet_time);
-  const double period = std::max(
-      {picos_for(std::min(kPacketsInPeriod, settings.max_packets / SyntheticPlan::kMinPeriods)),
-       to_ps(scenario.scale.round_trip) / 4, 16 * packet,
-       plan.traffic.burst * packet / plan.traffic.load});
+  const double period = std::max({picos_for(min_packets) / SyntheticPlan::kMinPeriods,
+                                  to_ps(scenario.scale.round_trip) / 4, 16 * packet,
+                                  plan.traffic.burst * packet / plan.traffic.load});
   const double longest = picos_for(settings.max_packets);
   if (std::max(longest, SyntheticPlan::kMinPeriods * period) > to_ps(workload::kLatestStart)) {
     resolver.fail("workload.load",
                   "the run could outlast the limit of 100,000 s of simulated time; lower "
                   "workload.max_packets, or give workload.duration");
   }
-  plan.first_period = plan.packet_time * std::llround(period / packet);
+  plan.first_period = plan.packet_time * std::llround(std::ceil(period / packet));
   plan.last_end = plan.warm_up.value_or(0_ps) + Time(std::llround(longest));
 }
 

@@ -8,12 +8,14 @@ namespace {
 
 constexpr std::size_t kMaxShown = 8;
 
-std::string cost_line(const results::FaultCost& cost) {
+std::string cost_line(const results::FaultCost& cost, bool has_connections) {
   std::vector<std::string> parts;
   if (cost.reroute) parts.push_back("rerouted in " + readable_time(*cost.reroute));
-  parts.push_back(!cost.recovery         ? "no recovery before the end"
-                  : cost.recovery > 0_ps ? "recovered in " + readable_time(*cost.recovery)
-                                         : "no host had to resend");
+  if (has_connections) {
+    parts.push_back(!cost.recovery         ? "no recovery before the end"
+                    : cost.recovery > 0_ps ? "recovered in " + readable_time(*cost.recovery)
+                                           : "no host had to resend");
+  }
   if (cost.lost_bytes > 0U)
     parts.push_back(readable_size(cost.lost_bytes.value_or(0)) + " of goodput lost");
   std::vector<std::string> rates;
@@ -22,7 +24,8 @@ std::string cost_line(const results::FaultCost& cost) {
                                    {cost.goodput_after, "after"}}) {
     if (rate) rates.push_back(fmt::format("{:.1f} {}", *rate, when));
   }
-  return fmt::format("{}{}{}", fmt::join(parts, ", "), rates.empty() ? "" : "; in Gb/s, ",
+  const char* const lead = parts.empty() ? "in Gb/s, " : "; in Gb/s, ";
+  return fmt::format("{}{}{}", fmt::join(parts, ", "), rates.empty() ? "" : lead,
                      fmt::join(rates, ", "));
 }
 
@@ -39,7 +42,7 @@ void add_faults(Table& table, const plan::Scenario& scenario, const results::Res
                                     kVerbs[static_cast<int>(fault.state)],
                                     is_late ? ", after the workload had ended" : "")});
     if (!is_late && fault.state != scenario::FaultState::Up && !scenario.runs_programs)
-      table.add({"", cost_line(costs[index])});
+      table.add({"", cost_line(costs[index], !scenario.is_synthetic())});
   }
   if (costs.size() > kMaxShown)
     table.add({"", fmt::format("and {} more, which --json lists", costs.size() - kMaxShown)});

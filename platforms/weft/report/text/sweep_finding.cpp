@@ -95,18 +95,16 @@ std::string on_saturation(const Sweep& sweep, const std::vector<const Sweep::Gro
     const Sweep::Group*& last = highest[results::label_of(others, values)];
     if (last == nullptr || figure(group, "offered") > figure(last, "offered")) last = group;
   }
-  std::vector<std::string> sentences;
+  std::vector<std::string> parts;
   for (const auto& [label, group] : highest) {
-    if (sentences.size() == kMaxCurves) break;
-    const std::string subject = label.empty() ? "The fabric" : "With " + label + " the fabric";
-    sentences.push_back(
-        figure(group, "saturated") > 0
-            ? fmt::format("{} saturates, and accepts a load of {:.1f}% where {:.1f}% is offered.",
-                          subject, 100 * figure(group, "accepted"), 100 * figure(group, "offered"))
-            : fmt::format("{} keeps up with the highest load, {:.1f}%.", subject,
-                          100 * figure(group, "offered")));
+    if (parts.size() == kMaxCurves) break;
+    const bool is_saturated = figure(group, "saturated") > 0;
+    parts.push_back(fmt::format("{}{:.1f}%{}", is_saturated ? "" : "at least ",
+                                100 * figure(group, is_saturated ? "accepted" : "offered"),
+                                label.empty() ? "" : " with " + label));
   }
-  return fmt::to_string(fmt::join(sentences, " "));
+  return fmt::format("Saturation throughput is {}{}.", fmt::join(parts, "; "),
+                     highest.size() > kMaxCurves ? "; and so on" : "");
 }
 
 }  // namespace

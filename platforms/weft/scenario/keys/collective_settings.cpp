@@ -69,7 +69,7 @@ void CollectiveSettings::declare(Parameters& parameters, const std::string& pref
   parameters
       .size(prefix + "size", size, {0, workload::kLargestTransfer},
             "Bytes of each flow, of a collective's whole vector as nccl-tests counts it, or of a "
-            "synthetic packet's payload (by default the fabric's MTU)")
+            "synthetic packet's payload")
       .without_default();
   parameters.choice(prefix + "type", reduction.type, kDataTypeNames, "The vector's elements");
   parameters.choice(prefix + "op", reduction.op, kHostOpNames,

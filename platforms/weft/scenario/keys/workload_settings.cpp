@@ -185,6 +185,7 @@ void WorkloadSettings::declare(Parameters& parameters) {
   declare_list(parameters, kJobsKey, "name, kind, start, and that kind's keys",
                "Jobs that run at the same time");
   job.declare(parameters, "workload.");
+  parameters.at("workload.size").derived("for synthetic traffic, nic.mtu");
   synthetic.declare(parameters);
   parameters.choice("workload.placement", placement, workload::kPlacementNames,
                     "The lowest free hosts, servers drawn from the seed, or the fewest leaves");

@@ -1,20 +1,20 @@
 title: A GPU of NVIDIA GB200 NVL72
 architecture: {value: blackwell, published: "NVIDIA's data sheet"}
 server.rate: {value: 7.2Tb/s, published: "18 links of NVLink 5, each way"}
-server.latency: {value: 779ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+server.latency: {value: 770ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 server.header: {value: 84B, assumed: "fitted to nccl-tests on GB200 and GB300"}
 gpu.kernel_time: {value: 7530ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.memory_wait: {value: 578ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.ll128_pass: {value: 423ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.ll128_setup: {value: 11000ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.simple_step: {value: 1000ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.fence_time: {value: 3340ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.host_fence_time: {value: 7290ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.warp_rate: {value: 6.8GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.warp_store_rate: {value: 4.9GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.warp_ll_rate: {value: 7.28GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
-gpu.warp_multimem_rate: {value: 1.92GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.memory_wait: {value: 591ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.ll128_pass: {value: 396ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.ll128_setup: {value: 11100ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.simple_step: {value: 989ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.fence_time: {value: 3360ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.host_fence_time: {value: 7500ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.warp_rate: {value: 6.88GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.warp_store_rate: {value: 4.87GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.warp_ll_rate: {value: 7.75GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.warp_multimem_rate: {value: 1.93GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
 cpu.enqueue_time: {value: 4780ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-cpu.proxy_time: {value: 467ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-cpu.proxy_latency: {value: 1120ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
-cpu.flag_rate: {value: 5.04GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+cpu.proxy_time: {value: 533ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+cpu.proxy_latency: {value: 1270ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
+cpu.flag_rate: {value: 5.01GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}

@@ -1,20 +1,20 @@
 title: NVIDIA H200 (SXM5)
 architecture: {value: hopper, published: "NVIDIA's data sheet"}
 server.rate: {value: 3.6Tb/s, published: "18 links of NVLink 4, each way"}
-server.latency: {value: 378ns, assumed: "fitted to nccl-tests on H100 and H200"}
-server.header: {value: 77B, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.kernel_time: {value: 4410ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.memory_wait: {value: 427ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.ll128_pass: {value: 401ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.ll128_setup: {value: 11400ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.simple_step: {value: 906ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.fence_time: {value: 3110ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.host_fence_time: {value: 6070ns, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.warp_rate: {value: 6.81GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.warp_store_rate: {value: 4.41GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.warp_ll_rate: {value: 5.84GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
-gpu.warp_multimem_rate: {value: 1.95GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
-cpu.enqueue_time: {value: 4850ns, assumed: "fitted to nccl-tests on H100 and H200"}
-cpu.proxy_time: {value: 447ns, assumed: "fitted to nccl-tests on H100 and H200"}
-cpu.proxy_latency: {value: 1000ns, assumed: "fitted to nccl-tests on H100 and H200"}
-cpu.flag_rate: {value: 5.93GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
+server.latency: {value: 367ns, assumed: "fitted to nccl-tests on H100 and H200"}
+server.header: {value: 80B, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.kernel_time: {value: 4350ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.memory_wait: {value: 453ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.ll128_pass: {value: 370ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.ll128_setup: {value: 11600ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.simple_step: {value: 897ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.fence_time: {value: 3270ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.host_fence_time: {value: 6440ns, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.warp_rate: {value: 7.51GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.warp_store_rate: {value: 4.47GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.warp_ll_rate: {value: 6.63GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
+gpu.warp_multimem_rate: {value: 2.03GB/s, assumed: "fitted to nccl-tests on H100 and H200"}
+cpu.enqueue_time: {value: 4860ns, assumed: "fitted to nccl-tests on H100 and H200"}
+cpu.proxy_time: {value: 512ns, assumed: "fitted to nccl-tests on H100 and H200"}
+cpu.proxy_latency: {value: 1100ns, assumed: "fitted to nccl-tests on H100 and H200"}
+cpu.flag_rate: {value: 5.97GB/s, assumed: "fitted to nccl-tests on H100 and H200"}

@@ -20,15 +20,15 @@ Time busy_time(const SwitchConfig& config, const SwitchTimes& times, std::size_t
 }
 
 std::string_view crossbar_fault(const SwitchConfig& config, bool is_always_busy) {
-  if (is_always_busy && config.crossbar.speedup <= 1)
+  if (is_always_busy && config.crossbar.speedup < 1)
     return "it has too little speed-up (switch.crossbar.speedup)";
   if (config.architecture == SwitchArchitecture::Tiled)
     return "packets block each other in its tiles (switch.tiled, switch.crossbar.speedup)";
   if (config.crossbar.queues == CrossbarConfig::Queues::Fifo)
     return "head-of-line blocking in its input FIFOs (switch.crossbar.queues, "
            "switch.crossbar.speedup)";
-  return "its allocator leaves ports unmatched (switch.crossbar.allocator, "
-         "switch.crossbar.iterations, switch.crossbar.speedup)";
+  return "its allocator leaves ports unmatched, or too few VOQs have a packet "
+         "(switch.crossbar.iterations, switch.crossbar.speedup, switch.buffer)";
 }
 
 std::vector<SwitchBlock> blocks_of(const runtime::Outcome& outcome, std::uint32_t index,

@@ -84,7 +84,9 @@ void Network::add_rail(Route& route, const End& from, const End& to, std::uint32
   Time there = scenario_.time_in_host() + settings.nic.latency_of(NicPath::Send) +
                settings.host.memory_latency +
                (settings.host.has_pcie() ? settings.host.pcie.latency : 0_ps);
-  Time back = there - settings.host.read_time(settings.nic.mtu);
+  // An ACK leaves as soon as the data is in memory, without passing the stages that send data.
+  Time back =
+      there - settings.host.read_time(settings.nic.mtu) - settings.nic.latency_of(NicPath::Send);
   for (End exit = from;;) {
     const End& next = graph_.peer(exit);
     if (!spray_ || exit == from || next == to) add_link(route, exit, wire_share);

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-/*NIC#include "weft/plan/cost/nic_memories.h"*/
+#include "weft/plan/cost/nic_memories.h"
 
 namespace weft::plan {
 namespace {
@@ -74,7 +74,7 @@ ChipCost nic_cost(const Scenario& scenario) {
       scenario.graph.hosts, {}, [](const topology::Node& each) { return each.ports.size(); });
   ChipCost chip{"nic", scenario.settings.nic_chip, scenario.ports_per_nic(host),
                 Rate{scenario.rate_of(host).bits_per_second / scenario.settings.host.nics},
-                /*NICnic_memories(scenario)*/ {}};
+                nic_memories(scenario)};
   add_common_parts(chip, 2, 0, 2);
   chip.parts.push_back({"PCIe", chip.parts[1].square_millimetres, chip.parts[1].watts});
   return chip;

@@ -58,6 +58,37 @@ TEST(SwitchArchitecture, KeysOfAnotherAreRefused) {
               HasSubstr("no room for a packet"));
 }
 
+TEST(SwitchArchitecture, CreditsBeforeVoqsStandForMuchOfAnInputsMemory) {
+  const Options voqs{"switch={architecture: crossbar, buffer: 64MiB, cell: 256}"};
+  EXPECT_EQ(load(kStar, voqs).settings.switch_lane_buffer, 16_MiB);
+  EXPECT_EQ(
+      load(kStar, {voqs[0], "fabric=ultra-ethernet", "link.cbfc=true"}).settings.switch_lane_buffer,
+      8_MiB);
+}
+
+TEST(SwitchSlices, OnePipeHasTheWholeBuffer) {
+  const auto with = [](const char* slices) {
+    return error_of(kStar, {"fabric=roce", "link.rate=400G",
+                            "switch={chip: tomahawk-5, buffer: 3MiB}", slices});
+  };
+  EXPECT_EQ(with("switch.ports_per_pipe=4"), "accepted");
+  EXPECT_THAT(with("switch.ports_per_pipe=3"), HasSubstr("one of 2 parts of its buffer"));
+}
+
+TEST(Spines, OfTheSameChipFollowTheBanksThatAreGiven) {
+  EXPECT_EQ(load(kStar, {"fabric=roce", "topology={kind: fat-tree, hosts: 32}", "switch.banks=3",
+                         "spine.buffer=64MiB"})
+                .settings.spines.banks,
+            3U);
+}
+
+TEST(ChipCost, ALargerBufferTakesMoreArea) {
+  const auto area = [](const char* buffer) {
+    return chip_costs(load(kStar, {"fabric=roce", buffer})).front().square_millimetres();
+  };
+  EXPECT_NEAR(area("switch.buffer=2GiB") - area("switch.buffer=1GiB"), 1024 * 0.68, 25);
+}
+
 std::uint64_t bits_of(const ChipCost& chip, std::string_view name) {
   const auto block = std::ranges::find(chip.memories, name, &MemoryBlock::name);
   return block != chip.memories.end() ? block->entries * block->bits_each : 0;

@@ -37,6 +37,14 @@ TEST_F(CrossbarSwitch, AddsNothingToAnUnloadedPacketsLatency) {
   EXPECT_EQ(ends[0].received.at(0).first_byte, 10_ns + 100_ns + 10_ns);
 }
 
+TEST_F(CrossbarSwitch, ALastByteLeavesOnlyOnceItHasCrossed) {
+  config.crossbar.speedup = 0.1;
+  build();
+  send(1, 0);
+  finish();
+  EXPECT_EQ(ends[0].received.at(0).last_byte, 110_ns + 100_ns + 10_ns);
+}
+
 TEST_F(CrossbarSwitch, AFifoBlocksAPacketBehindItsHead) {
   config.crossbar.queues = Queues::Fifo;
   // The last of the 20 can cross once the 19th has started to leave.

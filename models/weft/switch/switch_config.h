@@ -126,7 +126,10 @@ struct SwitchConfig {
   bool has_shared_buffer() const { return architecture == SwitchArchitecture::SharedBuffer; }
 
   /// Pipes are dealt to the slices in turn. Before a crossbar, each port has its own memory.
-  std::size_t slices_for(std::size_t ports) const { return has_shared_buffer() ? slices : ports; }
+  std::size_t slices_for(std::size_t ports) const {
+    return has_shared_buffer() ? std::min<std::size_t>(slices, ceil_div(ports, ports_per_pipe))
+                               : ports;
+  }
   std::size_t slice_of(std::size_t port) const {
     return has_shared_buffer() ? port / ports_per_pipe % slices : port;
   }

@@ -22,6 +22,9 @@ Time busy_time(const SwitchConfig& config, const SwitchTimes& times, std::size_t
 std::string_view crossbar_fault(const SwitchConfig& config, bool is_always_busy) {
   if (is_always_busy && config.crossbar.speedup < 1)
     return "it has too little speed-up (switch.crossbar.speedup)";
+  if (is_always_busy && config.crossbar.cell > 0)
+    return "packets leave much of their last cell empty (switch.crossbar.cell, "
+           "switch.crossbar.speedup)";
   if (config.architecture == SwitchArchitecture::Tiled)
     return "packets block each other in its tiles (switch.tiled, switch.crossbar.speedup)";
   if (config.crossbar.queues == CrossbarConfig::Queues::Fifo)

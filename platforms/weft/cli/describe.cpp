@@ -32,6 +32,11 @@ class Catalogue {
     names_.emplace_back(name);
     return equal_ignoring_case(wanted_, name);
   }
+  bool is_in_named_section(std::string_view key) {
+    const std::size_t dot = key.rfind('.');
+    return is_named(key) ||
+           (dot != std::string_view::npos && is_in_named_section(key.substr(0, dot)));
+  }
   bool wants_all(std::string_view group) { return is_named(group) || wanted_.empty(); }
 
   static std::string section(std::string_view title, const Table& table) {
@@ -95,7 +100,7 @@ class Catalogue {
     Table table;
     for (const Parameter& parameter : parameters.all()) {
       const std::string& key = parameter.key;
-      if (!wants_all("keys") && !is_named(key) && !is_named(key.substr(0, key.find('.')))) continue;
+      if (!wants_all("keys") && !is_in_named_section(key)) continue;
       table.add({key, parameter.meaning});
       table.add({"", fmt::format("{}: {}", parameter.unit, parameter.range)});
       table.add({"", "default: " + default_of(parameter, settings.fabric)});

@@ -19,8 +19,8 @@ void declare_switches(Parameters& parameters, Settings& settings) {
       .size("switch.lane_buffer", settings.switch_lane_buffer, {16, 16_GiB},
             "Receive buffer, and so credits, of each port's virtual lane")
       .derived(
-          "twice what the link delivers during one credit loop; on InfiniBand, an equal share of "
-          "switch.buffer if that is given, or before a crossbar with VOQs");
+          "twice what the link delivers during one credit loop; but a share of switch.buffer "
+          "before a crossbar with VOQs, or if that is given on InfiniBand");
   parameters
       .name("spine.chip", settings.spine_chip, preset_names(PresetKind::Switch),
             "The preset of Ethernet switches that have no hosts")

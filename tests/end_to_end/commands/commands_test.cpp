@@ -126,6 +126,7 @@ TEST(Check, SaysWhatWasReadDerivedAndAssumed) {
 TEST(Describe, ListsPresetsKeysAndCounters) {
   EXPECT_THAT(weft({"describe"}).out,
               AllOf(HasSubstr("connectx-9"), HasSubstr("nic.mtu"), HasSubstr("PortXmitWait")));
+  EXPECT_THAT(weft({"describe", "switch.crossbar"}).out, HasSubstr("switch.crossbar.speedup"));
   EXPECT_THAT(weft({"describe", "quantum-2"}).out,
               AllOf(HasSubstr("published: "), HasSubstr("assumed: ")));
   EXPECT_THAT(weft({"describe", "nic.retries"}).out,

@@ -1,10 +1,20 @@
 #include "weft/switch/crossbar/crossbar_core.h"
 
+#include <cmath>
+
 namespace weft {
 
 CrossbarCore::CrossbarCore(const sc_core::sc_module_name& name, SwitchParts& chip,
                            const SwitchSite& site, Mmu& mmu)
-    : sc_module(name), chip_(chip), mmu_(mmu), holding_(site.ports.size()) {
+    : sc_module(name),
+      chip_(chip),
+      mmu_(mmu),
+      rate_{static_cast<std::uint64_t>(
+          std::ceil(static_cast<double>(site.fastest_port().bits_per_second) *
+                    chip.config.crossbar.speedup))},
+      late_(chip.calendar, Phase::Software,
+            [this](Transit transit) { enqueue(std::move(transit)); }),
+      holding_(site.ports.size()) {
   if (site.is_scheduled) throw ConfigError("a scheduled fabric's switches have a shared buffer");
   chip.config.architecture == SwitchArchitecture::Tiled ? build_tiles(site) : build_crossbar(site);
 }
@@ -103,7 +113,15 @@ Departure CrossbarCore::leave_input(Transit& transit) {
   return mmu_.move_to_crossbar(transit.egress, *transit.packet);
 }
 
+// A port that is faster than the crossbar must start late enough not to run out of bytes.
 void CrossbarCore::reach_port(Transit transit) {
+  const Rate wire = chip_.ports[transit.egress]->rate();
+  if (wire <= rate_) return enqueue(std::move(transit));
+  const std::uint32_t bytes = transit.packet->wire_bytes;
+  late_.add(late_.now() + rate_.time_for(bytes) - wire.time_for(bytes), std::move(transit));
+}
+
+void CrossbarCore::enqueue(Transit transit) {
   chip_.tracer.on_crossed(*transit.packet, chip_.calendar.now());
   chip_.ports[transit.egress]->send(std::move(transit.packet));
 }

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "weft/core/event_queue.h"
 #include "weft/switch/crossbar/crossbar.h"
 #include "weft/switch/mmu/mmu.h"
 
@@ -43,6 +44,7 @@ class CrossbarCore final : public sc_core::sc_module {
   void build_tiles(const SwitchSite& site);
   Departure leave_input(Transit& transit);
   void reach_port(Transit transit);
+  void enqueue(Transit transit);
   bool is_tiled() const { return groups_ > 0; }
 
   // The crossbars of the grid, in the order of crossbars_.
@@ -58,7 +60,9 @@ class CrossbarCore final : public sc_core::sc_module {
   Mmu& mmu_;
   std::uint16_t radix_ = 0;   // of a subswitch
   std::uint16_t groups_ = 0;  // rows, and columns, of subswitches
+  Rate rate_;                 // of a crossbar's ports
   std::deque<Crossbar> crossbars_;
+  EventQueue<Transit> late_;
   std::vector<Overlap> holding_;  // by egress port: the time for which it had a packet anywhere
 };
 

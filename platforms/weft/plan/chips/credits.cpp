@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "weft/core/quantity.h"
 #include "weft/plan/chips/chips.h"
@@ -77,6 +78,27 @@ void check(scenario::Keys& keys, Scenario& scenario, const Receiver& receiver,
                         count_of(packets, "packet"), readable_count(receiver.packets_in_loop)));
 }
 
+/// VOQs match well only while an input holds many packets for each output.
+bool wants_deep_inputs(const SwitchConfig& config) {
+  return config.architecture == SwitchArchitecture::Crossbar &&
+         config.crossbar.queues == CrossbarConfig::Queues::Voq;
+}
+
+// On Ethernet, the lanes with credits get half of an input's memory, and the others share the rest.
+void deepen_inputs(scenario::Keys& keys, Scenario& scenario) {
+  scenario::Settings& settings = scenario.settings;
+  const std::uint64_t block = settings.link.credit_block;
+  const auto lanes =
+      static_cast<std::uint64_t>(std::max(std::popcount(settings.ethernet.credited), 1));
+  std::uint64_t blocks = std::min(max_credits(scenario), 16_GiB / block);
+  for (std::uint32_t chip = 0; chip < scenario.graph.switches.size(); ++chip) {
+    const std::uint64_t ports = std::max(scenario.graph.switches[chip].ports.size(), 1UL);
+    blocks = std::min(blocks, scenario.config_of(chip).buffer / ports / 2 / lanes / block);
+  }
+  keys.derive("switch.lane_buffer", settings.switch_lane_buffer,
+              std::max(blocks * block, settings.switch_lane_buffer));
+}
+
 // An InfiniBand switch divides its buffer among its ports' lanes. No vendor publishes that buffer,
 // so only one that is given limits them.
 void divide_buffer(scenario::Keys& keys, Scenario& scenario) {
@@ -92,9 +114,7 @@ void divide_buffer(scenario::Keys& keys, Scenario& scenario) {
       std::max<std::uint64_t>(largest.ports.size() * settings.link.lanes, 1);
   const std::uint64_t block = settings.link.credit_block;
   const std::uint64_t share = std::min(config.buffer / lanes / block * block, 16_GiB);
-  const bool has_voqs = config.architecture == SwitchArchitecture::Crossbar &&
-                        config.crossbar.queues == CrossbarConfig::Queues::Voq;
-  if (keys.given(kBuffer) || (has_voqs && share > settings.switch_lane_buffer))
+  if (keys.given(kBuffer) || (wants_deep_inputs(config) && share > settings.switch_lane_buffer))
     keys.derive(kLaneBuffer, settings.switch_lane_buffer, share);
   const std::uint64_t needed =
       std::max(settings.switch_lane_buffer, ceil_div(scenario.largest_packet(), block) * block);
@@ -153,7 +173,11 @@ void size_credits(scenario::Keys& keys, Scenario& scenario) {
     keys.fail(kBlock, fmt::format("must be a whole number of cells (switch.cell is {})",
                                   format_size(settings.switches.cell)));
   }
-  if (scenario.is_lossless()) divide_buffer(keys, scenario);
+  if (scenario.is_lossless()) {
+    divide_buffer(keys, scenario);
+  } else if (wants_deep_inputs(settings.switches)) {
+    deepen_inputs(keys, scenario);
+  }
   for (const Receiver& receiver : receivers) {
     if (receiver.packets_in_loop > 0) check(keys, scenario, receiver, packet);
   }

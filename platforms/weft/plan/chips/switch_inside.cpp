@@ -63,18 +63,21 @@ void size_pipes_and_banks(scenario::Keys& keys, Scenario& scenario, bool of_spin
   const std::string& chip = of_spines ? settings.spine_chip : settings.switch_chip;
   const std::string section = of_spines ? "spine." : "switch.";
   const Population all = population_of(scenario, of_spines);
-  if (of_spines && keys.given("switch.ports_per_pipe") && chip == settings.switch_chip) {
-    keys.derive("spine.ports_per_pipe", config.ports_per_pipe, settings.switches.ports_per_pipe);
-  } else if (all.ports > 0) {
-    keys.derive(section + "ports_per_pipe", config.ports_per_pipe, ports_per_pipe(chip, all));
-  }
+  // Spines of the same chip follow what is given for the other switches.
+  const auto derive = [&](const std::string& name, std::uint32_t SwitchConfig::*field,
+                          double value) {
+    const bool follows = of_spines && chip == settings.switch_chip && keys.given("switch." + name);
+    keys.derive(section + name, config.*field, follows ? settings.switches.*field : value);
+  };
+  derive("ports_per_pipe", &SwitchConfig::ports_per_pipe,
+         all.ports > 0 ? ports_per_pipe(chip, all) : 1);
   const double pipe = cells_a_clock(scenario, config) * config.ports_per_pipe;
-  keys.derive(section + "cells_per_clock", config.cells_per_clock,
-              std::min(std::ceil(1.25 * pipe), 0x1p30));
+  derive("cells_per_clock", &SwitchConfig::cells_per_clock,
+         std::min(std::ceil(1.25 * pipe), 0x1p30));
   const std::size_t pipes =
       ceil_div(ceil_div(all.most_ports, config.ports_per_pipe), config.slices);
   const double banks = std::clamp(std::ceil(2.5 * pipe * static_cast<double>(pipes)), 1.0, 0x1p16);
-  keys.derive(section + "banks", config.banks, std::bit_ceil(static_cast<std::uint32_t>(banks)));
+  derive("banks", &SwitchConfig::banks, std::bit_ceil(static_cast<std::uint32_t>(banks)));
 }
 
 void size_crossbar(scenario::Keys& keys, Scenario& scenario, std::size_t ports) {
@@ -95,7 +98,7 @@ void size_crossbar(scenario::Keys& keys, Scenario& scenario, std::size_t ports) 
   keys.derive("switch.tiled.column_buffer", config.column_buffer, 4 * packet);
   const LinkConfig& link = scenario.settings.link;
   const bool has_weights = keys.given("link.ets_weights") || link.arbitration.lanes_served() != 0;
-  if (config.speedup <= 1 && has_weights) {
+  if (config.speedup <= 1 && has_weights && !keys.gives_every_key()) {
     keys.warn(kArchitecture,
               "without a speed-up, packets wait before the crossbar, where lanes take turns "
               "whatever their weights; see switch.crossbar.speedup");

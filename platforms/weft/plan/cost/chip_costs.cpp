@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "weft/core/quantity.h"
 #include "weft/plan/cost/nic_memories.h"
 
 namespace weft::plan {
@@ -16,7 +17,6 @@ constexpr double kMacAreaOfALane = 0.15;
 constexpr double kPipeArea = 4;
 constexpr double kWirePitch = 0.08e-3;
 constexpr double kLaneRate = 100e9;
-constexpr double kLargestBufferOnChip = 1_GiB;
 
 // In picojoules a bit.
 constexpr double kSramAccess = 0.22;
@@ -28,13 +28,17 @@ double watts_at(Rate rate, double picojoules) {
   return static_cast<double>(rate.bits_per_second) * picojoules * 1e-12;
 }
 
+/// The buffer of a deep-buffer chip is in HBM.
+bool has_buffer_off_chip(const std::string& chip) {
+  const scenario::Figure* const buffer =
+      scenario::preset(scenario::PresetKind::Switch, chip).find("switch.buffer");
+  return buffer != nullptr && parse_size(buffer->value) > 1_GiB;
+}
+
 /// `copies` counts the buffers that each bit is written to and read from.
-void add_common_parts(ChipCost& chip, double pipes, double banks, double copies) {
-  double mebibytes = 0;
-  for (const MemoryBlock& block : chip.memories) {
-    const double bytes = static_cast<double>(block.entries * block.bits_each) / 8;
-    if (bytes <= kLargestBufferOnChip) mebibytes += bytes / 1_MiB;
-  }
+void add_common_parts(ChipCost& chip, std::uint64_t sram_bits, double pipes, double banks,
+                      double copies) {
+  const double mebibytes = static_cast<double>(sram_bits) / 8 / 1_MiB;
   const double lanes = static_cast<double>(chip.rate.bits_per_second) / kLaneRate;
   chip.parts = {
       {"memory", mebibytes * kSramAreaOfAMebibyte + banks * kBankArea,
@@ -55,10 +59,15 @@ ChipCost switch_cost(const Scenario& scenario, std::uint32_t index) {
   const bool is_shared = config.has_shared_buffer();
   const double speedup = is_shared ? 1 : config.crossbar.speedup;
   const double copies = is_shared ? 1 : config.architecture == SwitchArchitecture::Tiled ? 4 : 2;
-  add_common_parts(
-      chip, static_cast<double>(ceil_div(chip.ports, config.ports_per_pipe)),
-      is_shared ? config.slices * config.banks : copies * speedup * static_cast<double>(chip.ports),
-      copies);
+  std::uint64_t sram_bits = chip.bits();
+  for (const MemoryBlock& block : chip.memories) {
+    if (has_buffer_off_chip(chip.preset) && block.key == std::string(chip.role) + ".buffer")
+      sram_bits -= block.entries * block.bits_each;
+  }
+  const double banks = is_shared ? static_cast<double>(config.slices_for(chip.ports) * config.banks)
+                                 : copies * speedup * static_cast<double>(chip.ports);
+  add_common_parts(chip, sram_bits,
+                   static_cast<double>(ceil_div(chip.ports, config.ports_per_pipe)), banks, copies);
   // A crossbar is a grid of wires, with the inputs one way and the outputs the other. In a shared
   // buffer, one such grid leads to the banks and another away from them.
   const double port_wires = static_cast<double>(chip.rate.bits_per_second) * speedup /
@@ -75,7 +84,7 @@ ChipCost nic_cost(const Scenario& scenario) {
   ChipCost chip{"nic", scenario.settings.nic_chip, scenario.ports_per_nic(host),
                 Rate{scenario.rate_of(host).bits_per_second / scenario.settings.host.nics},
                 nic_memories(scenario)};
-  add_common_parts(chip, 2, 0, 2);
+  add_common_parts(chip, chip.bits(), 2, 0, 2);
   chip.parts.push_back({"PCIe", chip.parts[1].square_millimetres, chip.parts[1].watts});
   return chip;
 }

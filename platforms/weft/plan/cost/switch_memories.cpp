@@ -37,7 +37,7 @@ std::vector<MemoryBlock> switch_memories(const Scenario& scenario, std::uint32_t
   const std::uint64_t cells =
       (scenario.is_lossless() ? lanes * settings.switch_lane_buffer : config.buffer) / config.cell;
   const std::uint64_t pointer = bits_to_name(cells / std::max(config.slices_for(ports), 1UL));
-  const std::uint64_t queues_of_a_lane = config.has_shared_buffer() ? config.slices
+  const std::uint64_t queues_of_a_lane = config.has_shared_buffer() ? config.slices_for(ports)
                                          : crossbar.queues == CrossbarConfig::Queues::Fifo ? 1
                                          : is_tiled                                        ? groups
                                                                                            : ports;

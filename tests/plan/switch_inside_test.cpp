@@ -69,7 +69,7 @@ TEST(SwitchArchitecture, CreditsBeforeVoqsStandForMuchOfAnInputsMemory) {
 TEST(SwitchSlices, OnePipeHasTheWholeBuffer) {
   const auto with = [](const char* slices) {
     return error_of(kStar, {"fabric=roce", "link.rate=400G",
-                            "switch={chip: tomahawk-5, buffer: 3MiB}", slices});
+                            "switch={chip: tomahawk-5, buffer: 2MiB}", slices});
   };
   EXPECT_EQ(with("switch.ports_per_pipe=4"), "accepted");
   EXPECT_THAT(with("switch.ports_per_pipe=3"), HasSubstr("one of 2 parts of its buffer"));

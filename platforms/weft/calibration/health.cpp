@@ -129,9 +129,9 @@ std::vector<std::vector<double>> trace_curves(const std::vector<FaultySetup>& fa
   const auto is_possible = [&](std::size_t fault, const std::vector<double>& curve) {
     if (is_slow(healthy))
       return is_within(sample.ratio(last, at_largest[fault]), kFaultBand * kFaultBand);
-    const bool may_fit =
-        sample.misfit(curve, last + 1) <= sample.close_misfit() ||
-        (sample.detailed() > 0 && sample.misfit(curve, sample.detailed()) <= kCloseMisfitOfFewSizes);
+    const bool may_fit = sample.misfit(curve, last + 1) <= sample.close_misfit() ||
+                         (sample.detailed() > 0 &&
+                          sample.misfit(curve, sample.detailed()) <= kCloseMisfitOfFewSizes);
     return may_fit && is_within(sample.ratio(last, at_largest[fault]), kFaultBand);
   };
   std::vector<std::vector<double>> curves(faults.size());

@@ -19,8 +19,8 @@ enum class Verdict : std::uint8_t { Healthy, Faulty, Unexplained, Faster, Unknow
 /// How a log compares with one simulated curve. Ratios are measured time over simulated time.
 struct Comparison {
   double at_median = 1;
-  double at_largest = 1;  ///< the median over the largest sizes
-  double misfit = 0;      ///< the root mean square of the ratios' logarithms
+  double at_largest = 1;        ///< the median over the largest sizes
+  double misfit = 0;            ///< the root mean square of the ratios' logarithms
   double misfit_in_detail = 0;  ///< the same, over the sizes that were simulated packet by packet
 };
 

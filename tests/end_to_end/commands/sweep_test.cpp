@@ -319,9 +319,8 @@ TEST_F(Sweep, RunsDamagedPointsAgainAndClearsLitter) {
 }
 
 TEST_F(Sweep, ComparesFabricsAndSaysWhatCouldMislead) {
-  folder.write("s.yaml",
-               kStar + "switch: {routing: static}\n" +
-                   "workload: {kind: allreduce, size: 16MiB, library: none}\n");
+  folder.write("s.yaml", kStar + "switch: {routing: static}\n" +
+                             "workload: {kind: allreduce, size: 16MiB, library: none}\n");
   const Words options{"--fabrics", "infiniband-edr,infiniband-hdr", "--seeds", "2"};
   const Outcome outcome = compare(options);
   EXPECT_EQ(outcome.status, 0);

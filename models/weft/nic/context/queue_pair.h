@@ -21,7 +21,7 @@ struct ReorderState {
     bool arrived = false;
     bool ack_request = false;
     std::uint32_t psns = 1;  ///< that it takes
-    PacketPtr held;  ///< in the reorder buffer
+    PacketPtr held;          ///< in the reorder buffer
   };
 
   ExpectedSequence expected;
@@ -99,7 +99,7 @@ class QueuePair final : public EndpointHost {
   }
 
   QueuePairConfig config;
-  std::uint32_t index;  ///< among its NIC's
+  std::uint32_t index;       ///< among its NIC's
   bool shares_psns = false;  ///< responses have their requests' PSNs, and are not acknowledged
   std::unique_ptr<Endpoint> endpoint;
 

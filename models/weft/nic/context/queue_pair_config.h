@@ -21,7 +21,7 @@ struct QueuePairConfig {
   std::optional<std::uint32_t> peer_number;  ///< if the other end has a number of its own
   std::uint32_t mtu = 0;                     ///< if it is below the NIC's
   Time not_ready_delay{0};                   ///< what its NAKs ask of a sender
-  bool datagrams = false;  ///< unreliable sends of one packet, to and from any peer
+  bool datagrams = false;          ///< unreliable sends of one packet, to and from any peer
   bool carries_responses = false;  ///< to the reads and atomics of a front end's other connection
 
   /// Datagrams and the edges of trees have one plane, no scoreboard and no congestion control.

@@ -142,10 +142,10 @@ void resolve_libraries(Resolver& resolver) {
       resolver.exclude({"gpu.warp_multimem_rate"}, "gpu.chip", "where NVSwitch does not reduce");
     return resolve_nccl_keys(resolver);
   }
-  resolver.exclude(
-      {"workload.nccl.", "cpu.enqueue_time", "cpu.proxy_", "cpu.flag_rate", "gpu.kernel_time",
-       "gpu.memory_wait", "gpu.ll128_", "gpu.simple_step", "gpu.fence_time", "gpu.host_fence_time", "gpu.warp_"},
-      decider, "where NCCL does not run");
+  resolver.exclude({"workload.nccl.", "cpu.enqueue_time", "cpu.proxy_", "cpu.flag_rate",
+                    "gpu.kernel_time", "gpu.memory_wait", "gpu.ll128_", "gpu.simple_step",
+                    "gpu.fence_time", "gpu.host_fence_time", "gpu.warp_"},
+                   decider, "where NCCL does not run");
 }
 
 }  // namespace weft::plan

@@ -25,7 +25,8 @@ ompi::PcieTimes pcie_times_left_out(const Scenario& scenario) {
     return scenario.is_loose() ? ompi::PcieTimes{crossing}
                                : ompi::PcieTimes{.posting = host.post_time};
   const std::uint32_t mtu = scenario.settings.nic.mtu;
-  return {crossing, 2 * crossing + host.memory_time_left_out(), crossing, host.pcie_goodput(mtu), mtu};
+  return {crossing, 2 * crossing + host.memory_time_left_out(), crossing, host.pcie_goodput(mtu),
+          mtu};
 }
 
 /// A server's ranks are dealt to its NICs, each to the last one at or before it.

@@ -21,9 +21,7 @@ struct HostSettings {
   bool has_pcie() const { return kind == "pcie"; }
 
   /// What a real host's memory adds to a DMA read, beyond the latency of an ideal host's.
-  Time memory_time_left_out() const {
-    return std::max(kUsualMemoryLatency - memory_latency, 0_ps);
-  }
+  Time memory_time_left_out() const { return std::max(kUsualMemoryLatency - memory_latency, 0_ps); }
 
   /// Unloaded, to read a packet's payload.
   Time read_time(std::uint32_t bytes) const {

@@ -53,8 +53,9 @@ Time fence_time(const Schedule& schedule, const WarpGroup& group, const Step& st
   bool has_stores = false;
   for (const Move& move : step.moves) {
     for (std::size_t index = 0; index < group.sends.size(); ++index) {
-      is_before_nic |= (move.to >> index & 1) != 0 && schedule.connections[group.sends[index]].medium !=
-                                                          Connection::Medium::NvLink;
+      is_before_nic |=
+          (move.to >> index & 1) != 0 &&
+          schedule.connections[group.sends[index]].medium != Connection::Medium::NvLink;
     }
     has_stores |= move.extent.bytes > 0 && (move.to != 0 || group.adds_to);
   }

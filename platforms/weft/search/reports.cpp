@@ -35,6 +35,7 @@ std::vector<Column> measured_columns(const Problem& problem) {
 std::string front_table(const Search& search) {
   const std::vector<Column> columns = measured_columns(search.problem);
   std::vector<std::string> row;
+  row.reserve(search.problem.keys.size() + columns.size());
   for (const VariedKey& key : search.problem.keys) row.push_back(key.name());
   for (const Column& column : columns) row.push_back(column.metric->name);
   report::Table table;

@@ -94,6 +94,13 @@ void size_crossbar(scenario::Keys& keys, Scenario& scenario, std::size_t ports) 
               (config.speedup > 1 ? 32 : 2) * packet);
   keys.derive("switch.tiled.radix", config.tile_radix,
               std::max(std::ceil(std::sqrt(static_cast<double>(ports))), 1.0));
+  constexpr std::uint32_t kMaxRows = 64;
+  const std::size_t rows = ceil_div(ports, config.tile_radix);
+  if (keys.is_in_effect("switch.tiled.radix") && rows > std::max(kMaxRows, config.tile_radix)) {
+    keys.fail("switch.tiled.radix",
+              fmt::format("{} would need {} rows of tiles, and the limit is {}",
+                          count_of(ports, "port"), rows, kMaxRows));
+  }
   keys.derive("switch.tiled.row_buffer", config.row_buffer, 4 * packet);
   keys.derive("switch.tiled.column_buffer", config.column_buffer, 4 * packet);
   const LinkConfig& link = scenario.settings.link;

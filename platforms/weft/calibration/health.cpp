@@ -104,8 +104,11 @@ bool is_slow(const Comparison& healthy) {
 
 bool explains(const Comparison& fault, const Comparison& healthy, const Sample& sample) {
   if (!is_slow(healthy)) {
-    // A fault can change NCCL's choice for the better, but a log that is quick shows no fault.
-    if (std::max(healthy.at_median, healthy.at_largest) <= 1 + kNegligibleMisfit) return false;
+    // A fault can change NCCL's choice for the better, so even a quick log may show one. But that
+    // takes a far closer fit.
+    if (std::max(healthy.at_median, healthy.at_largest) <= 1 + kNegligibleMisfit)
+      return fault.misfit * kCloserBy * kCloserBy <= healthy.misfit &&
+             fault.misfit <= sample.close_misfit();
     // An estimate can miss a few percent that queues cost, so the detailed sizes may decide alone.
     const bool fits_in_detail = healthy.misfit_in_detail > kNegligibleMisfit &&
                                 fault.misfit_in_detail <= kCloseMisfitOfFewSizes &&

@@ -48,7 +48,6 @@ std::vector<results::Sweep::Figure> columns_of(const std::optional<plan::Scenari
   if (example) {
     results::Results idle;
     if (example->is_synthetic()) idle.synthetic.emplace().latency = results::Synthetic::Latency{};
-    if (example->is_synthetic()) idle.synthetic.emplace().latency = results::Synthetic::Latency{};
     measures = results::measure(*example, idle, results::results_json(*example, idle));
     for (const workload::Job& job : example->workload.jobs) {
       for (const results::Sweep::Figure& column : columns_of(std::nullopt)) {

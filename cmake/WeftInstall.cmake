@@ -22,7 +22,8 @@ install(FILES ${PROJECT_BINARY_DIR}/weft-config.cmake ${PROJECT_BINARY_DIR}/weft
   cmake/FindSystemC.cmake cmake/systemc_probe.cpp cmake/WeftDependencies.cmake cmake/WeftRtl.cmake
   cmake/rtl_design.cpp.in cmake/rtl_testbench.cpp.in cmake/rtl_weft.cpp.in
   DESTINATION ${package_folder})
-install(FILES ${WEFT_RTL_SOURCES} rtl/sources.f rtl/rtl.cmake DESTINATION ${package_folder}/rtl)
+install(DIRECTORY rtl DESTINATION ${package_folder}
+  FILES_MATCHING PATTERN *.sv PATTERN sources.f PATTERN rtl.cmake)
 
 set(data_folder ${CMAKE_INSTALL_DATADIR}/weft)
 install(DIRECTORY platforms/examples/ DESTINATION ${data_folder}/scenarios)

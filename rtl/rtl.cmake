@@ -38,7 +38,7 @@ function(weft_verilate_class library class)
   # Loops over lanes stay rolled; the short loops inside one lane do not. After a module is added,
   # the old command runs once more before CMake does, and finds it through INCLUDE_DIRS.
   verilate(${library} PREFIX ${class} TOP_MODULE ${arg_TOP} SOURCES ${arg_SOURCES}
-    INCLUDE_DIRS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
+    INCLUDE_DIRS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/reduce
     VERILATOR_ARGS -O3 --unroll-stmts 600 --expand-limit 4 --x-assign fast --x-initial fast
       ${tracing} ${arg_PARAMETERS} ${arg_VERILATOR_ARGS}
     OPT_FAST ${optimisation} OPT_SLOW -O0)

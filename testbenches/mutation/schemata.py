@@ -95,7 +95,7 @@ def write_schemata(rtl: Path, folder: Path) -> list[Mutant]:
     files = {SELECTOR_FILE: SELECTOR}
     for name in (rtl / "sources.f").read_text().split():
         try:
-            files[name] = Rewriter(rtl / name, mutants).rewritten()
+            files[Path(name).name] = Rewriter(rtl / name, mutants).rewritten()
         except ValueError as error:
             raise ValueError(f"{rtl / name}: {error}") from error
     files["sources.f"] = "".join(f"{name}\n" for name in files)

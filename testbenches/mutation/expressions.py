@@ -1,13 +1,20 @@
-"""Finds and parses the run-time expressions in the SystemVerilog that rtl/ is written in."""
+"""Finds and parses the run-time expressions in the SystemVerilog that rtl/ is written in.
+
+It cannot tell that a function computes a parameter, and so must stay constant. Put such a function
+between the comments `// mutation off` and `// mutation on`.
+"""
 
 import dataclasses
 import re
 from collections.abc import Iterator
 
-TOKEN = re.compile(r"//.*|\d*'[bdh][0-9a-f_]+|'[01]|\w+(?:::\w+)?|<<|>>|[<>=!]=|&&|\|\||\+:|\S")
+TOKEN = re.compile(r"(?P<skipped>(?s:// mutation off.*?// mutation on|/\*.*?\*/)|//.*)|\".*?\""
+                   r"|\d*'s?[bdh][0-9a-fA-F_]+|'[01]|\$?\w+(?:::\w+)?"
+                   r"|<<<?|>>>?|[<>=!]=|&&|\|\||\*\*|[-+]:|\S")
+CONSTANT_FUNCTIONS = ("$bits", "$clog2", "$size")
 
 # Loosest first.
-LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
+LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >> <<< >>>", "+ -", "* / %", "**"]
 PRECEDENCE = {op: level for level, ops in enumerate(LEVELS) for op in ops.split()}
 
 
@@ -22,7 +29,7 @@ class Token:
 class Node:
     """A span of source. Parts that must stay constant, such as sizes, are not among `operands`."""
 
-    kind: str  # literal, unary, binary, choice or other
+    kind: str  # literal, unary, binary, choice, pattern or other
     start: int
     end: int
     operands: tuple["Node", ...] = ()
@@ -33,7 +40,7 @@ class Parser:
     def __init__(self, source: str) -> None:
         self.source = source
         self.tokens = [Token(match[0], *match.span()) for match in TOKEN.finditer(source)
-                       if not match[0].startswith("//")]
+                       if not match["skipped"]]
         self.position = 0
 
     def roots(self) -> Iterator[tuple[str, Node]]:
@@ -43,13 +50,23 @@ class Parser:
             if text in ("parameter", "localparam"):
                 while self.take().text != "=":
                     pass
-            elif text == "for":
-                self.skip_parentheses()
+                self.expression()
+            elif text in ("for", "#") and self.peek() == "(":
+                self.skip_brackets("(", ")")
+            elif text == "enum":
+                while self.take().text != "}":
+                    pass
             elif text == "if":
                 self.expect("(")
-                yield "condition", self.expression()
+                condition = self.expression()
+                if not self.opens_generate_block():
+                    yield "condition", condition
             elif text in ("=", "<=") or (text.endswith("_i") and self.accept("(")):
                 yield "value", self.expression()
+
+    def opens_generate_block(self) -> bool:
+        following = self.tokens[self.position:self.position + 4]
+        return "".join(token.text for token in following).startswith(")begin:gen_")
 
     def expression(self) -> Node:
         condition = self.binary(0)
@@ -80,7 +97,13 @@ class Parser:
             return self.node("other", token.start, *self.items(")"))
         if token.text == "{":
             return self.node("other", token.start, *self.items("}"))
-        if not re.match(r"[\w']", token.text):
+        if token.text == "'":  # an assignment pattern, which cannot be an operand
+            self.skip_brackets("{", "}")
+            return self.node("pattern", token.start)
+        if token.text in CONSTANT_FUNCTIONS:
+            self.skip_brackets("(", ")")
+            return self.node("other", token.start)
+        if not re.match(r"[\w'$]", token.text):
             raise self.error(token, "an operand")
         return self.node("literal" if re.match(r"[\d']", token.text) else "other", token.start)
 
@@ -112,16 +135,16 @@ class Parser:
     def index(self) -> list[Node]:
         first = self.expression()
         is_constant_range = self.peek() == ":"
-        if self.accept(":") or self.accept("+:"):
+        if self.accept(":") or self.accept("+:") or self.accept("-:"):
             self.expression()
         self.expect("]")
         return [] if is_constant_range else [first]
 
-    def skip_parentheses(self) -> None:
-        self.expect("(")
+    def skip_brackets(self, opener: str, closer: str) -> None:
+        self.expect(opener)
         depth = 1
         while depth > 0:
-            depth += {"(": 1, ")": -1}.get(self.take().text, 0)
+            depth += {opener: 1, closer: -1}.get(self.take().text, 0)
 
     def node(self, kind: str, start: int, *operands: Node) -> Node:
         return Node(kind, start, self.tokens[self.position - 1].end, operands)

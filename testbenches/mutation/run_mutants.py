@@ -9,9 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from rtl_blocks import ROOT, Block, add_block_option, chosen_blocks
 from schemata import Mutant, write_schemata
 
-ROOT = Path(__file__).resolve().parents[2]
 LEAST_KILLED = 0.95
 
 
@@ -46,27 +46,31 @@ def report(verdicts: dict[Mutant, str | None]) -> float:
     return share
 
 
+def measure(block: Block, build: Path, jobs: int, testbench_options: list[str]) -> float:
+    folder = build / "mutants" / block.name
+    mutants = write_schemata(block.sources(), folder)
+    testbench = [str(block.build_testbench("mutants", build, str(folder))), *testbench_options]
+    if check := failed_check(testbench, 0):
+        raise RuntimeError(f"the RTL fails the check '{check}' without any mutation")
+
+    with concurrent.futures.ThreadPoolExecutor(jobs) as pool:
+        checks = pool.map(lambda mutant: failed_check(testbench, mutant.number), mutants)
+        return report(dict(zip(mutants, checks)))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="scripts/rtl-mutants", allow_abbrev=False,
-        description="Builds every mutant of rtl/ into one testbench, and runs it once for each.",
+        description="Builds every mutant of a block into its testbench, and runs it once for each.",
         epilog="Any other option goes to the testbench.")
+    add_block_option(parser)
     parser.add_argument("--build", type=Path, default=ROOT / "build-verification",
                         help="the build folder (default: build-verification)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="mutants to run at once")
     options, testbench_options = parser.parse_known_args()
-
-    build = options.build.resolve()
-    mutants = write_schemata(ROOT / "rtl", build / "mutants")
-    subprocess.run([ROOT / "scripts/build", build, "mutated_testbench",
-                    f"-DWEFT_RTL_MUTANTS={build / 'mutants'}"], check=True, stdout=sys.stderr)
-    testbench = [str(build / "testbenches/mutated_testbench"), *testbench_options]
-    if check := failed_check(testbench, 0):
-        raise RuntimeError(f"the RTL fails the check '{check}' without any mutation")
-
-    with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
-        checks = pool.map(lambda mutant: failed_check(testbench, mutant.number), mutants)
-        return 0 if report(dict(zip(mutants, checks))) >= LEAST_KILLED else 1
+    shares = [measure(block, options.build.resolve(), options.jobs, testbench_options)
+              for block in chosen_blocks(options)]
+    return 0 if min(shares) >= LEAST_KILLED else 1
 
 
 if __name__ == "__main__":

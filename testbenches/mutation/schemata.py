@@ -15,7 +15,7 @@ endpackage
 
 OTHER_OPERATOR = {"+": "-", "-": "+", "*": "+", "&": "|", "|": "&", "^": "|", "&&": "||",
                   "||": "&&", "==": "!=", "!=": "==", "<<": ">>", ">>": "<<", "<": ">=",
-                  ">=": "<", ">": "<=", "<=": ">"}
+                  ">=": "<", ">": "<=", "<=": ">", "<<<": ">>>", ">>>": "<<<"}
 OTHER_BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 RADIXES = {"b": 2, "d": 10, "h": 16}
 
@@ -30,8 +30,8 @@ class Mutant:
 
 
 def with_low_bit_flipped(literal: str) -> str:
-    if sized := re.fullmatch(r"(\d*)'([bdh])(\w+)", literal):
-        return f"{sized[1]}'h{int(sized[3], RADIXES[sized[2]]) ^ 1:x}"
+    if sized := re.fullmatch(r"(\d*'s?)([bdh])(\w+)", literal):
+        return f"{sized[1]}h{int(sized[3], RADIXES[sized[2]]) ^ 1:x}"
     return {"'0": "'1", "'1": "'0"}.get(literal) or str(int(literal) ^ 1)
 
 
@@ -71,7 +71,7 @@ class Rewriter:
             yield "condition stuck", "1'b1"
         if node.kind == "literal":
             yield "constant", with_low_bit_flipped(self.text(node))
-        elif role == "value":
+        elif role == "value" and node.kind != "pattern":
             yield "value stuck at 0", "'0"
         if node.kind == "unary" and node.operator in ("!", "~"):
             yield "inversion dropped", self.text(node.operands[0])
@@ -89,15 +89,15 @@ class Rewriter:
         return " ".join(re.sub("//.*", "", self.source[node.start:node.end]).split())
 
 
-def write_schemata(rtl: Path, folder: Path) -> list[Mutant]:
-    """Writes the rewritten files of `rtl`/sources.f, and their own sources.f, into `folder`."""
+def write_schemata(sources: list[Path], folder: Path) -> list[Mutant]:
+    """Writes the rewritten sources, and a sources.f that lists them, into `folder`."""
     mutants: list[Mutant] = []
     files = {SELECTOR_FILE: SELECTOR}
-    for name in (rtl / "sources.f").read_text().split():
+    for source in sources:
         try:
-            files[Path(name).name] = Rewriter(rtl / name, mutants).rewritten()
+            files[source.name] = Rewriter(source, mutants).rewritten()
         except ValueError as error:
-            raise ValueError(f"{rtl / name}: {error}") from error
+            raise ValueError(f"{source}: {error}") from error
     files["sources.f"] = "".join(f"{name}\n" for name in files)
 
     folder.mkdir(parents=True, exist_ok=True)

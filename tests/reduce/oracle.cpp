@@ -74,6 +74,7 @@ std::uint64_t narrowed(DataType type, double wide) {
   double narrow = apply(ReduceOp::Sum, wide, -0.0, type);  // adding -0 changes no value
   if (size_of(type) == 1 && std::isfinite(wide)) {
     const double largest = type == DataType::Fp8E4M3 ? 448 : 57344;
+    if (std::abs(narrow) > largest) mpfr_set_overflow();
     narrow = std::clamp(narrow, -largest, largest);
   }
   return encode(type, narrow);
@@ -110,6 +111,13 @@ std::uint64_t integer_oracle(Reduction reduction, std::span<const std::uint64_t>
 std::uint64_t oracle(Reduction reduction, std::span<const std::uint64_t> operands) {
   return is_float(reduction.type) ? float_oracle(reduction, operands)
                                   : integer_oracle(reduction, operands);
+}
+
+std::uint8_t flags_oracle(Reduction reduction, std::span<const std::uint64_t> operands) {
+  mpfr_clear_flags();
+  oracle(reduction, operands);
+  return std::uint8_t((mpfr_nanflag_p() ? 1 : 0) | (mpfr_overflow_p() ? 2 | 4 : 0) |
+                      (mpfr_inexflag_p() ? 4 : 0));
 }
 
 std::uint64_t narrowing_oracle(DataType type, std::uint32_t accumulator) {

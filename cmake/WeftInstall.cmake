@@ -22,7 +22,7 @@ install(FILES ${PROJECT_BINARY_DIR}/weft-config.cmake ${PROJECT_BINARY_DIR}/weft
   cmake/FindSystemC.cmake cmake/systemc_probe.cpp cmake/WeftDependencies.cmake cmake/WeftRtl.cmake
   cmake/rtl_design.cpp.in cmake/rtl_testbench.cpp.in cmake/rtl_weft.cpp.in
   DESTINATION ${package_folder})
-install(DIRECTORY rtl DESTINATION ${package_folder}
+install(DIRECTORY rtl DESTINATION ${package_folder} COMPONENT reference  # its examples run the RTL
   FILES_MATCHING PATTERN *.sv PATTERN sources.f PATTERN rtl.cmake)
 
 set(data_folder ${CMAKE_INSTALL_DATADIR}/weft)
@@ -32,6 +32,7 @@ install(DIRECTORY testbenches/example/ DESTINATION ${data_folder}/own-rtl PATTER
 install(DIRECTORY models/weft/driver DESTINATION ${data_folder}/src)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+include(WeftInstallReference)
 
 set(CPACK_GENERATOR TGZ)
 find_program(WEFT_DPKG_SHLIBDEPS dpkg-shlibdeps)
@@ -43,7 +44,7 @@ set(CPACK_PACKAGE_VENDOR Weft)
 set(CPACK_PACKAGE_CONTACT "The Weft project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS g++ cmake pkgconf verilator libsystemc-dev
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS g++ make cmake pkgconf verilator libsystemc-dev
   libboost1.81-dev libboost-json1.81-dev libfmt-dev libyaml-cpp-dev libcli11-dev libpcap0.8-dev
   libpugixml-dev zlib1g-dev libopenmpi-dev openmpi-bin)
 include(CPack)

@@ -29,3 +29,6 @@ target_link_libraries(own-fabric PRIVATE weft::platforms)
 # An ordinary verbs program, which knows nothing of Weft.
 add_executable(last-byte last_byte.c)
 target_link_libraries(last-byte PRIVATE ibverbs)
+
+add_executable(sum-order sum_order.c)
+target_link_libraries(sum-order PRIVATE weft::reference)

@@ -11,6 +11,7 @@ weft_layer(traffic weft_switch)
 weft_layer(driver)
 weft_layer(adapter weft_nic weft_driver)
 weft_layer(host weft_adapter)
+include(weft/reference/reference.cmake)
 
 add_library(weft_models INTERFACE)
 target_link_libraries(weft_models INTERFACE weft_switch weft_traffic weft_host weft_cosim)

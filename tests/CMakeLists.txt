@@ -55,6 +55,7 @@ target_compile_definitions(end_to_end_test PRIVATE WEFT_PROGRAM="$<TARGET_FILE:w
   WEFT_HAS_MPI=$<BOOL:${WEFT_MPI}> WEFT_IS_SANITIZED=$<BOOL:${WEFT_SANITIZE}>)
 
 add_subdirectory(verbs)
+add_subdirectory(reference)
 
 add_test(NAME pages.in_chromium COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pages/check_pages.py $<TARGET_FILE:weft>)
 set_tests_properties(pages.in_chromium PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 COST 100)
@@ -70,4 +71,4 @@ add_test(NAME package.examples
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-package ${PROJECT_BINARY_DIR}
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0
     "-DCMAKE_EXE_LINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS} $<$<BOOL:${WEFT_SANITIZE}>:-fsanitize=address,undefined>")
-set_tests_properties(package.examples PROPERTIES TIMEOUT 900 COST 1000)
+set_tests_properties(package.examples PROPERTIES TIMEOUT 1500 COST 1000)

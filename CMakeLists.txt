@@ -34,6 +34,7 @@ set(WEFT_YAML $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-c
 
 add_subdirectory(models)
 add_subdirectory(platforms)
+include(WeftRtlLink)
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)

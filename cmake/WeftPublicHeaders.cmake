@@ -1,6 +1,7 @@
 # The headers that programs built on Weft may include. Only these, and what they include, are installed.
 set(WEFT_PUBLIC_HEADERS
   weft/adapter/adapter.h
+  weft/axis/verilated_stream.h
   weft/cli/commands.h
   weft/congestion/congestion_control.h
   weft/congestion/programmable.h

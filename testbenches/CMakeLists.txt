@@ -4,6 +4,7 @@ if(PROJECT_IS_TOP_LEVEL)
   add_dependencies(weft weft_testbench)  # so that a tree that has built the program can be installed
 endif()
 include(engines/engines.cmake)
+include(link/link.cmake)
 
 if(WEFT_TESTS)
   include(formal/formal.cmake OPTIONAL)

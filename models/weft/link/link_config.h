@@ -69,6 +69,7 @@ struct LinkRetryConfig {
   bool enabled = false;
   std::uint64_t buffer = 256_KiB;
   std::uint32_t replays = 3;
+  Time extra_delay{0};  ///< that RTL on the link may add to a frame's way
 };
 
 /// What both ends of a cable agree on.

@@ -49,19 +49,23 @@ tlm::tlm_sync_enum LinkPort::nb_transport_fw(Frame& frame, LinkPhase& phase,
     }
     return tlm::TLM_COMPLETED;
   }
+  receive(frame, first_byte);
+  return tlm::TLM_COMPLETED;
+}
+
+void LinkPort::receive(Frame& frame, Time first_byte) {
+  const Time last_byte = first_byte + frame.duration;
   if (!frame.packet) refuse("a frame holds no packet");
   Packet& packet = *frame.packet;
   if (packet.lane >= lanes_) refuse("a packet is on a lane that does not exist");
   if (!transmitter_.accepts(frame, last_byte)) {
     if (packet.damaged) ++received_damaged_;
-    frame.packet.reset();
-    return tlm::TLM_COMPLETED;
+    return frame.packet.reset();
   }
   packet.first_byte = first_byte;
   packet.last_byte = last_byte;
   if (arrivals_.empty() && admitted_.empty()) arrival_.at(due(packet));
   arrivals_.push(std::move(frame.packet));
-  return tlm::TLM_COMPLETED;
 }
 
 PacketPtr LinkPort::take() {

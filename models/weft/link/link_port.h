@@ -79,6 +79,18 @@ class LinkPort final : public sc_core::sc_module, public LinkEndpoint, public Ru
   tlm::tlm_sync_enum nb_transport_fw(Frame& frame, LinkPhase& phase,
                                      sc_core::sc_time& delay) override;
 
+  // For RTL on the link, which holds its sender back and knows a packet's fate only at its end.
+  Domain& domain() { return domain_; }
+  Transmitter& transmitter() { return transmitter_; }
+
+  /// How long after its first byte this port can still be told of a packet that lasts `duration`.
+  Time notice(Time duration) const {
+    return intake_.whole_packet ? duration : std::min(duration, intake_.delay);
+  }
+
+  /// Takes a frame's packet, as the socket does, but its first byte may be within that notice.
+  void receive(Frame& frame, Time first_byte);
+
  private:
   struct Gauges {
     std::uint32_t queued_packets = 0;

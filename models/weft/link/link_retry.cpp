@@ -11,7 +11,8 @@ constexpr std::uint32_t kModulus = LinkSignal::kModulus;
 LinkRetry::LinkRetry(Calendar& calendar, const LinkConfig& config, FlowControlHost& host,
                      FlowControl& flow_control)
     : config_(config.retry),
-      replay_timeout_(4 * (config.latency + config.rate.time_for(Payload::kLargest))),
+      replay_timeout_(4 * (config.latency + config.rate.time_for(Payload::kLargest)) +
+                      config.retry.extra_delay),
       host_(host),
       flow_control_(flow_control),
       timer_(calendar, Phase::Timeout, [this] { on_timer(); }) {}

@@ -88,6 +88,7 @@ inline std::span<const Counter<PortCounters>> port_counters(Protocol protocol) {
 struct PortTimes {
   Time busy{0};     ///< sending packets
   Time stalled{0};  ///< with packets queued and none allowed to go
+  Time held{0};     ///< with packets queued, behind RTL on the link that had no room for them
   Time holding{0};  ///< with a packet that it received still in the chip
 
   // Sums over the data packets that it sent.

@@ -61,7 +61,7 @@ void Transmitter::start_frames() {
     const std::uint32_t bytes = flow_control_->take_frame(frame, phase);
     put_on_wire(frame, phase, bytes);
   }
-  if ((retry_ && !serve_retry()) || source_->backlogged() == 0) return;
+  if ((retry_ && !serve_retry()) || source_->backlogged() == 0 || waits_for_release()) return;
   if (!is_up()) return discard_packet();
 
   const Time now = turn_.now();
@@ -86,10 +86,22 @@ bool Transmitter::serve_retry() {
     put_on_wire(frame, LinkPhase::Signal, answer->bytes());
   }
   if (!retry_->has_replay()) return retry_->has_room();
+  if (waits_for_release()) return false;
   retry_->take_replay(frame);
   replaying_ = true;
   occupy_wire(frame);
   return false;
+}
+
+bool Transmitter::waits_for_release() {
+  if (is_held_) held_since_ = std::min(held_since_, turn_.now());
+  return is_held_;
+}
+
+void Transmitter::release() {
+  if (!std::exchange(is_held_, false) || held_since_ == kNever) return;
+  totals_.times.held += turn_.now() - std::exchange(held_since_, kNever);
+  serve();
 }
 
 void Transmitter::end_stall() {

@@ -47,6 +47,10 @@ class Transmitter final : private FlowControlHost {
     if (!busy_) start_frames();
   }
 
+  /// Back-pressure from RTL on the link: no packet starts until release().
+  void hold() { is_held_ = true; }
+  void release();
+
   /// The peer's frame, whose last byte arrives at `time`. It costs an event only if the port is
   /// waiting for it.
   void expect(const Frame& frame, LinkPhase phase, Time time) {
@@ -84,6 +88,7 @@ class Transmitter final : private FlowControlHost {
   bool serve_retry();
   void occupy_wire(Frame& frame);
   void end_stall();
+  bool waits_for_release();
   void send_packet(LaneMask ready);
   void discard_packet();
   bool is_cut_off(std::uint32_t bytes) const;
@@ -95,6 +100,7 @@ class Transmitter final : private FlowControlHost {
   Time stalled_since_ = kNever;
   bool busy_ = false;
   bool replaying_ = false;
+  bool is_held_ = false;
   bool filters_arrivals_ = false;
   std::uint8_t gap_;
   LaneMask held_back_ = 0;
@@ -112,6 +118,7 @@ class Transmitter final : private FlowControlHost {
   LinkPort& port_;
   PortOwner& owner_;
   Totals totals_;
+  Time held_since_ = kNever;
   RandomStream random_;
   void (*add_flow_control_counters_)(const FlowControl&, OwnCounters&);
 };

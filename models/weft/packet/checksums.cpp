@@ -40,6 +40,17 @@ std::uint16_t infiniband_vcrc(ByteView packet) {
   return boost::crc<16, 0x100b, 0xffff, 0xffff, true, true>(packet.data(), packet.size());
 }
 
+std::uint32_t uet_crc(ByteView packet) {
+  return boost::crc<32, 0x1edc6f41, 0xffffffff, 0xffffffff, true, true>(packet.data(),
+                                                                        packet.size());
+}
+
+std::uint32_t ethernet_fcs(ByteView frame) {
+  boost::crc_32_type crc;
+  crc.process_bytes(frame.data(), frame.size());
+  return crc.checksum();
+}
+
 std::uint16_t internet_checksum(ByteView bytes, std::uint64_t sum) {
   for (std::size_t index = 0; index < bytes.size(); ++index)
     sum += bytes[index] << (index % 2 == 0 ? 8 : 0);

@@ -1,6 +1,6 @@
 #include "weft/packet/encoding.h"
 
-#include <boost/crc.hpp>
+#include "weft/packet/checksums.h"
 
 namespace weft {
 namespace {
@@ -161,9 +161,7 @@ Bytes encode_uet(const Packet& packet) {
     add_contexts(out.zeros(6), packet);
     out.big<4>(packet.credit);
   }
-  if (!packet.is_trimmed())
-    out.little<4>(
-        boost::crc<32, 0x1edc6f41, 0xffffffff, 0xffffffff, true, true>(bytes.data(), bytes.size()));
+  if (!packet.is_trimmed()) out.little<4>(uet_crc(bytes));
   return bytes;
 }
 

@@ -19,6 +19,9 @@ std::vector<std::uint32_t> collectives_with_data(const runtime::RunState& run);
 /// What the hosts' software has achieved.
 void gather_workload(const runtime::Outcome& outcome, results::Results& results);
 
+/// What the blocks of RTL on links did, with warnings where the plan did not expect it.
+void gather_rtl_links(const runtime::Outcome& outcome, results::Results& results);
+
 /// For a run that has finished: adds to `problems` whatever was lost or is wrong.
 void check_workload(const runtime::Outcome& outcome, const results::Results& results,
                     std::vector<std::string>& problems);

@@ -85,6 +85,7 @@ Results conclude(const runtime::Outcome& outcome) {
   }
   gather_workload(outcome, results);
   gather_synthetic(outcome, results);
+  if (!outcome.rtl_links.empty()) gather_rtl_links(outcome, results);
   if (outcome.failure) {
     results.status = Status::Failed;
     results.problems = {*outcome.failure};  // the run stopped midway, so nothing else would add up

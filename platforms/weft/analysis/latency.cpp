@@ -89,6 +89,10 @@ std::vector<results::Hop> break_down_latency(const runtime::Outcome& outcome,
     Sums& sums = steps[{to < from ? 1 : 0, to < from ? -from : from, -to}];
     sums.packets += packets;
     sums.wire += packets * to_ps(scenario.latency_of(graph.cable_at(end)));
+    for (std::size_t block = 0; block < outcome.rtl_links.size(); ++block) {
+      if (scenario.rtl_senders[block] == end)
+        sums.wire += to_ps(outcome.rtl_links[block].counters.data_delay);
+    }
     if (end.kind == NodeKind::Host) {
       sums.pipeline += packets * to_send + to_ps(times.entering);
       sums.queue += to_ps(times.in_chip - times.entering);

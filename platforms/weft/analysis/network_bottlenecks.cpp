@@ -97,6 +97,17 @@ void weigh_flow_control(const runtime::Outcome& outcome, const runtime::ChipStat
   });
 }
 
+void weigh_rtl_links(const runtime::Outcome& outcome, const runtime::ChipStates& chips,
+                     Bottlenecks& bottlenecks) {
+  for (const End& sender : outcome.run.scenario.rtl_senders) {
+    const PortTimes& times = chips.port(sender).times;
+    bottlenecks.add_starvation("rtl-link", times.held, times.busy, [&] {
+      const std::string name = link_name(outcome.run.scenario.graph, sender);
+      return Words{name, "RTL on a link: it holds back " + name};
+    });
+  }
+}
+
 void weigh_switch(const runtime::Outcome& outcome, std::size_t index, Bottlenecks& bottlenecks) {
   const auto words = [&name = outcome.run.scenario.graph.switches[index].name](const char* before,
                                                                                const char* after) {
@@ -123,6 +134,7 @@ void weigh_switch(const runtime::Outcome& outcome, std::size_t index, Bottleneck
 void weigh_network(const runtime::Outcome& outcome, Bottlenecks& bottlenecks) {
   weigh_links(outcome, bottlenecks);
   if (outcome.chips) weigh_flow_control(outcome, *outcome.chips, bottlenecks);
+  if (outcome.chips) weigh_rtl_links(outcome, *outcome.chips, bottlenecks);
   for (std::size_t index = 0; index < outcome.switches.size(); ++index)
     weigh_switch(outcome, index, bottlenecks);
 }

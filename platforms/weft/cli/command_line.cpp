@@ -77,7 +77,7 @@ void add_calibrate_options(CLI::App& command, CalibrateOptions& options) {
 
 void add_probe_options(CLI::App& command, ProbeOptions& options) {
   add_nonempty(command, "--waves", "FILE", options.waves,
-               "Write the RTL engines' signals, as .fst or .vcd");
+               "Write the RTL's signals, as .fst or .vcd");
   CLI::Option* const record = add_nonempty(command, "--record", "FILE", options.record,
                                            "Write one engine's traffic, to replay it");
   add_value(command, "--record-switch", "NAME", options.record_switch,
@@ -92,8 +92,11 @@ void add_capture_options(CLI::App& command, ProbeOptions& options) {
   add_nonempty(command, "--trace", "FILE", options.trace, "Write a trace of the run, for Perfetto");
   CLI::Option* const pcap = add_nonempty(command, "--pcap", "FILE", options.pcap,
                                          "Write one link's frames, for Wireshark");
-  add_value(command, "--pcap-link", "LINK", options.pcap_link,
-            "That link, as CHIP, CHIP:PORT or CHIP,CHIP (default: host 0's)")
+  add_nonempty(command, "--pcap-link", "LINK", options.pcap_link,
+               "That link, as CHIP, CHIP:PORT or CHIP,CHIP (default: host 0's)")
+      ->needs(pcap);
+  add_nonempty(command, "--pcap-rtl", "in|out", options.pcap_rtl,
+               "Only the bytes that RTL on a link took, or gave (default link: the first such)")
       ->needs(pcap);
   add_value(command, "--pcap-limit", "SIZE", options.pcap_limit,
             "The size at which the capture stops (default 1GiB)")

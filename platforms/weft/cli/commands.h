@@ -29,7 +29,8 @@ struct ProbeOptions {
   std::string record_switch;
   std::optional<std::uint32_t> record_tree;
   std::string pcap;
-  std::string pcap_link = "0";
+  std::string pcap_link;
+  std::string pcap_rtl;
   std::string pcap_limit = "1GiB";
   std::string trace;
 };

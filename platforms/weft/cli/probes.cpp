@@ -54,6 +54,20 @@ EngineSite site_to_record(const ProbeOptions& options, const Scenario& scenario)
                                switch_at(scenario, sites.front()), sites.front().tree));
 }
 
+topology::End port_to_capture(const ProbeOptions& options, const Scenario& scenario) {
+  const std::string& link = options.pcap_link;
+  if (options.pcap_rtl.empty()) return report::find_port(scenario.graph, link.empty() ? "0" : link);
+  if (options.pcap_rtl != "in" && options.pcap_rtl != "out")
+    throw InputError({"--pcap-rtl"}, quote(options.pcap_rtl) + " is not in or out");
+  if (scenario.rtl_senders.empty())
+    throw InputError({"--pcap-rtl"}, "no link has RTL in this run; see rtl_link.between");
+  const topology::End& first = scenario.rtl_senders.front();
+  const topology::End port = link.empty() ? first : report::find_port(scenario.graph, link);
+  if (scenario.sends_through_rtl(port)) return port;
+  throw ConfigError(fmt::format("{} does not send through RTL, as {} does",
+                                scenario.graph.port_name(port), scenario.graph.port_name(first)));
+}
+
 template <class Step>
 void blaming(const char* option, const Step& step) {
   try {
@@ -84,15 +98,28 @@ Probes::Probes(const ProbeOptions& options, const Scenario& scenario)
     recorder_ = std::make_unique<cycle::Recorder>(
         cycle::Recorder{site_to_record(options, scenario), recording_});
   }
-  if (!options.waves.empty()) {
-    if (!std::ranges::any_of(sites_for("--waves", scenario),
-                             std::bind_front(is_in_rtl, std::cref(scenario))))
-      throw InputError({"--waves"}, "no engine is in RTL; add --set reduction.engine=rtl");
-    blaming("--waves", [&] { waves_ = std::make_unique<Waves>(options.waves); });
-  }
+  if (!options.waves.empty()) open_waves(options.waves, scenario);
   if (!options.pcap.empty()) open_capture(options, scenario);
   if (recorder_) recording_.open(recording_path_);
   check_recording();
+}
+
+void Probes::open_waves(const std::string& path, const Scenario& scenario) {
+  const bool has_link_rtl = !scenario.rtl_senders.empty();
+  const bool has_engine_rtl =
+      std::ranges::any_of(has_link_rtl ? engine_sites(scenario) : sites_for("--waves", scenario),
+                          std::bind_front(is_in_rtl, std::cref(scenario)));
+  if (!has_engine_rtl && !has_link_rtl)
+    throw InputError({"--waves"}, "no engine is in RTL; add --set reduction.engine=rtl");
+  if (has_engine_rtl && has_link_rtl) {
+    throw InputError({"--waves"},
+                     "a file has one clock, so it shows the engines or the RTL on links; add --set "
+                     "reduction.engine=model or --set rtl_link.design=none");
+  }
+  blaming("--waves", [&] {
+    if (has_engine_rtl) waves_ = std::make_unique<Waves>(path);
+    if (has_link_rtl) stream_waves_ = std::make_unique<StreamWaves>(path);
+  });
 }
 
 void Probes::open_capture(const ProbeOptions& options, const Scenario& scenario) {
@@ -101,11 +128,16 @@ void Probes::open_capture(const ProbeOptions& options, const Scenario& scenario)
   std::uint64_t limit = 0;
   Parameters parameters;
   read_option(parameters.size("--pcap-limit", limit, {1_KiB, 1024_GiB}, {}), options.pcap_limit);
-  blaming("--pcap-link", [&] { tap_.port = report::find_port(scenario.graph, options.pcap_link); });
+  blaming("--pcap-link", [&] { tap_.port = port_to_capture(options, scenario); });
   blaming("--pcap", [&] {
     capture_ = std::make_unique<report::Capture>(options.pcap, scenario, tap_.port, limit);
   });
-  tap_.on_frame = std::bind_front(&report::Capture::add, capture_.get());
+  if (options.pcap_rtl.empty()) {
+    tap_.on_frame = std::bind_front(&report::Capture::add, capture_.get());
+  } else {
+    (options.pcap_rtl == "in" ? tap_.on_rtl_input : tap_.on_rtl_output) =
+        std::bind_front(&report::Capture::add_bytes, capture_.get());
+  }
 }
 
 void Probes::write_trace(const Scenario& scenario, const results::Results& results) const {
@@ -120,6 +152,7 @@ void Probes::write_trace(const Scenario& scenario, const results::Results& resul
 void Probes::close() {
   if (recorder_ && recorder_->writer) recorder_->writer->finish();
   if (waves_) blaming("--waves", [&] { waves_->close(); });
+  if (stream_waves_) blaming("--waves", [&] { stream_waves_->close(); });
   if (capture_) {
     blaming("--pcap", [&] { capture_->close(); });
     if (const std::optional<Time> time = capture_->cut_off()) {

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <optional>
 
+#include "weft/axis/stream_waves.h"
 #include "weft/cli/commands.h"
 #include "weft/cosim/waves.h"
 #include "weft/cycle/engines.h"
@@ -18,6 +19,7 @@ class Probes {
   Probes(const ProbeOptions& options, const plan::Scenario& scenario);
 
   Waves* waves() { return waves_.get(); }
+  StreamWaves* stream_waves() { return stream_waves_.get(); }
   cycle::Recorder* recorder() { return recorder_.get(); }
   const runtime::Tap* tap() const { return capture_ ? &tap_ : nullptr; }
   bool traces() const { return trace_.has_value(); }
@@ -26,6 +28,7 @@ class Probes {
   void close();
 
  private:
+  void open_waves(const std::string& path, const plan::Scenario& scenario);
   void open_capture(const ProbeOptions& options, const plan::Scenario& scenario);
   void check_recording() const;
 
@@ -33,6 +36,7 @@ class Probes {
   std::ofstream recording_;
   std::unique_ptr<cycle::Recorder> recorder_;
   std::unique_ptr<Waves> waves_;
+  std::unique_ptr<StreamWaves> stream_waves_;
   std::unique_ptr<report::Capture> capture_;
   runtime::Tap tap_;
   std::optional<report::WholeFile> trace_;

@@ -41,6 +41,7 @@ int simulate_and_report(const plan::Scenario& scenario, const CommonOptions& opt
                                              .records = folder || probes.traces(),
                                              .records_spans = probes.traces(),
                                              .waves = probes.waves(),
+                                             .stream_waves = probes.stream_waves(),
                                              .recorder = probes.recorder(),
                                              .tap = probes.tap(),
                                              .command = options.command});

@@ -27,11 +27,11 @@ void Advance::until(Time end) {
 // In slices, so that progress needs no process of its own in the simulation.
 void Advance::run_alone(Time end) {
   if (!sc_start_of_simulation_invoked()) sc_start(sc_core::SC_ZERO_TIME);
-  while (!platform_.engines.failure() && kernel_.now() < end && next_event() != kNever) {
+  while (!platform_.failure() && kernel_.now() < end && next_event() != kNever) {
     sc_start(kernel_.delay_until(std::min(next_event() + 1_us, end)));
     if (is_report_due()) report_progress();
   }
-  has_failed_ = platform_.engines.failure().has_value();
+  has_failed_ = platform_.failure().has_value();
 }
 
 // What is sent from `next` on arrives a latency later, so each kernel can run to just before then.
@@ -41,7 +41,7 @@ void Advance::run_with_others(Time end, ProcessBoundary& boundary) {
     const Time stop = std::min(next + window, end);
     boundary.set_fence(stop);
     sc_start(kernel_.delay_until(stop));
-    const bool fails = platform_.engines.failure().has_value();
+    const bool fails = platform_.failure().has_value();
     const ProcessBoundary::Status status =
         boundary.exchange({fails ? kNever : next_event(), fails, is_report_due()});
     next = status.next;

@@ -14,11 +14,13 @@ void destroy_newest_first(Modules& modules) {
   while (!modules.empty()) modules.pop_back();
 }
 
-/// The chips that write to the root's files.
+/// The chips that write to the root's files, and those with RTL on a cable between them.
 std::vector<topology::End> probed_chips(const plan::Scenario& scenario,
                                         const runtime::RunOptions& options) {
   std::vector<topology::End> chips;
   if (options.tap != nullptr) chips = {options.tap->port, scenario.graph.peer(options.tap->port)};
+  for (const topology::End& sender : scenario.rtl_senders)
+    chips.insert(chips.end(), {sender, scenario.graph.peer(sender)});
   if (options.recorder != nullptr)
     chips.push_back({NodeKind::Switch, options.recorder->site.switch_index});
   if (options.waves == nullptr) return chips;
@@ -47,7 +49,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const plan::Scenario& sc
       generators(scenario.hosts()) {
   scenario.synthetic ? build_generators(*scenario.synthetic) : build_hosts();
   build_switches();
-  for (const topology::Cable& cable : scenario.graph.cables) lay_cable(cable, options.tap);
+  for (const topology::Cable& cable : scenario.graph.cables) lay_cable(cable, options);
   prepare_for_faults(*this);
   if (!scenario.settings.sim.lookahead)
     for_each_domain([](Domain& domain) { domain.stay_in_step(); });
@@ -55,10 +57,19 @@ Platform::Platform(const sc_core::sc_module_name& name, const plan::Scenario& sc
 
 Platform::~Platform() {
   boundary.reset();
+  destroy_newest_first(rtl_links);
   destroy_newest_first(checkers_);
   destroy_newest_first(switches);
   destroy_newest_first(hosts);
   destroy_newest_first(generators);
+}
+
+std::optional<std::pair<Time, std::string>> Platform::failure() const {
+  std::optional<std::pair<Time, std::string>> first = engines.failure();
+  for (const RtlLink& link : rtl_links) {
+    if (link.failure() && (!first || link.failure() < first)) first = link.failure();
+  }
+  return first;
 }
 
 void Platform::build_hosts() {
@@ -109,7 +120,7 @@ void Platform::build_switches() {
   }
 }
 
-void Platform::lay_cable(const topology::Cable& cable, const runtime::Tap* tap) {
+void Platform::lay_cable(const topology::Cable& cable, const runtime::RunOptions& options) {
   if (!is_here(cable.a) || !is_here(cable.b)) {
     const topology::End& end = is_here(cable.a) ? cable.a : cable.b;
     if (!is_here(end)) return;
@@ -117,10 +128,15 @@ void Platform::lay_cable(const topology::Cable& cable, const runtime::Tap* tap) 
     if (hosts[end.node]) return boundary->cut(end, port(end), *hosts[end.node]);
     return boundary->cut(end, port(end), *generators[end.node]);
   }
+  const plan::Scenario& scenario = run.scenario;
+  const runtime::Tap* const tap =
+      options.tap != nullptr && options.tap->on_frame ? options.tap : nullptr;
+  // The checker's count of credits would be wrong wherever RTL drops or copies a frame.
+  const bool has_rtl = scenario.sends_through_rtl(cable.a) || scenario.sends_through_rtl(cable.b);
   LinkChecker* checker = nullptr;
-  if (run.scenario.settings.sim.check_links) {
+  if (scenario.settings.sim.check_links && !has_rtl) {
     const std::string name = "cable" + std::to_string(checkers_.size());
-    checker = &checkers_.emplace_back(name.c_str(), run.scenario.port_config(cable.a));
+    checker = &checkers_.emplace_back(name.c_str(), scenario.port_config(cable.a));
   }
   for (const auto& [from, to] : {std::pair(cable.a, cable.b), std::pair(cable.b, cable.a)}) {
     LinkInitiatorSocket* sender = &port(from).tx;
@@ -129,12 +145,20 @@ void Platform::lay_cable(const topology::Cable& cable, const runtime::Tap* tap) 
       sender = &module.out;
     };
     if (checker != nullptr) pass_through(from == cable.a ? checker->a_to_b : checker->b_to_a);
-    if (tap != nullptr && (tap->port == from || tap->port == to)) {
+    const bool is_through_rtl = scenario.sends_through_rtl(from);
+    if (tap != nullptr && (tap->port == from || (tap->port == to && !is_through_rtl))) {
       const bool outgoing = tap->port == from;
       pass_through(taps_.emplace_back(outgoing ? "outgoing_tap" : "incoming_tap",
                                       std::bind_front(tap->on_frame, outgoing)));
     }
-    sender->bind(port(to).rx);
+    if (!is_through_rtl) {
+      sender->bind(port(to).rx);
+      continue;
+    }
+    const std::string name = "rtl_link" + std::to_string(rtl_links.size());
+    rtl_links.emplace_back(name.c_str(), port(from), port(to),
+                           rtl_link_config(scenario, from, options));
+    sender->bind(rtl_links.back().in);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include "weft/axis/rtl_link.h"
 #include "weft/cycle/engines.h"
 #include "weft/cycle/host.h"
 #include "weft/cycle/process_boundary.h"
@@ -25,6 +26,9 @@ class Platform final : public sc_core::sc_module {
   }
 
   bool is_here(const topology::End& end) const { return split.process_of(end) == team.process(); }
+
+  /// When and why RTL in this process first failed, if any has.
+  std::optional<std::pair<Time, std::string>> failure() const;
 
   template <class Visit>
   void for_each_domain(Visit visit) {
@@ -63,11 +67,13 @@ class Platform final : public sc_core::sc_module {
   std::vector<std::unique_ptr<TrafficGenerator>> generators;
   std::vector<TrafficGenerator*> own_generators;
 
+  std::deque<RtlLink> rtl_links;  ///< as Scenario::rtl_senders, and all in the root process
+
  private:
   void build_hosts();
   void build_generators(const plan::SyntheticPlan& plan);
   void build_switches();
-  void lay_cable(const topology::Cable& cable, const runtime::Tap* tap);
+  void lay_cable(const topology::Cable& cable, const runtime::RunOptions& options);
 
   std::deque<LinkChecker> checkers_;
   std::deque<LinkTap> taps_;
@@ -76,6 +82,9 @@ class Platform final : public sc_core::sc_module {
 /// The scenario's aggregation trees as each switch is told of them, by switch.
 std::vector<std::vector<AggregationGroup>> groups_by_switch(const runtime::RunState& run,
                                                             Engines& engines);
+
+RtlLinkConfig rtl_link_config(const plan::Scenario& scenario, const topology::End& sender,
+                              const runtime::RunOptions& options);
 
 /// Gives the switches what they will learn of the faults, and has them route around those that hold
 /// from the start.

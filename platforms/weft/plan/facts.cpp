@@ -15,7 +15,7 @@ Time measured_round_trip(const Scenario& scenario) {
                           : 0_ps;
     return 2 * (scenario.latency_of(cable) +
                 (is_host ? 0_ps : scenario.latency_of(scenario.graph.switches[end.node]))) +
-           on_wire;
+           scenario.rtl_latency_of(cable) + on_wire;
   };
   return topology::RouteCosts(scenario.graph, scenario.routes, both_ways).longest() +
          scenario.time_in_host();
@@ -38,7 +38,9 @@ bool may_drop(const Scenario& scenario) {
     return (scenario.loss_of(cable) > 0 && !scenario.settings.link.retry.enabled) ||
            (!scenario.is_lossless() && (may_overflow(cable.a) || may_overflow(cable.b)));
   };
-  return scenario.faults.loses_packets || std::ranges::any_of(scenario.graph.cables, drops);
+  const bool rtl_drops = !scenario.rtl_senders.empty() && scenario.settings.rtl_link.is_lossy;
+  return scenario.faults.loses_packets || rtl_drops ||
+         std::ranges::any_of(scenario.graph.cables, drops);
 }
 
 /// Whether a chip can give up a packet that it has: a NIC one that came early, link-level retry one

@@ -19,7 +19,9 @@ Scenario resolve(const scenario::Document& document, bool runs_programs) {
   plan_network(keys);
   resolve_workload(keys);
   check_amount_of_work(keys);  // now, because routes can take seconds
+  resolve_rtl_links(keys);
   plan_datapath(keys, scenario);
+  check_rtl_links(keys);
   check_transport(keys, scenario);
   exclude_other_policies_keys(keys, scenario.settings);
 

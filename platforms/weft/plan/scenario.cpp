@@ -42,7 +42,7 @@ Time Scenario::hop_time(const topology::Cable& cable, const topology::End& far_e
           ? time_in_host()
           : latency_of(graph.switches[far_end.node]) + config_of(far_end.node).clock.period();
   return rate_of(cable).time_for(largest_packet() + wire::gap(protocol())) + latency_of(cable) +
-         in_chip;
+         rtl_latency_to(far_end) + in_chip;
 }
 
 topology::RouteCosts Scenario::route_times() const {

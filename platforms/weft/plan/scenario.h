@@ -53,6 +53,7 @@ struct Scenario {
   std::optional<SyntheticPlan> synthetic;  ///< in place of that, and of the hosts that would run it
   std::vector<Tree> trees;
   FaultPlan faults;
+  std::vector<topology::End> rtl_senders;  ///< the ports that send through a block of RTL
   std::vector<ExactMatch> exact_matches;
   std::vector<bool> lacks_nic;  ///< by host; empty if server.nics leaves none without
   std::vector<bool> is_spine;   ///< by switch: whether it is built from settings.spines
@@ -88,6 +89,19 @@ struct Scenario {
   }
   double loss_of(const topology::Cable& cable) const {
     return cable.loss.value_or(settings.link.loss);
+  }
+
+  bool sends_through_rtl(const topology::End& end) const {
+    return std::ranges::find(rtl_senders, end) != rtl_senders.end();
+  }
+
+  /// The latency that is allowed for RTL on the way to a port, and in both directions of a cable.
+  Time rtl_latency_to(const topology::End& receiver) const {
+    if (rtl_senders.empty() || !sends_through_rtl(graph.peer(receiver))) return 0_ps;
+    return settings.rtl_link.latency * settings.rtl_link.clock.period();
+  }
+  Time rtl_latency_of(const topology::Cable& cable) const {
+    return rtl_latency_to(cable.a) + rtl_latency_to(cable.b);
   }
 
   bool has_nic(std::uint32_t host) const {

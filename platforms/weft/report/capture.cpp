@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "weft/core/text.h"
+#include "weft/plan/network/wire_bytes.h"
 
 namespace weft::report {
 namespace {
@@ -17,11 +18,6 @@ constexpr int kLongestFrame = 65535;
 constexpr std::uint64_t kFileHeaderBytes = 24;
 constexpr std::uint64_t kRecordHeaderBytes = 16;
 
-std::uint64_t mac_of(const End& end) {
-  const std::uint64_t local_and_kind = end.kind == NodeKind::Host ? 0x02 : 0x06;
-  return local_and_kind << 40 | std::uint64_t{end.node} << 16 | end.port;
-}
-
 Bytes in_erf(const Bytes& frame, bool outgoing, Time time) {
   constexpr unsigned kInfiniBand = 21, kVaryingLength = 4, kHeaderBytes = 16;
   Bytes record;
@@ -30,16 +26,6 @@ Bytes in_erf(const Bytes& frame, bool outgoing, Time time) {
   out.big<1>(kInfiniBand).big<1>(kVaryingLength | (outgoing ? 0 : 1));
   out.big<2>(kHeaderBytes + frame.size()).zeros(2).big<2>(frame.size()).append(frame);
   return record;
-}
-
-void check_encodable(const plan::Scenario& scenario) {
-  if (scenario.format().has_mac_addresses) return;
-  if (scenario.routes.attachments.size() + scenario.graph.switches.size() > kLastLidAddress + 1)
-    throw ConfigError("the fabric has more ports than InfiniBand has LIDs (49,151)");
-  if (scenario.settings.nic.mtu > kLargestInfiniBandPayload) {
-    throw ConfigError(fmt::format("InfiniBand's length field allows a nic.mtu of at most {}",
-                                  kLargestInfiniBandPayload));
-  }
 }
 
 std::optional<End> find_chip(const topology::Graph& graph, std::string_view name) {
@@ -60,13 +46,11 @@ Capture::Capture(const std::string& path, const plan::Scenario& scenario, const 
     : path_(path),
       protocol_(scenario.protocol()),
       latency_(scenario.latency_of(scenario.graph.cable_at(port))),
-      hops_{{{mac_of(scenario.graph.peer(port)), mac_of(port)},
-             {mac_of(port), mac_of(scenario.graph.peer(port))}}},
+      hops_{plan::mac_addresses(scenario.graph, scenario.graph.peer(port)),
+            plan::mac_addresses(scenario.graph, port)},
       room_(max_bytes - std::min(max_bytes, kFileHeaderBytes)),
       file_(nullptr, pcap_dump_close) {
-  check_encodable(scenario);
-  if (scenario.carries_cells(scenario.graph.cable_at(port)))
-    throw ConfigError("that cable carries cells, whose format is not public");
+  plan::require_wire_bytes(scenario, scenario.graph.cable_at(port));
   const std::unique_ptr<pcap_t, void (*)(pcap_t*)> format(
       pcap_open_dead_with_tstamp_precision(
           wire::format(protocol_).has_mac_addresses ? DLT_EN10MB : DLT_ERF, kLongestFrame,
@@ -85,7 +69,16 @@ void Capture::add(bool outgoing, const Frame& frame, LinkPhase phase, Time first
     return;
   const Time time = outgoing ? first_byte - latency_ : first_byte;
   const MacAddresses& hop = hops_[outgoing ? 1 : 0];
-  Bytes bytes = frame.packet ? encode(protocol_, *frame.packet, hop) : encode(frame.pause, hop);
+  keep(frame.packet ? encode(protocol_, *frame.packet, hop) : encode(frame.pause, hop), outgoing,
+       time);
+}
+
+void Capture::add_bytes(std::span<const std::uint8_t> frame, Time time) {
+  write_before(time);
+  if (!cut_off_) keep({frame.begin(), frame.end()}, true, time);
+}
+
+void Capture::keep(Bytes bytes, bool outgoing, Time time) {
   unwritten_.emplace(std::pair(time, outgoing), wire::format(protocol_).has_mac_addresses
                                                     ? std::move(bytes)
                                                     : in_erf(bytes, outgoing, time));

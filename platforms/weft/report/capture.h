@@ -20,12 +20,16 @@ class Capture {
 
   /// `first_byte` is the time at the frame's receiver. No later call is for a time before `now`.
   void add(bool outgoing, const Frame& frame, LinkPhase phase, Time first_byte, Time now);
+
+  /// In place of add(): a frame as it is, whatever is wrong with it. Calls are in order of time.
+  void add_bytes(std::span<const std::uint8_t> frame, Time time);
   void close();
 
   /// The time of the first frame that did not fit.
   std::optional<Time> cut_off() const { return cut_off_; }
 
  private:
+  void keep(Bytes bytes, bool outgoing, Time time);
   void write_before(Time time);
   [[noreturn]] void fail() const;
 

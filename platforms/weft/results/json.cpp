@@ -102,6 +102,23 @@ void add_faults_json(json::object& all, const plan::Scenario& scenario, const Re
   all["partitions"] = std::move(partitions);
 }
 
+json::array rtl_links_json(const std::vector<RtlBlock>& blocks) {
+  json::array list;
+  for (const auto& [link, counters] : blocks) {
+    list.push_back(json::object{{"link", link},
+                                {"frames_in", counters.frames_in},
+                                {"frames_out", counters.frames_out},
+                                {"marked", counters.marked},
+                                {"rewritten", counters.rewritten},
+                                {"damaged", counters.damaged},
+                                {"dropped", counters.dropped},
+                                {"duplicated", counters.duplicated},
+                                {"min_latency_cycles", counters.min_latency},
+                                {"max_latency_cycles", counters.max_latency}});
+  }
+  return list;
+}
+
 }  // namespace
 
 json::object totals_json(const Totals& totals) {
@@ -152,6 +169,7 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
   all["latency"] = json::value_from(results.latency);
   add_chips_json(all, scenario, results);
   add_faults_json(all, scenario, results);
+  if (!results.rtl_links.empty()) all["rtl_links"] = rtl_links_json(results.rtl_links);
   all["incidents"] = json::value_from(results.incidents);
   all["problems"] = json::value_from(results.problems);
   all["config"] = config_json(scenario);

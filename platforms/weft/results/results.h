@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/axis/rtl_link_counters.h"
 #include "weft/core/counter.h"
 #include "weft/core/units.h"
 #include "weft/results/recording.h"
@@ -219,6 +220,11 @@ struct CounterValue {
   std::uint64_t value = 0;
 };
 
+struct RtlBlock {
+  std::string link;
+  RtlLinkCounters counters;
+};
+
 struct Results {
   Status status = Status::Complete;
   Time finish{0};
@@ -238,6 +244,7 @@ struct Results {
   Why why;
   std::vector<Hop> latency;
   std::vector<SwitchBlock> switch_blocks;
+  std::vector<RtlBlock> rtl_links;
   std::vector<Program> programs;
   std::vector<std::string> problems;   ///< why the status is not Complete
   std::vector<CounterValue> counters;  ///< only if asked for

@@ -35,8 +35,9 @@ struct Outcome {
   std::vector<SwitchMeasurements> switches;
   std::optional<ChipStates> chips;            ///< loose timing has no chips
   std::map<std::uint32_t, DataVerdict> data;  ///< by collective
-  std::optional<std::string> failure;         ///< of an engine
+  std::optional<std::string> failure;         ///< of RTL
   std::optional<results::Synthetic> synthetic;
+  std::vector<results::RtlBlock> rtl_links;  ///< as Scenario::rtl_senders
 };
 
 }  // namespace weft::runtime

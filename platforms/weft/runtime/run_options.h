@@ -9,8 +9,9 @@
 #include "weft/results/results.h"
 
 namespace weft {
+class StreamWaves;
 class Waves;
-}
+}  // namespace weft
 
 namespace weft::cycle {
 struct Recorder;
@@ -29,6 +30,9 @@ struct Progress {
 struct Tap {
   topology::End port;
   std::function<void(bool outgoing, const Frame&, LinkPhase, Time first_byte, Time now)> on_frame;
+
+  /// In place of on_frame: the frames at the pins of the RTL that the port sends through.
+  std::function<void(std::span<const std::uint8_t>, Time first_beat)> on_rtl_input, on_rtl_output;
 };
 
 struct RunOptions {
@@ -39,7 +43,8 @@ struct RunOptions {
   bool records = false;        ///< fills Results::recording
   bool records_spans = false;  ///< and its spans too
 
-  Waves* waves = nullptr;  ///< gets every engine that is in RTL
+  Waves* waves = nullptr;               ///< gets every engine that is in RTL
+  StreamWaves* stream_waves = nullptr;  ///< gets every block on a link
   cycle::Recorder* recorder = nullptr;
   const Tap* tap = nullptr;
 

@@ -2,7 +2,7 @@
 
 #include "weft/scenario/registries.h"
 
-/// The keys that a program's own policies and RTL engines add. Each has a section under its name.
+/// The keys that a program's own policies and RTL add. Each has a section under its name.
 namespace weft::scenario {
 namespace {
 
@@ -22,6 +22,17 @@ void declare_section(Parameters& parameters, const std::string& name, Declare de
   }
 }
 
+void declare_straps(Parameters& parameters, const std::string& design, std::vector<Strap>& straps) {
+  if (straps.empty()) return;
+  declare_section(parameters, design, [&] {
+    for (Strap& strap : straps) {
+      parameters.count(design + "." + strap.name, strap.value,
+                       {0, ~std::uint64_t{0} >> (64 - strap.bits)},
+                       fmt::format("Held on the input {}_i of that RTL", strap.name));
+    }
+  });
+}
+
 }  // namespace
 
 void declare_own_keys(Parameters& parameters, Settings& settings) {
@@ -34,14 +45,12 @@ void declare_own_keys(Parameters& parameters, Settings& settings) {
   });
   for (const RtlDesign& design : rtl_designs()) {
     if (design.straps->empty()) continue;
-    declare_section(parameters, design.name, [&] {
-      for (Strap& strap :
-           settings.engines.straps.try_emplace(design.name, *design.straps).first->second) {
-        parameters.count(design.name + "." + strap.name, strap.value,
-                         {0, ~std::uint64_t{0} >> (64 - strap.bits)},
-                         fmt::format("Held on the input {}_i of that RTL", strap.name));
-      }
-    });
+    declare_straps(parameters, design.name,
+                   settings.engines.straps.try_emplace(design.name, *design.straps).first->second);
+  }
+  for (const LinkDesign& design : link_designs()) {
+    declare_straps(parameters, design.name,
+                   settings.rtl_link.straps.try_emplace(design.name, design.straps).first->second);
   }
 }
 

@@ -84,6 +84,7 @@ void Settings::declare(Parameters& parameters) {
   declare_list(parameters, kOverridesKey, "between, rate, latency, length, medium, loss",
                "Values for the cables between two chips, whose names may have * and ?; a later "
                "entry prevails");
+  rtl_link.declare(parameters);
   declare_switches(parameters, *this);
   declare_nic(parameters, *this);
   ethernet.declare(parameters);

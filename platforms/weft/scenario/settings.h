@@ -14,6 +14,7 @@
 #include "weft/scenario/keys/server_settings.h"
 #include "weft/scenario/keys/topology_settings.h"
 #include "weft/scenario/keys/workload_settings.h"
+#include "weft/scenario/rtl_link_settings.h"
 #include "weft/switch/switch_config.h"
 #include "weft/workload/workload.h"
 
@@ -32,6 +33,7 @@ struct Settings {
   LinkConfig link;
   CableLength cable;
   EthernetSettings ethernet;
+  RtlLinkSettings rtl_link;
 
   std::string switch_chip;
   SwitchConfig switches;

@@ -21,6 +21,9 @@ class Cbfc final : public FlowControl {
   LaneMask open_lanes(LaneMask backlogged, const PacketQueue* queues, Time now) override;
   Time next_change(Time /*now*/) const override { return reports_.next_time(); }
   void on_sent(unsigned lane, std::uint32_t bytes) override;
+  void on_unsent(unsigned lane, std::uint32_t bytes) override {
+    if (has_lane(credited_, lane)) channels_[lane].consumed -= cost(bytes);
+  }
   Time expect(const Frame& frame, LinkPhase phase, Time time) override;
   bool on_wire(const Packet& packet) override;
   bool watches_wire() const override { return true; }

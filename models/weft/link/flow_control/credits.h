@@ -27,6 +27,9 @@ class Credits final : public FlowControl {
   void on_sent(unsigned lane, std::uint32_t bytes) override {
     lanes_[lane].sent += blocks_for(bytes);
   }
+  void on_unsent(unsigned lane, std::uint32_t bytes) override {
+    lanes_[lane].sent -= blocks_for(bytes);
+  }
   Time expect(const Frame& frame, LinkPhase phase, Time time) override;
   bool receive(unsigned lane, std::uint32_t bytes) override;
   void release(unsigned lane, std::uint32_t bytes) override;

@@ -58,6 +58,10 @@ class FlowControl {
   virtual Time next_change(Time now) const = 0;
   virtual void on_sent(unsigned /*lane*/, std::uint32_t /*bytes*/) {}
 
+  /// A packet that on_sent() was told of never reached the wire, because RTL on the link dropped
+  /// it.
+  virtual void on_unsent(unsigned /*lane*/, std::uint32_t /*bytes*/) {}
+
   /// The peer's frame, whose last byte arrives at `time`. Returns when it takes effect. Throws
   /// ProtocolError for one that does not belong on this link.
   virtual Time expect(const Frame& frame, LinkPhase phase, Time time) = 0;

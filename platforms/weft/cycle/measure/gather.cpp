@@ -69,6 +69,10 @@ Totals totals_so_far(Platform& platform) {
   }
   platform.for_each_port(
       [&](std::size_t, const topology::End&, const LinkPort& port) { add(port.counters()); });
+  for (const RtlLink& link : platform.rtl_links) {
+    totals.drops += link.packets_lost();
+    totals.ecn_marks += link.counters().marked;
+  }
   totals.delivered_bytes += totals.scale_up_bytes;
   return mpi::sum_fields(platform.team, totals);
 }
@@ -80,7 +84,11 @@ Totals gather_totals(Platform& platform) {
     const PortCounters counters = port.counters();
     lost += counters.transmit_packets - counters.receive_packets;
   });
+  for (const RtlLink& link : platform.rtl_links) lost += link.packets_made() - link.packets_lost();
   Totals totals = totals_so_far(platform);
+  // A block that fails stops the run with packets still on their way.
+  const auto has_failed = [](const RtlLink& link) { return link.failure().has_value(); };
+  if (mpi::any(platform.team, std::ranges::any_of(platform.rtl_links, has_failed))) return totals;
   totals.drops += mpi::sum(platform.team, lost);
   return totals;
 }
@@ -89,6 +97,7 @@ results::Accounting gather_accounting(Platform& platform) {
   results::Accounting sums;
   count_in_hosts(platform, sums);
   count_in_switches(platform, sums);
+  for (const RtlLink& link : platform.rtl_links) sums.packets_made += link.packets_made();
   return mpi::sum_fields(platform.team, sums);
 }
 
@@ -102,6 +111,7 @@ runtime::TrafficReading read_traffic(Platform& platform, Time time) {
   platform.for_each_port([&losses](std::size_t, const topology::End&, const LinkPort& port) {
     losses += port.counters().down_discards;
   });
+  for (const RtlLink& link : platform.rtl_links) losses += link.packets_lost();
   mpi::Team& team = platform.team;
   runtime::TrafficReading reading{time, mpi::sum_fields(team, platform.traffic.counters),
                                   mpi::sum(team, backlog)};

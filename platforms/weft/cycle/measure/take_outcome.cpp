@@ -160,7 +160,7 @@ void gather_tallies(mpi::Team& team, runtime::RunState& run) {
 }
 
 std::optional<std::string> first_failure(Platform& platform) {
-  auto stops = mpi::all_gather(platform.team, platform.engines.failure());
+  auto stops = mpi::all_gather(platform.team, platform.failure());
   std::erase(stops, std::nullopt);
   if (stops.empty()) return std::nullopt;
   return std::ranges::min(stops).value().second;
@@ -188,6 +188,9 @@ runtime::Outcome take_outcome(Platform& platform) {
   }
   std::ranges::transform(chips.switches, std::back_inserter(outcome.switches), measure_switch);
   outcome.failure = first_failure(platform);
+  outcome.rtl_links.reserve(platform.rtl_links.size());
+  for (const RtlLink& link : platform.rtl_links)
+    outcome.rtl_links.push_back({link.place(), link.counters()});
   if (team.size() > 1) gather_tallies(team, platform.run);
   for (const std::uint32_t index :
        mpi::broadcast(team, analysis::collectives_with_data(platform.run)))

@@ -43,8 +43,8 @@ void size_replay_buffer(scenario::Keys& keys, Scenario& scenario) {
     return keys.exclude({"link.replay_", "link.replays"}, "link.retry", "without link.retry");
   std::uint64_t in_flight = 0;
   for (const topology::Cable& cable : scenario.graph.cables) {
-    in_flight =
-        std::max(in_flight, scenario.rate_of(cable).bytes_in(2 * scenario.latency_of(cable)));
+    const Time round_trip = 2 * scenario.latency_of(cable) + scenario.rtl_latency_of(cable);
+    in_flight = std::max(in_flight, scenario.rate_of(cable).bytes_in(round_trip));
   }
   keys.derive("link.replay_buffer", retry.buffer,
               std::min(2 * (in_flight + 3 * scenario.largest_packet()), 16_GiB));

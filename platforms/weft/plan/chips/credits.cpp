@@ -31,7 +31,7 @@ Time credit_loop(const Scenario& scenario, const topology::Cable& cable, const t
                              : scenario.latency_of(scenario.graph.switches[end.node]) + on_wire +
                                    2 * settings.switches.clock.period();
   // Under link-level retry a packet is taken whole.
-  return 2 * scenario.latency_of(cable) + in_buffer +
+  return 2 * scenario.latency_of(cable) + scenario.rtl_latency_to(end) + in_buffer +
          (settings.link.retry.enabled ? 3 : 2) * on_wire;  // the update waits for a packet
 }
 

@@ -7,6 +7,18 @@ namespace {
 using topology::End;
 using topology::NodeKind;
 
+// The FIFO on each side of a block of RTL has room for a frame, and for one that has begun.
+constexpr std::uint32_t kFramesAroundRtl = 4;
+
+/// How long a frame may be in a block of RTL and its FIFOs.
+Time time_through_rtl(const Scenario& scenario) {
+  const scenario::RtlLinkSettings& rtl = scenario.settings.rtl_link;
+  const double beats =
+      kFramesAroundRtl / (1 - rtl.stall) *
+      static_cast<double>(ceil_div(scenario.largest_packet(), rtl.design()->width));
+  return (rtl.latency + static_cast<std::int64_t>(beats)) * rtl.clock.period();
+}
+
 const scenario::PauseSettings& pauses_at(const Scenario& scenario, const End& end) {
   const scenario::EthernetSettings& settings = scenario.settings.ethernet;
   return end.kind == NodeKind::Host ? settings.at_nic : settings.at_switch;
@@ -42,10 +54,12 @@ std::uint64_t Scenario::headroom_needed(const End& end) const {
   const Time in_chip =
       is_nic ? settings.nic.latency_of(NicPath::Receive) + 2 * settings.nic.clock.period()
              : latency_of(graph.switches[end.node]) + 2 * config_of(end.node).clock.period();
-  const Time unheard = in_chip + 2 * latency_of(cable) + reaction_on(*this, cable);
+  const Time unheard =
+      in_chip + 2 * latency_of(cable) + rtl_latency_to(end) + reaction_on(*this, cable);
   // A packet crosses the threshold, one is arriving behind it, one delays the pauses, and one has
   // just begun when they take effect.
-  const std::uint64_t frames = 4 * (largest_packet() + wire::gap(protocol())) +
+  const std::uint64_t packets = 4 + (sends_through_rtl(graph.peer(end)) ? kFramesAroundRtl : 0);
+  const std::uint64_t frames = packets * (largest_packet() + wire::gap(protocol())) +
                                kPriorities * (wire::kMinFrameBytes + wire::gap(protocol())) +
                                (settings.link.retry.enabled ? settings.link.retry.buffer : 0);
   const double bytes = static_cast<double>(rate_of(cable).bytes_in(unheard) + frames) *
@@ -65,6 +79,7 @@ PortConfig Scenario::port_config(const End& end) const {
   const auto schedule = faults.schedules.find(graph.node(end).ports[end.port].cable);
   if (schedule != faults.schedules.end()) config.faults = schedule->second;
   if (is_lossless()) return config;
+  if (sends_through_rtl(end)) config.link.retry.extra_delay = time_through_rtl(*this);
   config.link.pause.reaction = reaction_on(*this, cable);
   const auto credit_buffer = [&](const End& receiver) {
     return receiver.kind == NodeKind::Host ? settings.nic_lane_buffer : settings.switch_lane_buffer;

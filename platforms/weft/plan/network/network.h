@@ -15,6 +15,11 @@ void resolve_servers(Resolver& resolver);
 /// Once the workload is known. With `has_gpu`, it applies the preset of gpu.chip.
 void resolve_scale_up_links(Resolver& resolver, bool has_gpu);
 
+/// The first needs the size of packets, and comes before buffers are sized. The second needs
+/// routes.
+void resolve_rtl_links(Resolver& resolver);
+void check_rtl_links(Resolver& resolver);
+
 /// Builds the graph of a generated kind, and returns its description. Throws ShapeError.
 std::string generate_topology(Resolver& resolver);
 

@@ -201,6 +201,27 @@ std::string run_line(const results::Results& results) {
   return results.rtl_cycles > 0 ? line + ", " + count_of(results.rtl_cycles, "RTL cycle") : line;
 }
 
+void add_rtl_links(Table& table, const Scenario& scenario,
+                   const std::vector<results::RtlBlock>& blocks) {
+  for (const auto& [link, counters] : blocks) {
+    std::string line = fmt::format("{} from {}: {}", scenario.settings.rtl_link.design_name, link,
+                                   count_of(counters.frames_in, "frame"));
+    for (const auto& [count, what] :
+         {std::pair(counters.marked, "marked"), std::pair(counters.rewritten, "rewritten"),
+          std::pair(counters.damaged, "damaged"), std::pair(counters.dropped, "dropped"),
+          std::pair(counters.duplicated, "duplicated")}) {
+      if (count > 0) line += fmt::format(", {} {}", readable_count(count), what);
+    }
+    if (counters.frames_out > 0) {
+      const bool varies = counters.min_latency < counters.max_latency;
+      line +=
+          fmt::format("; latency {}{}", varies ? readable_count(counters.min_latency) + " to " : "",
+                      count_of(counters.max_latency, "cycle"));
+    }
+    table.add({"RTL link", line});
+  }
+}
+
 std::string keys_from(const Scenario& scenario, Origin origin, std::string_view title) {
   Table table;
   for (const plan::ResolvedKey& entry : scenario.keys) {
@@ -253,6 +274,7 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
   } else {
     table.add({"Packets", packets_line(scenario, results.totals)});
   }
+  add_rtl_links(table, scenario, results.rtl_links);
   if (results.totals.scale_up_bytes > 0) {
     table.add({"Servers", fmt::format("{} of {} stayed on scale-up links",
                                       readable_size(results.totals.scale_up_bytes),

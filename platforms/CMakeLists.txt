@@ -9,7 +9,7 @@ target_include_directories(weft_readers SYSTEM PRIVATE ${WEFT_PROTOZERO_INCLUDE}
 weft_layer(workload/libraries weft_workload weft_reduce)
 weft_layer(scenario weft_topology weft_readers weft_libraries weft_switch weft_host weft_axis)
 include(presets/embed.cmake)
-weft_layer(plan weft_scenario weft_traffic)
+weft_layer(plan weft_scenario weft_traffic weft_tracker)
 weft_layer(results weft_plan Boost::json)
 target_include_directories(weft_results SYSTEM PRIVATE ${WEFT_RAPIDJSON_INCLUDE})
 weft_layer(mpi weft_core)

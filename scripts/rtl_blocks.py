@@ -6,6 +6,7 @@ sources            the list of the block's SystemVerilog files
 coverage, mutants  the `target` that is its testbench, and the CMake `option` that adds that target
 formal.sources     patterns for the proofs' own files, and `replaced`, the files they stand in for
 formal.quick, long the proofs, each a top module and its parameters
+formal.induction   the steps of induction, for proofs that bring their own invariants
 formal.faults      each has a `name`, and turns `right` into `wrong` in a `file`, after which
                    the `assertion` of its `proof` must fail
 """

@@ -5,6 +5,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 include(engines/engines.cmake)
 include(link/link.cmake)
+include(tracker/tracker.cmake)
 
 if(WEFT_TESTS)
   include(formal/formal.cmake OPTIONAL)

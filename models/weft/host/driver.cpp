@@ -191,7 +191,10 @@ Driver::Channel& Driver::channel(const Rail& rail, QueuePairConfig config, Role 
     config.peer = rail.peer;
     config.completions = &completions_;
     config.context = channels_.size();
-    if (config.segment_bytes == 0) config.round_trip = client_.round_trip(rail);
+    if (config.segment_bytes == 0) {
+      config.round_trip = client_.round_trip(rail);
+      config.first_psn = config_.first_psn;
+    }
     channels_.push_back(std::make_unique<Channel>(
         Channel{nic, nic->open(config, role), rail, config.number, role}));
     known = channels_.back().get();

@@ -2,10 +2,14 @@
 
 #include "weft/core/parameters.h"
 #include "weft/packet/packet.h"
+#include "weft/transport/sequence.h"
 
 namespace weft {
 
 void DriverConfig::declare(Parameters& parameters) {
+  parameters.count("nic.first_psn", first_psn, {0, kPsnModulus - 1},
+                   "The PSN at which each connection between hosts starts; one near the top makes "
+                   "a short run wrap");
   parameters.count("nic.queue_pairs", queue_pairs, {1, kMaxStripes},
                    "Queue pairs, or TCP sockets, over which each transfer is spread");
   parameters.flag("nic.clear_to_send", clear_to_send,

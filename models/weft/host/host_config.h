@@ -23,6 +23,7 @@ struct DriverConfig {
   std::uint32_t slots = 16;
   std::uint64_t slot_bytes = 256_KiB;
   StagingConfig staging;
+  std::uint32_t first_psn = 0;
 
   void declare(Parameters& parameters);
 };

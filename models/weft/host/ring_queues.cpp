@@ -118,10 +118,11 @@ std::uint32_t RingQueues::open(const QueuePairConfig& config, Role role) {
                              .number = config.number,
                              .peer = config.peer,
                              .peer_number = config.number,
+                             .psn = config.first_psn,
                              .mtu = config.segment_bytes,
                              .lane = config.lane,
                              .to_aggregation = role == Role::Aggregates}));
-  require(weft_start(&qp, {}));
+  require(weft_start(&qp, {.psn = config.first_psn}));
   return qp.handle;
 }
 

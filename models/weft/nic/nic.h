@@ -40,6 +40,9 @@ class Nic final : public sc_core::sc_module, private PortOwner {
   [[nodiscard]] bool post_send(QueuePair& pair, const SendRequest& request);
   [[nodiscard]] bool post_receive(QueuePair& pair, const ReceiveRequest& request);
 
+  /// Has hardware check PSNs, in place of the queue pairs' own trackers. Before any packet comes.
+  void track_with(std::unique_ptr<TrackerBlock> block) { reorder_.track_with(std::move(block)); }
+
   /// Fails a queue pair without a word to its peer, and frees its number.
   void close(QueuePair& pair);
 

@@ -82,6 +82,8 @@ Results conclude(const runtime::Outcome& outcome) {
   if (outcome.chips) {
     for (const runtime::SwitchState& chip : outcome.chips->switches)
       results.rtl_cycles += chip.rtl_cycles;
+    for (const runtime::HostState& host : outcome.chips->hosts)
+      results.rtl_cycles += host.rtl_cycles;
   }
   gather_workload(outcome, results);
   gather_synthetic(outcome, results);

@@ -66,9 +66,11 @@ Platform::~Platform() {
 
 std::optional<std::pair<Time, std::string>> Platform::failure() const {
   std::optional<std::pair<Time, std::string>> first = engines.failure();
-  for (const RtlLink& link : rtl_links) {
-    if (link.failure() && (!first || link.failure() < first)) first = link.failure();
-  }
+  const auto consider = [&first](const auto& other) {
+    if (other && (!first || other < first)) first = other;
+  };
+  consider(trackers.failure());
+  for (const RtlLink& link : rtl_links) consider(link.failure());
   return first;
 }
 
@@ -79,6 +81,7 @@ void Platform::build_hosts() {
     hosts[index] =
         std::make_unique<Host>(("host" + std::to_string(index)).c_str(), run, index, find_peer);
     Host& host = *own_hosts.emplace_back(hosts[index].get());
+    trackers.attach(host, index);
     run.runners[index] = &host.runner();
     if (boundary && run.hears_control(index)) boundary->add_listener(host);
   }

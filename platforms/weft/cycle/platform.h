@@ -5,6 +5,7 @@
 #include "weft/cycle/engines.h"
 #include "weft/cycle/host.h"
 #include "weft/cycle/process_boundary.h"
+#include "weft/cycle/trackers.h"
 #include "weft/link/link_checker.h"
 #include "weft/link/link_tap.h"
 #include "weft/runtime/tables.h"
@@ -54,6 +55,7 @@ class Platform final : public sc_core::sc_module {
   runtime::RunState run;
   const runtime::Tables tables;
   Engines engines;
+  Trackers trackers{run};
   std::unique_ptr<ProcessBoundary> boundary;  ///< if there are other processes
 
   // By index, with null for another process's.

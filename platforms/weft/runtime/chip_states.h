@@ -61,6 +61,7 @@ struct HostState {
   std::vector<PortState> ports;
   std::vector<Holds> holds;  ///< by port
   std::vector<TagCount> tags;
+  std::uint64_t rtl_cycles = 0;
 };
 
 struct SwitchState {

@@ -41,6 +41,10 @@ void declare_nic(Parameters& parameters, Settings& settings) {
       .derived(
           "twice what the link delivers during one credit loop, or on Ethernet during a DMA write; "
           "for TCP, 1,024 segments for each core");
+  static constexpr std::string_view kTrackers[] = {"model", "rtl", "lockstep"};
+  parameters.choice("nic.tracker", settings.tracker, kTrackers,
+                    "The C++ reorder tracker, the SystemVerilog one through Verilator, or both, "
+                    "compared");
   settings.driver.declare(parameters);
 }
 

@@ -44,6 +44,7 @@ struct Settings {
   std::string nic_chip;
   NicConfig nic;
   std::uint64_t nic_lane_buffer = 0;
+  EngineKind tracker = EngineKind::Model;
   DriverConfig driver;
 
   HostSettings host;

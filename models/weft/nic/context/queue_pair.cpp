@@ -33,7 +33,7 @@ QueuePair::QueuePair(NicParts& parts, const QueuePairConfig& settings, const Con
       index(number),
       sends(config.segment_bytes != 0 ? config.segment_bytes : mtu_of(config, parts.config),
             config.first_psn),
-      reorder{ExpectedSequence(config.first_psn)},
+      reorder{PsnTracker(config.first_psn), ExpectedSequence(config.first_psn)},
       responder{config.first_psn},
       parts_(parts) {}
 

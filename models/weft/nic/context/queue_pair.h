@@ -9,6 +9,7 @@
 #include "weft/nic/wqe/send_queue.h"
 #include "weft/transport/arrival_report.h"
 #include "weft/transport/expected_sequence.h"
+#include "weft/transport/psn_tracker.h"
 
 namespace weft {
 
@@ -16,19 +17,24 @@ inline constexpr std::uint64_t kNoSequence = ~std::uint64_t{0};
 
 /// The reorder tracker's part of a queue pair.
 struct ReorderState {
-  /// A packet at or beyond the expected one.
-  struct Slot {
-    bool arrived = false;
-    bool ack_request = false;
-    std::uint32_t psns = 1;  ///< that it takes
+  /// An early packet that leaves work for when its turn comes.
+  struct Waiting {
     PacketPtr held;          ///< in the reorder buffer
+    std::uint32_t psns = 0;  ///< that it takes; 0 if nothing waits
   };
 
+  /// Whether a packet has come ahead of the expected one.
+  bool has_gap() const { return early_end > expected.next(); }
+
+  PsnTracker tracker;
+  // The rest follows the tracker's answers.
   ExpectedSequence expected;
-  Fifo<Slot> window;  ///< from the expected packet on; empty while packets come in order
+  std::uint64_t early_end = 0;  ///< after the furthest early packet
+  Fifo<Waiting> waiting;        ///< from the expected packet on
   ArrivalReport report;
   ReorderPool::Share pool;
   std::uint32_t early_packets = 0;
+  std::uint32_t completions = 0;  ///< of receives that have arrived in order, and await their CQEs
   std::uint8_t latest_plane = 0;  ///< on which data last came, and so ACKs go
   bool gap_is_watched = false;
 };

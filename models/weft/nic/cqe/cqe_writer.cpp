@@ -23,7 +23,12 @@ void CqeWriter::complete_receives(QueuePair& pair) const {
 }
 
 void CqeWriter::complete_receives_before(QueuePair& pair, std::uint64_t sequence) const {
-  while (const auto completion = pair.receives.retire_before(sequence)) pair.complete(*completion);
+  while (pair.reorder.completions > 0) {
+    const auto completion = pair.receives.retire_before(sequence);
+    if (!completion) break;
+    --pair.reorder.completions;
+    pair.complete(*completion);
+  }
   while (const auto notice = pair.receives.notice_before(sequence))
     parts_.front->on_notice(pair, *notice);
 }

@@ -15,30 +15,29 @@ void note_unplaceable(ResponderState& state, std::uint64_t sequence, Syndrome fa
 
 }  // namespace
 
-bool PlacementEngine::admits(QueuePair& pair, PacketPtr& packet, std::uint64_t sequence) {
-  Syndrome syndrome = pair.receives.check(*packet);
-  if (parts_.front == nullptr) {
-    if (packet->opcode > Opcode::WriteWithImmediate) syndrome = Syndrome::InvalidRequest;
-  } else {
-    // A missing receive request is found after a forbidden operation, and before a bad key.
-    const Syndrome verdict = parts_.front->check(pair, *packet);
-    if (syndrome == Syndrome::ReceiverNotReady ? verdict == Syndrome::InvalidRequest
-                                               : verdict != Syndrome::Ack)
-      syndrome = verdict;
-  }
-  if (syndrome == Syndrome::Ack) return true;
-  const PacketPtr refused = std::move(packet);
+Syndrome PlacementEngine::check(const QueuePair& pair, const Packet& packet) const {
+  const Syndrome syndrome = pair.receives.check(packet);
+  if (parts_.front == nullptr)
+    return packet.opcode > Opcode::WriteWithImmediate ? Syndrome::InvalidRequest : syndrome;
+  // A missing receive request is found after a forbidden operation, and before a bad key.
+  const Syndrome verdict = parts_.front->check(pair, packet);
+  const bool prevails = syndrome == Syndrome::ReceiverNotReady ? verdict == Syndrome::InvalidRequest
+                                                               : verdict != Syndrome::Ack;
+  return prevails ? verdict : syndrome;
+}
+
+void PlacementEngine::refuse(QueuePair& pair, PacketPtr packet, std::uint64_t sequence,
+                             Syndrome syndrome) {
   const bool is_not_ready = syndrome == Syndrome::ReceiverNotReady;
   ++(is_not_ready ? parts_.counters.out_of_buffer : parts_.counters.invalid);
-  pair.release(*refused);
+  pair.release(*packet);
   if (is_not_ready) {
     pair.reorder.expected.claim_nak();  // the packets behind this one need no sequence NAK as well
     send_nak(pair, syndrome);
   } else if (syndrome != Syndrome::SequenceError) {
-    note_unplaceable(pair.responder, sequence, syndrome, refused->opcode);
+    note_unplaceable(pair.responder, sequence, syndrome, packet->opcode);
     fail_if_due(pair);
   }
-  return false;
 }
 
 void PlacementEngine::place(Write write, std::uint64_t sequence) {

@@ -25,8 +25,11 @@ class PlacementEngine final : public sc_core::sc_module {
                   std::function<void(QueuePair&)> on_failure)
       : sc_module(name), parts_(parts), cqes_(cqes), on_failure_(std::move(on_failure)) {}
 
-  /// Whether there is a place for the packet. If not, it has been discarded and answered.
-  bool admits(QueuePair& pair, PacketPtr& packet, std::uint64_t sequence);
+  /// Ack if there is a place for the packet, or else why not.
+  Syndrome check(const QueuePair& pair, const Packet& packet) const;
+
+  /// Discards and answers a packet that check() found no place for.
+  void refuse(QueuePair& pair, PacketPtr packet, std::uint64_t sequence, Syndrome syndrome);
   void place(Write write, std::uint64_t sequence);
   void on_write_done(bool succeeded);
 

@@ -49,93 +49,121 @@ void ReorderTracker::receive(QueuePair& pair, PacketPtr packet) {
   const std::int32_t distance = expected.distance(packet->psn);
   if (distance >= 0 && expected.next() + distance >= pair.responder.unplaceable)
     return discard(pair, std::move(packet), parts_.counters.invalid);
-  if (distance == 0) return receive_expected(pair, std::move(packet));
-  if (distance > 0) return receive_early(pair, std::move(packet), distance);
+  judge(pair, std::move(packet), distance);
+}
+
+// A packet has one pass through the tracker, so it must be known by then whether it has a place.
+void ReorderTracker::judge(QueuePair& pair, PacketPtr packet, std::int32_t distance) {
+  using Use = Placement::Verdict;
+  const std::uint32_t window = pair.connection.may_reorder ? parts_.config.retry.window : 0;
+  const auto ahead = static_cast<std::uint32_t>(distance);
+  const Use use = ahead == 0       ? Use::Place
+                  : ahead < window ? policy_->on_early(*packet, held_bytes_)
+                                   : Use::Discard;
+  const Syndrome refusal = use == Use::Discard ? Syndrome::Ack : placement_.check(pair, *packet);
+  const TrackerAnswer answer =
+      track(pair, {.psn = packet->psn,
+                   .psns = pair.psns_of(*packet),
+                   .window = window,
+                   .accept = use != Use::Discard && refusal == Syndrome::Ack,
+                   .ack_request = packet->ack_request && !pair.is_acked_by_response(*packet),
+                   .completes = ReceiveQueue::completes_wqe(*packet)});
+  if (answer.verdict == PsnVerdict::Duplicate) return receive_duplicate(pair, std::move(packet));
+  if (answer.verdict == PsnVerdict::EarlyDuplicate) {
+    if (pair.connection.is_selective) report_early(pair, ahead, *packet, true);
+    return discard(pair, std::move(packet), parts_.counters.duplicates);
+  }
+  const bool is_expected = answer.verdict == PsnVerdict::Expected;
+  if (!is_expected) ++parts_.counters.out_of_order;
+  if (refusal != Syndrome::Ack)
+    return placement_.refuse(pair, std::move(packet), pair.reorder.expected.next() + ahead,
+                             refusal);
+  if (is_expected) return receive_expected(pair, std::move(packet), answer);
+  if (answer.verdict == PsnVerdict::Early && use != Use::Discard)
+    return receive_early(pair, std::move(packet), ahead, use == Use::Hold);
+  discard(pair, std::move(packet), parts_.counters.out_of_sequence);
+  report_gap(pair);
+}
+
+TrackerAnswer ReorderTracker::track(QueuePair& pair, const TrackedPacket& packet) {
+  return block_ ? block_->track(pair, packet, parts_.now()) : pair.reorder.tracker.track(packet);
+}
+
+void ReorderTracker::receive_expected(QueuePair& pair, PacketPtr packet,
+                                      const TrackerAnswer& answer) {
+  ReorderState& state = pair.reorder;
+  std::uint64_t sequence = state.expected.next();
+  bool acknowledge =
+      pair.endpoint->wants_ack(*packet, false) && !pair.is_acked_by_response(*packet);
+  std::uint64_t taken_end = sequence + pair.psns_of(*packet);
+  acknowledge |= advance(state, answer, pair.psns_of(*packet));
+
+  // Each write also stands for the packets after it that were placed early.
+  PlacementEngine::Write pending{&pair, std::move(packet), true};
+  for (std::uint64_t own = sequence; own < state.expected.next() && !state.waiting.empty(); ++own) {
+    ReorderState::Waiting early = state.waiting.pop();
+    PacketPtr held = early.held ? unhold(std::move(early.held)) : nullptr;
+    if (own < taken_end) continue;
+    taken_end = own + early.psns;
+    if (const std::uint64_t next = state.expected.next(); next < taken_end) {
+      const auto rest = static_cast<std::uint32_t>(taken_end - next);  // of an early read
+      acknowledge |= advance(state, track(pair, {.psn = wire_psn(next), .psns = rest}), rest);
+    }
+    if (!held) continue;
+    pending.placed_after = own;
+    placement_.place(std::exchange(pending, {&pair, std::move(held), false}),
+                     std::exchange(sequence, own));
+  }
+  if (state.has_gap() && !pair.connection.is_selective) watch_gap(pair);
+  pending.acknowledge = acknowledge;
+  pending.placed_after = state.expected.next();
+  placement_.place(std::move(pending), sequence);
+}
+
+// For a packet of so many PSNs. True if an ACK is due, as it is when a reported gap closes.
+bool ReorderTracker::advance(ReorderState& state, const TrackerAnswer& answer, std::uint32_t psns) {
+  parts_.reorder_pool.advance(state.pool, answer.advance);
+  state.early_packets -= answer.advance - psns;
+  state.completions += answer.completions;
+  return state.expected.advance(answer.advance) || answer.acknowledge;
+}
+
+void ReorderTracker::receive_early(QueuePair& pair, PacketPtr packet, std::uint32_t distance,
+                                   bool is_held) {
+  ReorderState& state = pair.reorder;
+  const std::uint64_t next = state.expected.next();
+  ++state.early_packets;
+  parts_.reorder_pool.track(state.pool, distance);
+  if (pair.connection.is_selective) {
+    report_early(pair, distance, *packet,
+                 pair.endpoint->wants_ack(*packet, next + distance > state.early_end));
+  } else {
+    // A gap is only a late packet until the sender is about to run out of window.
+    const std::uint32_t window = parts_.config.retry.window;
+    if (distance >= window - window / 4) report_gap(pair);
+    watch_gap(pair);
+  }
+  state.early_end = std::max(state.early_end, next + distance + 1);
+  if (const std::uint32_t psns = pair.psns_of(*packet); is_held || psns > 1) {
+    while (state.waiting.size() <= distance) state.waiting.push({});
+    state.waiting[distance].psns = psns;
+  }
+  if (!is_held)
+    return placement_.place({&pair, std::move(packet), true, false, next}, next + distance);
+  pair.release(*packet);
+  held_bytes_ += packet->payload_bytes;
+  ++held_packets_;
+  parts_.counters.reorder_watermark = std::max(parts_.counters.reorder_watermark, held_bytes_);
+  state.waiting[distance].held = std::move(packet);
+}
+
+void ReorderTracker::receive_duplicate(QueuePair& pair, PacketPtr packet) {
   if (pair.is_acked_by_response(*packet) && parts_.front != nullptr) {
     parts_.front->replay_responses(pair, packet->psn);
   } else {
     placement_.send_ack(pair, *packet);  // the sender missed the last
   }
   discard(pair, std::move(packet), parts_.counters.duplicates);
-}
-
-void ReorderTracker::receive_expected(QueuePair& pair, PacketPtr packet) {
-  ReorderState& state = pair.reorder;
-  std::uint64_t sequence = state.expected.next();
-  if (!placement_.admits(pair, packet, sequence)) return;
-  bool acknowledge =
-      pair.endpoint->wants_ack(*packet, false) && !pair.is_acked_by_response(*packet);
-  acknowledge |= advance(state, pair.psns_of(*packet));
-
-  // Each write also stands for the packets after it that were placed early.
-  PlacementEngine::Write pending{&pair, std::move(packet), true};
-  while (!state.window.empty() && state.window.front().arrived) {
-    ReorderState::Slot slot = std::move(state.window.front());
-    acknowledge |= slot.ack_request;
-    --state.early_packets;
-    const std::uint64_t own = state.expected.next();
-    advance(state, slot.psns);
-    if (!slot.held) continue;
-    pending.placed_after = own;
-    placement_.place(std::exchange(pending, {&pair, unhold(std::move(slot.held)), false}),
-                     std::exchange(sequence, own));
-  }
-  if (!state.window.empty() && !pair.connection.is_selective) watch_gap(pair);
-  pending.acknowledge = acknowledge;
-  pending.placed_after = state.expected.next();
-  placement_.place(std::move(pending), sequence);
-}
-
-// True if this closes a gap that was reported.
-bool ReorderTracker::advance(ReorderState& state, std::uint32_t psns) {
-  parts_.reorder_pool.advance(state.pool, psns);
-  for (std::uint32_t passed = 0; passed < psns && !state.window.empty(); ++passed) {
-    if (PacketPtr held = state.window.pop().held) unhold(std::move(held));
-  }
-  return state.expected.advance(psns);
-}
-
-void ReorderTracker::receive_early(QueuePair& pair, PacketPtr packet, std::uint32_t distance) {
-  ReorderState& state = pair.reorder;
-  if (distance < state.window.size() && state.window[distance].arrived) {
-    state.window[distance].ack_request |= packet->ack_request;
-    if (pair.connection.is_selective) report_early(pair, distance, *packet, true);
-    return discard(pair, std::move(packet), parts_.counters.duplicates);
-  }
-  ++parts_.counters.out_of_order;
-  const std::uint32_t window = parts_.config.retry.window;
-  const Placement::Verdict verdict = pair.connection.may_reorder && distance < window
-                                         ? policy_->on_early(*packet, held_bytes_)
-                                         : Placement::Verdict::Discard;
-  if (verdict == Placement::Verdict::Discard) {
-    discard(pair, std::move(packet), parts_.counters.out_of_sequence);
-    return report_gap(pair);
-  }
-  const std::uint64_t next = state.expected.next();
-  if (!placement_.admits(pair, packet, next + distance)) return;
-
-  ++state.early_packets;
-  parts_.reorder_pool.track(state.pool, distance);
-  if (pair.connection.is_selective) {
-    report_early(pair, distance, *packet,
-                 pair.endpoint->wants_ack(*packet, distance > state.window.size()));
-  } else {
-    // A gap is only a late packet until the sender is about to run out of window.
-    if (distance >= window - window / 4) report_gap(pair);
-    watch_gap(pair);
-  }
-  while (state.window.size() <= distance) state.window.push({});
-  ReorderState::Slot& slot = state.window[distance];
-  slot = {.arrived = true,
-          .ack_request = packet->ack_request && !pair.is_acked_by_response(*packet),
-          .psns = pair.psns_of(*packet)};
-  if (verdict == Placement::Verdict::Place)
-    return placement_.place({&pair, std::move(packet), true, false, next}, next + distance);
-  pair.release(*packet);
-  held_bytes_ += packet->payload_bytes;
-  ++held_packets_;
-  parts_.counters.reorder_watermark = std::max(parts_.counters.reorder_watermark, held_bytes_);
-  slot.held = std::move(packet);
 }
 
 // In order, the sender goes back only for the expected packet. The rest just tell of congestion.
@@ -155,12 +183,10 @@ void ReorderTracker::receive_trimmed(QueuePair& pair, PacketPtr packet) {
 void ReorderTracker::receive_stateless(QueuePair& pair, PacketPtr packet) {
   ReorderState& state = pair.reorder;
   pair.endpoint->wants_ack(*packet, false);  // it is answered in any case, or never
-  const std::int32_t distance = state.expected.distance(packet->psn);
-  while (static_cast<std::int32_t>(state.window.size()) <= distance) state.window.push({});
-  const bool is_repeat = distance < 0 || std::exchange(state.window[distance].arrived, true);
-  if (distance > 0 && !is_repeat) ++parts_.counters.out_of_order;
-  for (; !state.window.empty() && state.window.front().arrived; state.window.pop())
-    state.expected.advance();
+  const TrackerAnswer answer = state.tracker.track({.psn = packet->psn, .window = kPsnModulus / 2});
+  const bool is_repeat = answer.verdict > PsnVerdict::Early;
+  if (answer.verdict == PsnVerdict::Early) ++parts_.counters.out_of_order;
+  state.expected.advance(answer.advance);
   placement_.place(
       {.pair = &pair, .packet = std::move(packet), .holds_credits = true, .is_repeat = is_repeat},
       0);
@@ -183,15 +209,17 @@ void ReorderTracker::on_silence() {
   if (due > parts_.now()) return silence_.at(due);
   for (QueuePair* const pair : std::exchange(watched_, {})) {
     pair->reorder.gap_is_watched = false;
-    if (!pair->reorder.window.empty()) report_gap(*pair);
+    if (pair->reorder.has_gap()) report_gap(*pair);
   }
 }
 
 void ReorderTracker::clear(QueuePair& pair) {
   parts_.reorder_pool.advance(pair.reorder.pool, pair.reorder.pool.bits);
-  while (!pair.reorder.window.empty()) {
-    if (PacketPtr held = pair.reorder.window.pop().held) unhold(std::move(held));
+  pair.reorder.early_end = 0;
+  while (!pair.reorder.waiting.empty()) {
+    if (PacketPtr held = pair.reorder.waiting.pop().held) unhold(std::move(held));
   }
+  if (block_) block_->close(pair);
 }
 
 PacketPtr ReorderTracker::unhold(PacketPtr packet) {

@@ -14,6 +14,11 @@ class ReceiveQueue {
   std::uint32_t size() const { return wqes_.size() + blanks_; }
   void post(const ReceiveRequest& request);
 
+  /// Whether the packet is the last of a message that has a WQE.
+  static bool completes_wqe(const Packet& packet) {
+    return consumes_wqe(packet) && packet.ends_message();
+  }
+
   /// Ack, or why the packet cannot be taken.
   Syndrome check(const Packet& packet) const {
     if (!consumes_wqe(packet)) return Syndrome::Ack;

@@ -21,6 +21,7 @@ void add_card(runtime::HostState& host, const Card& card, Time finish) {
   runtime::CardState& state = host.cards.emplace_back(runtime::CardState{
       .nic = nic.counters(), .stages = nic.stage_counters(), .on_wqes = nic.wqe_fetch().busy()});
   nic.add_policy_counters(state.own);
+  if (TrackerBlock* const tracker = nic.reorder().block()) host.rtl_cycles += tracker->finish();
   if (card.adapter) state.adapter = card.adapter->counters();
   if (card.pcie) state.pcie = card.pcie->counters();
   if (const auto* const rings = dynamic_cast<const RingQueues*>(card.queues.get()))

@@ -69,9 +69,9 @@ constexpr std::string_view kFollowed[] = {"weft",
                                           "sim.control_latency"};
 
 /// Keys that ask for something to happen, where the rest only size or tune the chips.
-constexpr std::string_view kRequests[] = {"faults",           "link.loss",
-                                          "sim.payload",      "host.gpudirect",
-                                          "reduction.engine", "sim.measure_until"};
+constexpr std::string_view kRequests[] = {"faults",         "link.loss",        "sim.payload",
+                                          "host.gpudirect", "reduction.engine", "sim.measure_until",
+                                          "nic.tracker"};
 
 [[noreturn]] void refuse(const scenario::Keys& keys, std::string_view key, std::string_view what,
                          std::string_view remedy = "leave it out") {

@@ -31,6 +31,7 @@ void size_timers(scenario::Keys& keys, const Scenario& scenario, const FabricFac
                  NicConfig& nic);
 void size_retries(scenario::Keys& keys, const Scenario& scenario, const Scale& scale,
                   RetryConfig& retry);
+void plan_tracker(scenario::Keys& keys, Scenario& scenario);
 void size_marking(scenario::Keys& keys, const Scenario& scenario, const Scale& scale,
                   MarkingConfig& marking);
 

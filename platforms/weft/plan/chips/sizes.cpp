@@ -77,6 +77,7 @@ void size_chips(scenario::Keys& keys, Scenario& scenario, const FabricFacts& fac
   derive_policies_defaults(keys, settings, facts);
   size_reorder_pool(keys, scenario);                        // for the transport's own window
   size_retries(keys, scenario, facts, settings.nic.retry);  // for the transport's own timer
+  plan_tracker(keys, scenario);
   size_marking(keys, scenario, facts, settings.switches.marking);
 }
 

@@ -22,6 +22,8 @@ set(WEFT_PUBLIC_HEADERS
   weft/nic/placement.h
   weft/reduce/arithmetic.h
   weft/reduce/engine.h
+  weft/reduce/engine_registers.h
+  weft/reduce/exception_flags.h
   weft/reduce/model_engine.h
   weft/reduce/pin_model.h
   weft/switch/crossbar/allocator.h

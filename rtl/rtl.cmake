@@ -27,7 +27,7 @@ function(weft_verilate_class library class)
   list(TRANSFORM arg_PARAMETERS PREPEND -G)
   set(tracing "")
   set(format --trace-fst)
-  set(optimisation -O2)
+  set(optimisation -O3)
   if(arg_VCD)
     set(format --trace)
     set(optimisation -O1)  # it runs only beside the writing of text
@@ -61,10 +61,4 @@ function(weft_verilate_class library class)
   get_target_property(includes ${library} INTERFACE_INCLUDE_DIRECTORIES)
   set_target_properties(${library} PROPERTIES
     SOURCES "${sources}" INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${includes}")
-endfunction()
-
-# weft_verilate(<library> <module> [<parameter>=<value>...]) adds V<module>, for a module of Weft's.
-function(weft_verilate library module)
-  weft_verilate_class(${library} V${module} TOP ${module} SOURCES ${WEFT_RTL_SOURCES}
-    PARAMETERS ${ARGN})
 endfunction()

@@ -3,7 +3,8 @@
 Each is a file of testbenches/blocks/, with these keys. Paths start at the repository's root.
 
 sources            the list of the block's SystemVerilog files
-coverage, mutants  the `target` that is its testbench, and the CMake `option` that adds that target
+coverage, mutants  the `targets` that are its testbenches, each with any arguments, and the CMake
+                   `option` that adds them
 formal.sources     patterns for the proofs' own files, and `replaced`, the files they stand in for
 formal.quick, long the proofs, each a top module and its parameters
 formal.induction   the steps of induction, for proofs that bring their own invariants
@@ -33,12 +34,14 @@ class Block:
         listing: Path = ROOT / self.keys["sources"]
         return [listing.parent / name for name in listing.read_text().split()]
 
-    def build_testbench(self, kind: str, build: Path, value: str) -> Path:
-        """Builds the program for "coverage" or "mutants", with its option set to `value`."""
-        target, option = self.keys[kind]["target"], self.keys[kind]["option"]
-        subprocess.run([ROOT / "scripts/build", build, target, f"-D{option}={value}"],
-                       check=True, stdout=sys.stderr)
-        return build / f"testbenches/{target}"
+    def build_testbenches(self, kind: str, build: Path, value: str) -> list[list[str]]:
+        """Gives the commands for "coverage" or "mutants", built with their option as `value`."""
+        commands = [target.split() for target in self.keys[kind]["targets"]]
+        option = f"-D{self.keys[kind]['option']}={value}"
+        for target, *_ in commands:
+            subprocess.run([ROOT / "scripts/build", build, target, option],
+                           check=True, stdout=sys.stderr)
+        return [[str(build / "testbenches" / target), *words] for target, *words in commands]
 
 
 def add_block_option(parser: argparse.ArgumentParser) -> None:

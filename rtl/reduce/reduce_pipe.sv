@@ -18,41 +18,30 @@ module reduce_pipe #(
   output logic            active_o      // a beat enters or moves up at the next edge
 );
 
-  logic [Cycles:0] moves;
-  logic skid_valid_q;
-  logic [Bits-1:0] skid_data_q;
+  logic delayed_valid, skid_valid_q;
+  logic [Bits-1:0] delayed_data, skid_data_q;
+  // verilator lint_off UNUSEDSIGNAL
+  logic [Cycles:0] ready;
+  // verilator lint_on UNUSEDSIGNAL
 
-  // Tap n is the handshake after n registers.
-  for (genvar n = 0; n <= Cycles; n++) begin : gen_tap
-    logic valid, ready;
-    logic [Bits-1:0] data;
-    assign moves[n] = valid && ready;
-  end
+  reduce_delay #(.Bits(Bits), .Cycles(Cycles)) u_delay (
+    .clk_i,
+    .rst_ni,
+    .in_valid_i,
+    .in_data_i,
+    .out_valid_o(delayed_valid),
+    .out_ready_i(!skid_valid_q),
+    .out_data_o (delayed_data),
+    .ready_o    (ready),
+    .active_o
+  );
 
-  for (genvar n = 0; n != Cycles; n++) begin : gen_register
-    reduce_register #(.Bits(Bits)) u_register (
-      .clk_i,
-      .rst_ni,
-      .in_valid_i (gen_tap[n].valid),
-      .in_ready_o (gen_tap[n].ready),
-      .in_data_i  (gen_tap[n].data),
-      .out_valid_o(gen_tap[n+1].valid),
-      .out_ready_i(gen_tap[n+1].ready),
-      .out_data_o (gen_tap[n+1].data)
-    );
-  end
-
-  assign gen_tap[0].valid = in_valid_i;
-  assign gen_tap[0].data = in_data_i;
-  assign in_ready_o = gen_tap[0].ready;
-
-  assign gen_tap[Cycles].ready = !skid_valid_q;
-  assign out_valid_o = skid_valid_q || gen_tap[Cycles].valid;
-  assign out_data_o = skid_valid_q ? skid_data_q : gen_tap[Cycles].data;
-  assign active_o = |moves;
+  assign in_ready_o = ready[0];
+  assign out_valid_o = skid_valid_q || delayed_valid;
+  assign out_data_o = skid_valid_q ? skid_data_q : delayed_data;
 
   always_ff @(posedge clk_i) begin
-    if (moves[Cycles] && !out_ready_i) skid_data_q <= gen_tap[Cycles].data;
+    if (delayed_valid && !skid_valid_q && !out_ready_i) skid_data_q <= delayed_data;
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

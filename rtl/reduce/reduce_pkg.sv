@@ -16,6 +16,12 @@ package reduce_pkg;
   localparam logic [3:0] Uint32 = 4'd12;
   localparam logic [3:0] Uint64 = 4'd13;
 
+  // A set of types has a bit for each code.
+  localparam logic [13:0] AllTypes = 14'h3fff;
+  localparam logic [13:0] SmallFloatTypes = 14'h003e;  // up to 32 bits
+  localparam logic [13:0] Fp8Types = 14'h0030;
+  localparam logic [13:0] IntegerTypes = 14'h3fc0;
+
   localparam logic [2:0] OpSum = 3'd0;
   localparam logic [2:0] OpMin = 3'd1;
   localparam logic [2:0] OpMax = 3'd2;
@@ -24,16 +30,32 @@ package reduce_pkg;
   localparam logic [2:0] OpXor = 3'd5;
 
   localparam int unsigned HeaderBits = 32;
+  localparam int unsigned StatusBits = 5;
+  localparam int unsigned FlipBits = 82;
 
   // Travels with every beat. Beats that are combined must have equal headers.
   typedef struct packed {
     logic [9:0]  tag;        // the sender's name for the segment
-    logic        error;      // the data means nothing: a header was malformed, or two differed
+    logic        error;      // the data means nothing: bad or unequal headers, or a double error
     logic        last;       // ends a segment
     logic [12:0] bytes;      // in this beat, from bit 0 up; a whole number of elements
     logic [2:0]  op;
     logic [3:0]  data_type;
   } header_t;
+
+  // What happened to a beat on its way through the engine.
+  typedef struct packed {
+    logic       uncorrectable;
+    logic       corrected;
+    logic [2:0] flags;  // inexact, overflow, invalid
+  } status_t;
+
+  // An error to inject into one of a beat's 64-bit words, of which the header is the last.
+  typedef struct packed {
+    logic [9:0]  word;
+    logic [7:0]  check;
+    logic [63:0] data;
+  } flip_t;
 
   function automatic logic [1:0] log2_size(input logic [3:0] data_type);
     case (data_type)
@@ -61,9 +83,28 @@ package reduce_pkg;
     endcase
   endfunction
 
-  // How many of a beat's bytes lie at or after `offset`.
-  function automatic logic [12:0] bytes_from(input logic [12:0] offset, input logic [12:0] bytes);
-    bytes_from = bytes > offset ? bytes - offset : 13'd0;
+  function automatic logic is_among(input logic [3:0] data_type, input logic [13:0] types);
+    is_among = |(types & (14'd1 << data_type));
   endfunction
+
+  // How many of a beat's bytes lie in one of its slices.
+  function automatic logic [12:0] bytes_in_slice(input logic [12:0] bytes, input logic [12:0] slice,
+                                                 input logic [12:0] slice_bytes);
+    if (bytes / slice_bytes == slice) bytes_in_slice = bytes % slice_bytes;
+    else bytes_in_slice = bytes / slice_bytes > slice ? slice_bytes : 13'd0;
+  endfunction
+
+  // mutation off
+  // A signed sum of FP8 values, in units of the least subnormal that three fraction bits give.
+  function automatic int unsigned fixed_sum_bits(input int unsigned max_children);
+    fixed_sum_bits = 34 + $clog2(max_children);
+  endfunction
+
+  // The partial result of each 64-bit word: eight floats, or four and four fixed-point sums.
+  function automatic int unsigned partial_bits(input int unsigned max_children,
+                                               input logic fp32_partials);
+    partial_bits = fp32_partials ? 256 : 128 + 4 * (fixed_sum_bits(max_children) + 4);
+  endfunction
+  // mutation on
 
 endpackage

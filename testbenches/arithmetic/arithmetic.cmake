@@ -3,12 +3,20 @@ include(GoogleTest)
 
 function(weft_verilate_arithmetic)
   include(${PROJECT_SOURCE_DIR}/rtl/rtl.cmake)
-  file(GLOB wrappers ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.sv)
-  list(APPEND WEFT_RTL_SOURCES ${wrappers})
-  weft_verilate(weft_rtl_arithmetic reduce_arithmetic)
-  weft_verilate(weft_rtl_arithmetic reduce_functions)
+  set(sources ${WEFT_RTL_SOURCES} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/reduce_arithmetic.sv)
+  weft_verilate_class(weft_rtl_arithmetic Vothers TOP reduce_arithmetic SOURCES ${sources}
+    VERILATOR_ARGS -DWEFT_WIDE_SLICES)
+  weft_verilate_class(weft_rtl_arithmetic Vhalves TOP reduce_arithmetic SOURCES ${sources}
+    PARAMETERS Halves=1'b1 VERILATOR_ARGS -DWEFT_WIDE_SLICES)
+  # Only a sweep gives the exit accumulators that no sum of Weft's reaches, so it meets mutants too.
+  set(exit SOURCES ${WEFT_RTL_SOURCES})
+  if(WEFT_RTL_MUTANTS)
+    set(exit ${WEFT_MUTATED_RTL})
+  endif()
+  weft_verilate_class(weft_rtl_arithmetic Vnarrow TOP reduce_narrow ${exit}
+    PARAMETERS Bytes=512 Fp32Partials=1'b1)
   # verilate() does not declare the headers that it rewrites.
-  set_source_files_properties(arithmetic/rtl_datapath.cpp PROPERTIES OBJECT_DEPENDS "${wrappers}")
+  set_source_files_properties(arithmetic/rtl_datapath.cpp PROPERTIES OBJECT_DEPENDS "${sources}")
 endfunction()
 weft_verilate_arithmetic()
 

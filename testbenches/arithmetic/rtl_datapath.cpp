@@ -1,83 +1,72 @@
 #include <algorithm>
 #include <cstring>
-#include <iterator>
 #include <memory>
 
-#include "Vreduce_arithmetic.h"
-#include "Vreduce_functions.h"
+#include "Vhalves.h"
+#include "Vnarrow.h"
+#include "Vothers.h"
 #include "arithmetic/datapath.h"
 
 namespace weft::sweep {
 namespace {
 
-struct Wrappers {
+struct Pipelines {
   VerilatedContext context;
-  Vreduce_arithmetic modules{&context, "modules"};
-  Vreduce_functions functions{&context, "functions"};
+  Vhalves halves{&context, "halves"};
+  Vothers others{&context, "others"};
+  Vnarrow narrow{&context, "narrow"};
 };
 
-void combine(Vreduce_arithmetic& rtl, Reduction reduction, Input first, Input second,
-             Output result) {
-  constexpr std::size_t kWidth = sizeof rtl.result_o;
+/// Clocks beats through a pipeline. `drive` is given the offset and the length of each.
+template <class Rtl, class Port, class Drive>
+void stream(Rtl& rtl, std::size_t edges, const Port& port, Output result, Drive drive) {
+  const std::size_t lag = (edges - 1) * sizeof port;
+  const auto length_at = [&](std::size_t at) { return std::min(sizeof port, result.size() - at); };
+  for (std::size_t offset = 0; offset < result.size() + lag; offset += sizeof port) {
+    if (offset < result.size()) drive(offset, length_at(offset));
+    for (const bool level : {false, true}) {
+      rtl.clk_i = level;
+      rtl.eval();
+    }
+    if (offset >= lag) std::memcpy(&result[offset - lag], port.data(), length_at(offset - lag));
+  }
+}
+
+template <class Rtl>
+void combine(Rtl& rtl, Reduction reduction, Input first, Input second, Output result) {
   rtl.data_type_i = CData(reduction.type);
   rtl.op_i = CData(reduction.op);
-  for (std::size_t offset = 0; offset < result.size(); offset += kWidth) {
-    const std::size_t bytes = std::min(kWidth, result.size() - offset);
-    rtl.bytes_i = SData(bytes);
+  stream(rtl, 6, rtl.result_o, result, [&](std::size_t offset, std::size_t bytes) {
     std::memcpy(rtl.first_i.data(), &first[offset], bytes);
     std::memcpy(rtl.second_i.data(), &second[offset], bytes);
-    rtl.eval();
-    std::memcpy(&result[offset], rtl.result_o.data(), bytes);
-  }
+  });
 }
 
-// An unpacked port is an array in older Verilators and a class in newer ones; both can be indexed.
-void combine(Vreduce_functions& rtl, Reduction reduction, Input first, Input second,
-             Output result) {
-  constexpr std::size_t kWidth = sizeof rtl.result_o;
-  rtl.narrow_i = false;
-  rtl.data_type_i = CData(reduction.type);
-  rtl.op_i = CData(reduction.op);
-  for (std::size_t offset = 0; offset < result.size(); offset += kWidth) {
-    const std::size_t bytes = std::min(kWidth, result.size() - offset);
-    const std::uint8_t* const from = &first[offset];
-    IData* const lanes = &rtl.first_i[0];
-    for (std::size_t lane = 0; lane < bytes / 2; ++lane) {
-      lanes[lane] = from[2 * lane] | from[2 * lane + 1] << 8;
-    }
-    std::memcpy(&rtl.second_i[0], &second[offset], bytes);
-    rtl.eval();
-    std::memcpy(&result[offset], &rtl.result_o[0], bytes);
-  }
-}
-
-void narrow(Vreduce_functions& rtl, DataType type, std::span<const std::uint32_t> accumulators,
+void narrow(Vnarrow& rtl, DataType type, std::span<const std::uint32_t> accumulators,
             Output result) {
-  rtl.narrow_i = true;
+  const std::size_t size = size_of(type);
+  const std::size_t in_a_word = 8 / size;
   rtl.data_type_i = CData(type);
-  for (std::size_t done = 0; done < accumulators.size(); done += std::size(rtl.first_i)) {
-    const std::size_t count = std::min(std::size(rtl.first_i), accumulators.size() - done);
-    std::copy_n(&accumulators[done], count, &rtl.first_i[0]);
-    rtl.eval();
-    if (size_of(type) == 1) {
-      std::transform(&rtl.result_o[0], &rtl.result_o[0] + count, &result[done],
-                     [](SData lane) { return std::uint8_t(lane); });
-    } else {
-      std::memcpy(&result[2 * done], &rtl.result_o[0], 2 * count);
+  rtl.bytes_i = sizeof rtl.data_o;
+  rtl.load_i = 3;
+  stream(rtl, 2, rtl.data_o, result, [&](std::size_t offset, std::size_t bytes) {
+    for (std::size_t word = 0; 8 * word < bytes; ++word) {
+      std::copy_n(&accumulators[offset / size + word * in_a_word],
+                  std::min(in_a_word, bytes / size - word * in_a_word), &rtl.partial_i[8 * word]);
     }
-  }
+  });
 }
 
 }  // namespace
 
 Datapath rtl_datapath() {
-  const auto rtl = std::make_shared<Wrappers>();
+  const auto rtl = std::make_shared<Pipelines>();
   const auto combine_by_type = [rtl](Reduction reduction, auto... vectors) {
-    if (size_of(reduction.type) == 2) return combine(rtl->functions, reduction, vectors...);
-    combine(rtl->modules, reduction, vectors...);
+    if (is_float(reduction.type) && size_of(reduction.type) == 2)
+      return combine(rtl->halves, reduction, vectors...);
+    combine(rtl->others, reduction, vectors...);
   };
-  return {"rtl", combine_by_type,
-          [rtl](auto... arguments) { narrow(rtl->functions, arguments...); }};
+  return {"rtl", combine_by_type, [rtl](auto... arguments) { narrow(rtl->narrow, arguments...); }};
 }
 
 }  // namespace weft::sweep

@@ -20,6 +20,11 @@ weft_add_rtl_engine(example TOP example_engine
   SOURCES ${WEFT_RTL_SOURCES} example_stage.sv example_engine.sv
   CHILDREN 2 3 WIDTH 8 DEPTH 6 SLOTS 4)
 
+# With no DEPTH, an engine may take any time, and lockstep compares it by transaction.
+weft_add_rtl_engine(parallel TOP parallel_engine
+  SOURCES ${WEFT_RTL_SOURCES} example_stage.sv example_engine.sv parallel_engine.sv
+  CHILDREN 3 WIDTH 8 SLOTS 4 TREES 2)
+
 # A stage alone serves any fan-in. This one has a bug, for the testbench and lockstep to find.
 weft_add_rtl_engine(buggy TOP example_stage
   SOURCES ${WEFT_RTL_SOURCES} example_stage.sv

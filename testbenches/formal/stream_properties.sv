@@ -5,7 +5,8 @@ module stream_properties #(
   parameter int unsigned Bits     = 1,
   parameter int unsigned Room     = 1,  // the block takes a beat whenever it holds fewer
   parameter int unsigned Capacity = 1,  // the most that it can hold
-  parameter int unsigned Latency  = 1   // cycles from a beat's entry to its offer, without stalls
+  parameter int unsigned Latency  = 1,  // cycles from a beat's entry to its offer, without stalls
+  parameter logic        Stalls   = 1   // the receiver can stall, and so fill the block
 ) (
   input  logic            clk_i,
   input  logic            rst_ni,
@@ -83,13 +84,20 @@ module stream_properties #(
       within_capacity: assert (held_q <= Capacity);
       asks_for_clock: assert (!waits || active_i);
 
-      followed_beat_leaves_after_stall: cover (at_front && leaves && stalled_q && followed != 0);
-      followed_beat_enters_last_place: cover (following_q && ahead_q == Capacity - 1);
-      refuses_when_full: cover (in_valid_i && !in_ready_i && held_q == Capacity);
-      drains_after_filling: cover (filled_q && !holds_o);
       takes_whole_latency: cover (waited_q == LongestWait && leaves);
-      back_to_back: cover (left_q && leaves && enters);
       works_after_reset_in_flight: cover (interrupted_q && at_front && leaves);
+    end
+  end
+
+  if (Stalls) begin : gen_stalls
+    always @* begin
+      if (rst_ni) begin
+        followed_beat_leaves_after_stall: cover (at_front && leaves && stalled_q && followed != 0);
+        followed_beat_enters_last_place: cover (following_q && ahead_q == Capacity - 1);
+        refuses_when_full: cover (in_valid_i && !in_ready_i && held_q == Capacity);
+        drains_after_filling: cover (filled_q && !holds_o);
+        back_to_back: cover (left_q && leaves && enters);
+      end
     end
   end
 

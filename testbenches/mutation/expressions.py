@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 TOKEN = re.compile(r"(?P<skipped>(?s:// mutation off.*?// mutation on|/\*.*?\*/)|//.*)|\".*?\""
-                   r"|\d*'s?[bdh][0-9a-fA-F_]+|'[01]|\$?\w+(?:::\w+)?"
+                   r"|\d*'s?[bdh][0-9a-fA-F_]+|'[01x]|\$?\w+(?:::\w+)?"
                    r"|<<<?|>>>?|[<>=!]=|&&|\|\||\*\*|[-+]:|\S")
 CONSTANT_FUNCTIONS = ("$bits", "$clog2", "$size")
 
@@ -48,9 +48,7 @@ class Parser:
         while self.position < len(self.tokens):
             text = self.take().text
             if text in ("parameter", "localparam"):
-                while self.take().text != "=":
-                    pass
-                self.expression()
+                self.skip_constants()
             elif text in ("for", "#") and self.peek() == "(":
                 self.skip_brackets("(", ")")
             elif text == "enum":
@@ -63,6 +61,15 @@ class Parser:
                     yield "condition", condition
             elif text in ("=", "<=") or (text.endswith("_i") and self.accept("(")):
                 yield "value", self.expression()
+
+    def skip_constants(self) -> None:
+        """One declaration may give several."""
+        while True:
+            while self.take().text != "=":
+                pass
+            self.expression()
+            if self.peek() != "," or self.tokens[self.position + 2].text != "=":
+                return
 
     def opens_generate_block(self) -> bool:
         following = self.tokens[self.position:self.position + 4]

@@ -15,16 +15,18 @@ from schemata import Mutant, write_schemata
 LEAST_KILLED = 0.95
 
 
-def failed_check(testbench: list[str], mutant: int) -> str | None:
-    """The name of the check that stops this mutant, or None if it survives."""
-    run = subprocess.run(testbench, env={**os.environ, "WEFT_MUTANT": str(mutant)},
-                         stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    if run.returncode == 0:
-        return None
-    failure = re.match(r"FAILED ([^:]+):", run.stderr)
-    if not failure:  # a crash is no credit to the checks
-        raise RuntimeError(f"mutant {mutant} ended with status {run.returncode}: {run.stderr}")
-    return failure[1]
+def failed_check(testbenches: list[list[str]], mutant: int) -> str | None:
+    """The name of the first check that stops this mutant, or None if it survives."""
+    for testbench in testbenches:
+        run = subprocess.run(testbench, env={**os.environ, "WEFT_MUTANT": str(mutant)},
+                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        if failure := re.match(r"FAILED ([^:]+):", run.stderr):
+            return failure[1]
+        if run.returncode == 1 and testbench[0].endswith("_sweep"):
+            return "sweep"
+        if run.returncode != 0:  # a crash is no credit to the checks
+            raise RuntimeError(f"mutant {mutant} ended with status {run.returncode}: {run.stderr}")
+    return None
 
 
 def report(verdicts: dict[Mutant, str | None]) -> float:
@@ -49,12 +51,13 @@ def report(verdicts: dict[Mutant, str | None]) -> float:
 def measure(block: Block, build: Path, jobs: int, testbench_options: list[str]) -> float:
     folder = build / "mutants" / block.name
     mutants = write_schemata(block.sources(), folder)
-    testbench = [str(block.build_testbench("mutants", build, str(folder))), *testbench_options]
-    if check := failed_check(testbench, 0):
+    testbenches = [command + (testbench_options if command[0].endswith("_testbench") else [])
+                   for command in block.build_testbenches("mutants", build, str(folder))]
+    if check := failed_check(testbenches, 0):
         raise RuntimeError(f"the RTL fails the check '{check}' without any mutation")
 
     with concurrent.futures.ThreadPoolExecutor(jobs) as pool:
-        checks = pool.map(lambda mutant: failed_check(testbench, mutant.number), mutants)
+        checks = pool.map(lambda mutant: failed_check(testbenches, mutant.number), mutants)
         return report(dict(zip(mutants, checks)))
 
 

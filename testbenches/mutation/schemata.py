@@ -66,12 +66,14 @@ class Rewriter:
         return text
 
     def changes(self, role: str, node: Node) -> Iterator[tuple[str, str]]:
+        if self.text(node) == "'x":  # any value is right
+            return
         if role == "condition":
             yield "condition stuck", "1'b0"
             yield "condition stuck", "1'b1"
         if node.kind == "literal":
             yield "constant", with_low_bit_flipped(self.text(node))
-        elif role == "value" and node.kind != "pattern":
+        elif role == "value" and node.kind != "pattern" and not self.text(node).endswith("'(0)"):
             yield "value stuck at 0", "'0"
         if node.kind == "unary" and node.operator in ("!", "~"):
             yield "inversion dropped", self.text(node.operands[0])

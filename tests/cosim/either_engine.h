@@ -12,18 +12,20 @@ namespace weft::test {
 /// A case that runs once on each engine, at the RTL's width and depth.
 class EitherEngine : public testing::TestWithParam<std::string> {
  protected:
-  static EngineConfig config_for(std::uint32_t children, std::uint32_t slots) {
+  static EngineConfig config_for(std::uint32_t children, std::uint32_t slots,
+                                 std::uint32_t trees = 1) {
     EngineConfig config = rtl_engine_limits();
     config.clock = kGigahertz;
     config.children = children;
     config.slots = slots;
+    config.trees = trees;
     return config;
   }
 
-  EngineBench& build(std::uint32_t children, std::uint32_t slots = 4) {
+  EngineBench& build(std::uint32_t children, std::uint32_t slots = 4, std::uint32_t trees = 1) {
     bench_ = std::make_unique<EngineBench>(
         "bench", GetParam() == "rtl" ? make_engine<RtlEngine> : make_engine<ModelEngine>,
-        config_for(children, slots));
+        config_for(children, slots, trees));
     return *bench_;
   }
 

@@ -9,7 +9,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-enum class Fault : std::uint8_t { None, Bit, Header, Late, Hang, Premature };
+enum class Fault : std::uint8_t { None, Bit, Header, Late, Hang, Premature, Status, Unmarked };
 
 /// The built-in RTL, with something wrong at its result port.
 class FaultyPins : public EnginePins {
@@ -20,7 +20,9 @@ class FaultyPins : public EnginePins {
   }
 
   void reset() override { pins_->reset(); }
-  bool operand_ready(std::uint32_t child) const override { return pins_->operand_ready(child); }
+  bool operand_ready(std::uint32_t child, std::uint32_t tree) const override {
+    return pins_->operand_ready(child, tree);
+  }
   void set_result_ready(bool ready) override { pins_->set_result_ready(ready); }
   bool active() const override { return true; }
 
@@ -35,6 +37,8 @@ class FaultyPins : public EnginePins {
     data_.assign(beat->data, beat->data + beat->bytes);
     if (fault_ == Fault::Bit && held_) data_[5] ^= 1;
     if (fault_ == Fault::Header) beat->header ^= 1;
+    if (fault_ == Fault::Status) beat->status ^= 4;
+    if (fault_ == Fault::Unmarked) beat->header &= ~BeatHeader::kError;
     beat->data = data_.data();
     return beat;
   }
@@ -55,22 +59,24 @@ class FaultyPins : public EnginePins {
 class Lockstep : public testing::Test {
  protected:
   /// Two children each send two beats of uint16, of 0101 and of 0202, the second 100 cycles later.
-  void run(Fault fault) {
+  void run(Fault fault, Compare compare = Compare::Cycle) {
     design.make = [=](std::uint32_t children) {
       return std::make_unique<FaultyPins>(children, fault);
     };
     const RtlOptions options{.design = &design,
                              .on_fault = [this](const auto& cause) { reports.push_back(cause); }};
-    EngineBench bench(
-        "bench",
-        [&](auto&&... common) { return std::make_unique<LockstepEngine>(common..., options); },
-        {kGigahertz, design.width, design.depth, 2, 2});
+    EngineBench bench("bench",
+                      [&](auto&&... common) {
+                        return std::make_unique<LockstepEngine>(common..., options, compare);
+                      },
+                      {kGigahertz, design.width, design.depth, 2, 2});
     for (const std::uint32_t child : {0, 1}) {
       const std::vector<std::uint8_t> bytes(2 * design.width, std::uint8_t(child + 1));
       bench.offer_at(child * 100_ns, {.child = child,
                                       .reduction = {DataType::Uint16, ReduceOp::Sum},
                                       .bytes = 2 * design.width,
-                                      .data = payload_of(bytes)});
+                                      .data = payload_of(bytes),
+                                      .error = fault == Fault::Unmarked});
     }
     sc_core::sc_start();
     result_picos = bench.result_picos;
@@ -108,7 +114,33 @@ TEST_F(Lockstep, GivesBothCyclesOfALateResult) {
 
 TEST_F(Lockstep, EndsWhenTheRtlHangs) {
   run(Fault::Hang);
-  expect_report("the RTL's does not come");
+  expect_report("segment 0 has every operand, and no result comes");
+}
+
+TEST_F(Lockstep, ByTransactionTakesALateResultWhenItComes) {
+  run(Fault::Late, Compare::Transaction);
+  EXPECT_THAT(reports, ElementsAre());
+  EXPECT_THAT(result_picos, ElementsAre((last_cycle + 1) * 1000));
+}
+
+TEST_F(Lockstep, ByTransactionFindsAWrongBit) {
+  run(Fault::Bit, Compare::Transaction);
+  expect_report("beat 1, lane 2: uint16 sum of 0101 0202 is 0303 in the model, 0203 in the RTL");
+}
+
+TEST_F(Lockstep, ByTransactionEndsWhenTheRtlHangs) {
+  run(Fault::Hang, Compare::Transaction);
+  expect_report("no result comes");
+}
+
+TEST_F(Lockstep, ReportsAWrongFlag) {
+  run(Fault::Status);
+  expect_report("the status is 00000 in the model, 00100 in the RTL");
+}
+
+TEST_F(Lockstep, ReportsALostOperandThatLeavesAsData) {
+  run(Fault::Unmarked);
+  expect_report("gave segment 0 as data");
 }
 
 TEST_F(Lockstep, ReportsAWrongHeader) {

@@ -51,6 +51,23 @@ TEST(Recording, ReadsBack) {
   EXPECT_EQ(recording.results.at(0).segment.data.bytes()[1], 0xe0);
 }
 
+TEST(Recording, HoldsTreesAndErrors) {
+  const std::string text =
+      "weft-recording 1\n# here\nengine children 1 width 8 depth 3 slots 4 hertz 1000 trees 2\n"
+      "operand 1 0 0 uint8 sum 9 - tree 1 flip 1 1 7 71\n"
+      "operand 3 0 0 uint8 sum 2 - error\n"
+      "result 9 0 uint8 sum 9 - tree 1 error\n"
+      "end 3\n";
+  const Recording recording = read(text);
+  EXPECT_EQ(recording.operands.at(0).segment.bit_errors, (BitErrors{2, {7, 71}, 1}));
+  std::ostringstream out;
+  RecordingWriter writer(out, "here", recording.engine);
+  for (const auto& [cycle, operand] : recording.operands) writer.add_operand(cycle, operand);
+  writer.add_result(9, recording.results.at(0).segment);
+  writer.finish();
+  EXPECT_EQ(out.str(), text);
+}
+
 TEST(Recording, IsRefusedWhereverItIsCutOff) {
   for (std::size_t size = 0; size + 1 < kText.size(); ++size) {
     EXPECT_THROW(read(kText.substr(0, size)), ConfigError) << size;
@@ -67,6 +84,9 @@ TEST(Recording, NamesTheLineAndTheCause) {
       {"uint8", "uint9", "file:4: unknown type 'uint9'"},
       {"01f0", "01g0", "file:4: 'g0' is not a hexadecimal byte"},
       {"01f0", "01", "file:4: 2 hexadecimal digits"},
+      {"01f0", "01f0 tree 1", "file:4: the engine has no tree 1"},
+      {"01f0", "01f0 flip 0 0 72", "file:4: the operand has bit errors that are not"},
+      {"01f0", "01f0 flip 0 0 1 2", "file:6: the result differs in form"},
       {"operand 6", "# operand 6", "file:6: the result is out of order"},
       {"02e0", "-", "file:6: the result differs in form"},
       {"end 3", "end 4", "file:7: 4 segments were written, but 3 are here"},

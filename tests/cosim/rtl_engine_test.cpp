@@ -15,6 +15,7 @@ TEST(RtlEngine, RefusesWhatItWasNotBuiltFor) {
   Domain domain("domain");
   const auto expect_refusal = [&](std::uint32_t EngineConfig::*field, const char* option) {
     EngineConfig config = rtl_engine_limits();
+    config.trees = built_in_design().trees;
     config.*field *= 2;
     EXPECT_THAT([&] { RtlEngine(option, domain, config).rtl_cycles(); },
                 ThrowsMessage<ConfigError>(HasSubstr(option)));
@@ -22,6 +23,7 @@ TEST(RtlEngine, RefusesWhatItWasNotBuiltFor) {
   expect_refusal(&EngineConfig::width, "WEFT_RTL_WIDTH");
   expect_refusal(&EngineConfig::depth, "WEFT_RTL_DEPTH");
   expect_refusal(&EngineConfig::slots, "WEFT_RTL_SLOTS");
+  expect_refusal(&EngineConfig::trees, "WEFT_RTL_TREES");
 }
 
 TEST(RtlEngine, TheClockStopsWhileNothingCanMove) {

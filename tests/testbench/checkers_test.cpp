@@ -54,6 +54,12 @@ TEST(Checks, AnErrorThatIsNotFlagged) {
                    }));
 }
 
+TEST(Checks, EachBitOfTheStatus) {
+  for (int bit = 0; bit < 5; ++bit)
+    expect_caught_by("status",
+                     on_results([=](PortBeat& beat) { beat.status &= std::uint8_t(~(1 << bit)); }));
+}
+
 TEST(Checks, UnexpectedResult) {
   expect_caught_by("unexpected result", {[](Outputs& out, const PinHistory& history) {
                      out.active = true;

@@ -23,12 +23,15 @@ class FaultyPins : public EnginePins, public TracedPins {
   FaultyPins(std::uint32_t children, Fault fault)
       : pins_(design_of_sliced().make(children)), children_(children), fault_(std::move(fault)) {}
 
-  bool operand_ready(std::uint32_t child) const override { return seen().operand_ready[child]; }
+  bool operand_ready(std::uint32_t child, std::uint32_t /*tree*/) const override {
+    return seen().operand_ready[child];
+  }
   bool active() const override { return seen().active; }
   std::optional<Beat> result() const override {
     result_ = seen().result;
     if (!result_) return std::nullopt;
-    return Beat{result_->header, std::uint32_t(result_->data.size()), result_->data.data()};
+    return Beat{result_->header, std::uint32_t(result_->data.size()), result_->data.data(), 0, {},
+                result_->status};
   }
 
   void reset() override {
@@ -37,7 +40,7 @@ class FaultyPins : public EnginePins, public TracedPins {
   }
   void drive(std::uint32_t child, const Beat& beat) override {
     history_.driven = true;
-    if (operand_ready(child)) pins_->drive(child, beat);
+    if (operand_ready(child, beat.tree)) pins_->drive(child, beat);
   }
   void set_result_ready(bool ready) override { pins_->set_result_ready(ready_ = ready); }
   void evaluate(bool) override {}
@@ -51,10 +54,10 @@ class FaultyPins : public EnginePins, public TracedPins {
   testbench::Outputs seen() const {
     testbench::Outputs outputs{.active = pins_->active()};
     for (std::uint32_t child = 0; child < children_; ++child) {
-      outputs.operand_ready.push_back(pins_->operand_ready(child));
+      outputs.operand_ready.push_back(pins_->operand_ready(child, 0));
     }
     if (const auto beat = pins_->result()) {
-      outputs.result = {beat->header, {beat->data, beat->data + beat->bytes}};
+      outputs.result = {beat->header, {beat->data, beat->data + beat->bytes}, {}, beat->status};
     }
     fault_.alter(outputs, history_);
     return outputs;
@@ -70,6 +73,7 @@ class FaultyPins : public EnginePins, public TracedPins {
 
 inline RtlDesign design_with(const Fault& fault) {
   RtlDesign design = design_of_sliced();
+  design.trees = 1;
   design.make = [fault](std::uint32_t children) {
     return std::make_unique<FaultyPins>(children, fault);
   };

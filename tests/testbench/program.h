@@ -6,7 +6,8 @@
 
 namespace weft {
 
-/// `reduce_engine` with three children, width 16, depth 2 and six beats a buffer.
+/// `reduce_shared_engine` with three children, three trees, width 16, depth 2 and six beats a
+/// buffer.
 RtlDesign design_of_sliced();
 
 namespace test {

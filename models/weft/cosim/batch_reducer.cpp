@@ -43,6 +43,8 @@ void BatchReducer::reduce(Reduction reduction,
                           std::span<std::uint8_t> result) {
   if (operands.empty() || operands.size() > max_operands())
     throw ConfigError(fmt::format("{} takes 1 to {} operands", design_.name, max_operands()));
+  if (!design_.has_type(reduction.type))
+    throw ConfigError(fmt::format("{} is built without {}", design_.name, name_of(reduction.type)));
   const std::uint32_t children = fan_in_for(static_cast<std::uint32_t>(operands.size()));
   std::unique_ptr<EnginePins>& pins = engines_[children];
   if (!pins) pins = design_.make(children);
@@ -67,7 +69,7 @@ void BatchReducer::reduce(Reduction reduction,
     for (std::uint32_t child = 0; child < children; ++child) {
       std::size_t& offset = sent[child];
       const bool has_slot = offset < received + std::size_t{design_.slots} * design_.width;
-      if (offset == result.size() || !has_slot || !pins->operand_ready(child)) continue;
+      if (offset == result.size() || !has_slot || !pins->operand_ready(child, 0)) continue;
       const BeatHeader header{
           .reduction = reduction,
           .bytes = beat_bytes(offset),

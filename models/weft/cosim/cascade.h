@@ -2,8 +2,7 @@
 
 #include <deque>
 
-#include <cstring>
-#include "weft/cosim/verilated_block.h"
+#include "weft/cosim/engine_ports.h"
 
 namespace weft {
 
@@ -12,7 +11,7 @@ namespace weft {
 ///
 /// That is exact because no output of a block depends combinationally on its handshake inputs.
 template <class Stage, class Exit>
-class Cascade final : public EnginePins, public TracedPins {
+class Cascade : public EnginePins, public TracedPins {
  public:
   explicit Cascade(std::uint32_t children, const TraceScope* scope = nullptr,
                    const Strapping<Stage>& strap = {})
@@ -27,12 +26,13 @@ class Cascade final : public EnginePins, public TracedPins {
     }
     if (scope) scope->add(exit_);
     exit_.result_ready_i = 1;
-    reset();
+    Cascade::reset();
   }
 
   void reset() override {
     for (Stage& stage : stages_) {
-      stage.operand_valid_i = stage.upstream_valid_i = stage.downstream_ready_i = 0;
+      drop_operands(stage);
+      stage.upstream_valid_i = stage.downstream_ready_i = 0;
       pulse_reset(stage);
     }
     exit_.upstream_valid_i = 0;
@@ -40,13 +40,12 @@ class Cascade final : public EnginePins, public TracedPins {
     moves_inside_ = false;
   }
 
-  bool operand_ready(std::uint32_t child) const override { return stages_[child].operand_ready_o; }
+  bool operand_ready(std::uint32_t child, std::uint32_t tree) const override {
+    return (stages_[child].operand_ready_o >> tree & 1) != 0;
+  }
 
   void drive(std::uint32_t child, const Beat& beat) override {
-    Stage& stage = stages_[child];
-    stage.operand_valid_i = 1;
-    stage.operand_header_i = beat.header;
-    std::memcpy(bytes_of(stage.operand_data_i), beat.data, beat.bytes);
+    drive_operand(stages_[child], 0, 0, 0, beat);
   }
 
   std::optional<Beat> result() const override { return result_of(exit_); }
@@ -64,7 +63,7 @@ class Cascade final : public EnginePins, public TracedPins {
       stage->downstream_ready_i = taken;
       taken = advance(*stage, upstream == stages_.rend() ? nullptr : &*upstream,
                       taken || stage->operand_valid_i);
-      stage->operand_valid_i = 0;
+      drop_operands(*stage);
       moves_inside_ = moves_inside_ || stage->active_o || (stage->downstream_valid_o && will_take);
       will_take = stage->upstream_ready_o;
     }
@@ -77,20 +76,26 @@ class Cascade final : public EnginePins, public TracedPins {
     wire(stages_.back(), exit_);
     for (Stage& stage : stages_) {
       evaluate_block(stage, clock);
-      if (rises) stage.operand_valid_i = 0;
+      if (rises) drop_operands(stage);
     }
     evaluate_block(exit_, clock);
   }
 
- private:
+ protected:
   static std::string name_in(const TraceScope* scope, const std::string& block) {
     return scope ? scope->name + "_" + block : block;
   }
 
+  Exit& exit() const { return exit_; }
+  std::deque<Stage>& stages() { return stages_; }
+
+ private:
   template <class Block>
   static void pass_beat(const Stage& upstream, Block& block) {
     block.upstream_header_i = upstream.downstream_header_o;
     block.upstream_data_i = upstream.downstream_data_o;
+    if constexpr (requires { block.upstream_status_i; })
+      block.upstream_status_i = upstream.downstream_status_o;
   }
 
   template <class Block>
@@ -106,6 +111,9 @@ class Cascade final : public EnginePins, public TracedPins {
   static bool advance(Block& block, const Stage* upstream, bool other_handshake) {
     const bool takes =
         upstream != nullptr && upstream->downstream_valid_o && block.upstream_ready_o;
+    if constexpr (requires { block.turn_i; }) other_handshake |= block.turn_i != 0;
+    if constexpr (requires { block.start_i; })
+      other_handshake |= (block.start_i | block.flush_i) != 0;
     if (!takes && !other_handshake && !block.active_o) return false;
     block.upstream_valid_i = takes;
     if (takes) pass_beat(*upstream, block);
@@ -121,17 +129,22 @@ class Cascade final : public EnginePins, public TracedPins {
   bool moves_inside_ = false;
 };
 
-/// Completes a design from a module with the ports of `reduce_stage`. It has every fan-in.
-template <class Stage, class Exit>
-RtlDesign with_stages(RtlDesign design, const Strapping<Stage>& strap = {}) {
-  using Pins = Cascade<Stage, Exit>;
-  design.make = [strap](std::uint32_t children) {
-    return std::make_unique<Pins>(children, nullptr, strap);
+/// Completes a design from pins that take any fan-in.
+template <class Pins, class... Extras>
+RtlDesign with_every_fan_in(RtlDesign design, const Extras&... extras) {
+  design.make = [=](std::uint32_t children) {
+    return std::make_unique<Pins>(children, nullptr, extras...);
   };
-  design.make_traced = [strap](std::uint32_t children, const TraceScope& scope) {
-    return std::make_unique<Pins>(children, &scope, strap);
+  design.make_traced = [=](std::uint32_t children, const TraceScope& scope) {
+    return std::make_unique<Pins>(children, &scope, extras...);
   };
   return design;
+}
+
+/// The same from a module with the ports of `reduce_stage`.
+template <class Stage, class Exit>
+RtlDesign with_stages(RtlDesign design, const Strapping<Stage>& strap = {}) {
+  return with_every_fan_in<Cascade<Stage, Exit>>(std::move(design), strap);
 }
 
 }  // namespace weft

@@ -46,8 +46,10 @@ void require_fit(const RtlDesign& design, const EngineConfig& config) {
   };
   config.validate();
   if (config.width != design.width) refuse("width", design.width, config.width, "WIDTH");
-  if (config.depth != design.depth) refuse("depth", design.depth, config.depth, "DEPTH");
+  if (design.depth != 0 && config.depth != design.depth)
+    refuse("depth", design.depth, config.depth, "DEPTH");
   if (config.slots > design.slots) refuse("slots up to", design.slots, config.slots, "SLOTS");
+  if (config.trees > design.trees) refuse("trees up to", design.trees, config.trees, "TREES");
   require_fan_in(design, config.children);
 }
 

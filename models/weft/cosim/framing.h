@@ -22,15 +22,15 @@ class ResultCollector {
   /// Returns whether the beat ends a segment. Throws ProtocolError if it is not the one due.
   bool collect(const Beat& beat);
 
-  /// The data of the segment that has just ended; empty if its operands carried none.
-  Payload take() { return std::exchange(data_, {}); }
+  /// The tree, data, error and status of the segment that has just ended.
+  Segment take() { return std::exchange(result_, {}); }
 
  private:
   std::string owner_;
   const SlotLedger& ledger_;
   std::uint32_t width_;
   std::uint32_t offset_ = 0;
-  Payload data_;
+  Segment result_;
 };
 
 }  // namespace weft

@@ -2,22 +2,28 @@
 
 #include "weft/cosim/inner_engine.h"
 #include "weft/cosim/rtl_engine.h"
+#include "weft/reduce/pending_result.h"
 
 namespace weft {
 
-/// Runs the C++ engine and the RTL side by side, and compares each result's bits and cycle.
+enum class Compare : std::uint8_t {
+  Cycle,       ///< the C++ engine runs beside the RTL, and each result must leave both at one edge
+  Transaction  ///< the RTL sets the pace, and each result must be right whenever it leaves
+};
+
+/// Runs the RTL, and compares each of its results with the model's.
 ///
-/// The results that leave are the model's. The RTL has a domain of its own, so that only one timer
-/// joins the owner's calendar. The owner stays in step with the kernel, so that the first
-/// difference found in a fabric is also the earliest.
+/// By cycle, the RTL has a domain of its own, so that only one timer joins the owner's calendar.
+/// The owner stays in step with the kernel, so that the first difference found in a fabric is also
+/// the earliest.
 class LockstepEngine : public Engine {
  public:
   /// The first difference goes to `options.on_fault`, and then the engine does nothing more.
   /// Without that, it throws ProtocolError.
   LockstepEngine(const sc_core::sc_module_name& name, Domain& domain, const EngineConfig& config,
-                 RtlOptions options);
+                 RtlOptions options, Compare compare = Compare::Cycle);
 
-  std::uint64_t rtl_cycles() const override { return rtl_.rtl_cycles(); }
+  std::uint64_t rtl_cycles() const override { return rtl_->rtl_cycles(); }
 
  private:
   struct Outcome {
@@ -26,18 +32,22 @@ class LockstepEngine : public Engine {
   };
 
   void accept(const Segment& operand, std::int64_t first_cycle) override;
-  void compare(const Outcome& model);
+  void on_model_result(const Outcome& model);
+  void on_rtl_result(const Outcome& rtl);
+  void pass_on(const Outcome& model, const Segment& from_rtl);
   std::string difference_in_cycle(const Outcome& model);
   std::string difference_in_bits(const Outcome& model, const Segment& from_rtl) const;
-  std::string place(std::int64_t cycle, std::uint64_t sequence) const;
+  std::string difference_in_status(const Outcome& model, const Segment& from_rtl) const;
+  std::string place(std::int64_t cycle, const Segment& result) const;
   void stop(const std::string& difference);
 
   std::function<void(const std::string&)> on_difference_;
-  Domain rtl_domain_{"rtl_domain"};
-  InnerEngine model_;
-  InnerEngine rtl_;
-  Fifo<std::vector<Payload>> operands_;  // of each open segment, by child
-  Fifo<Outcome> rtl_outcomes_;           // not yet compared
+  bool has_status_;
+  std::optional<Domain> rtl_domain_;  // these two only by cycle
+  std::optional<InnerEngine> model_;
+  std::optional<InnerEngine> rtl_;
+  std::vector<Fifo<PendingResult>> pending_;  // for each tree
+  Fifo<Outcome> rtl_outcomes_;                // not yet compared
   bool stopped_ = false;
 };
 

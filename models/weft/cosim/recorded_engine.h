@@ -14,7 +14,7 @@ class RecordedEngine : public Engine {
         writer_(writer),
         inner_("recorded", domain, config, make, [this](std::int64_t cycle, Segment& result) {
           writer_.add_result(cycle, result);
-          deliver(std::move(result.data));
+          deliver(std::move(result));
         }) {}
 
   std::uint64_t rtl_cycles() const override { return inner_.rtl_cycles(); }

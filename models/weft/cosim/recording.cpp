@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <istream>
-#include <optional>
 #include <ostream>
 
 #include "weft/core/error.h"
@@ -36,6 +35,13 @@ class Fields {
   void expect(std::string_view keyword) {
     if (const std::string_view found = word(keyword); found != keyword)
       throw ConfigError(fmt::format("expected '{}', not {}", keyword, quote(found)));
+  }
+
+  /// Takes the next word if it is this one.
+  bool accept(std::string_view keyword) {
+    const bool found = rest_.substr(0, rest_.find_first_of(" \t")) == keyword;
+    if (found) word(keyword);
+    return found;
   }
 
   template <class Number>
@@ -89,7 +95,7 @@ class Reader {
 
   void read(Fields& fields) {
     if (!began_) return read_version(fields);
-    if (!ledger_) return read_engine(fields);
+    if (ledgers_.empty()) return read_engine(fields);
     if (ended_) throw ConfigError("there is more after the line 'end'");
     const std::string_view kind = fields.word("kind");
     if (kind == "operand") return read_operand(fields);
@@ -114,42 +120,59 @@ class Reader {
     fields.labelled("depth", engine.depth);
     fields.labelled("slots", engine.slots);
     fields.labelled("hertz", engine.clock.hertz);
+    if (fields.accept("trees")) engine.trees = fields.number<std::uint32_t>("count of trees");
     engine.validate();
-    ledger_.emplace(engine);
+    ledgers_ = ledgers_for(engine);
   }
 
-  static void read_contents(Fields& fields, Segment& segment) {
+  /// Gives the ledger of the segment's tree.
+  SlotLedger& read_contents(Fields& fields, Segment& segment) {
     segment.sequence = fields.number<std::uint64_t>("segment number");
     segment.reduction.type = fields.one_among<DataType>(kDataTypeNames, "type");
     segment.reduction.op = fields.one_among<ReduceOp>(kReduceOpNames, "operation");
     segment.bytes = fields.number<std::uint32_t>("length");
     segment.data = parse_data(fields.word("data"), segment.bytes);
+    if (fields.accept("tree")) segment.tree = fields.number<std::uint32_t>("tree");
+    if (segment.tree >= ledgers_.size())
+      throw ConfigError(fmt::format("the engine has no tree {}", segment.tree));
+    segment.error = fields.accept("error");
+    return ledgers_[segment.tree];
+  }
+
+  static void read_bit_errors(Fields& fields, Segment& operand) {
+    auto& [count, bits, word] = operand.bit_errors;
+    operand.damaged_beat = fields.number<std::uint32_t>("beat");
+    word = fields.number<std::uint16_t>("word");
+    do {
+      bits[count] = fields.number<std::uint8_t>("bit");
+    } while (++count < bits.size() && !fields.empty());
   }
 
   void read_operand(Fields& fields) {
     auto& [cycle, operand] = recording_.operands.emplace_back();
     cycle = fields.number<std::int64_t>("cycle");
     operand.child = fields.number<std::uint32_t>("child");
-    read_contents(fields, operand);
-    if (const std::string cause = ledger_->violation_of(operand); !cause.empty())
+    SlotLedger& ledger = read_contents(fields, operand);
+    if (fields.accept("flip")) read_bit_errors(fields, operand);
+    if (const std::string cause = ledger.violation_of(operand); !cause.empty())
       throw ConfigError("the operand " + cause);
-    ledger_->record(operand);
+    ledger.record(operand);
   }
 
   void read_result(Fields& fields) {
     auto& [cycle, result] = recording_.results.emplace_back();
     cycle = fields.number<std::int64_t>("cycle");
-    read_contents(fields, result);
-    if (ledger_->in_use() == 0 || result.sequence != ledger_->oldest() ||
-        (*ledger_)[result.sequence].operands < recording_.engine.children) {
+    SlotLedger& ledger = read_contents(fields, result);
+    if (ledger.in_use() == 0 || result.sequence != ledger.oldest() ||
+        ledger[result.sequence].operands < recording_.engine.children) {
       throw ConfigError("the result is out of order, or comes before one of its operands");
     }
-    const SlotLedger::Slot& slot = (*ledger_)[result.sequence];
+    const SlotLedger::Slot& slot = ledger[result.sequence];
     if (result.reduction != slot.reduction || result.bytes != slot.bytes ||
-        bool(result.data) != slot.has_data) {
+        bool(result.data) != slot.has_data || result.error != slot.is_lost) {
       throw ConfigError("the result differs in form from its operands");
     }
-    ledger_->retire();
+    ledger.retire(result);
   }
 
   void read_end(Fields& fields) {
@@ -161,7 +184,7 @@ class Reader {
   }
 
   Recording recording_;
-  std::optional<SlotLedger> ledger_;
+  std::vector<SlotLedger> ledgers_;
   bool began_ = false;
   bool ended_ = false;
 };
@@ -171,9 +194,10 @@ class Reader {
 RecordingWriter::RecordingWriter(std::ostream& out, std::string_view source,
                                  const EngineConfig& engine)
     : out_(out) {
-  out_ << fmt::format("{} {}\n# {}\nengine children {} width {} depth {} slots {} hertz {}\n",
+  out_ << fmt::format("{} {}\n# {}\nengine children {} width {} depth {} slots {} hertz {}{}\n",
                       kMagic, kVersion, printable(source), engine.children, engine.width,
-                      engine.depth, engine.slots, engine.clock.hertz);
+                      engine.depth, engine.slots, engine.clock.hertz,
+                      engine.trees > 1 ? fmt::format(" trees {}", engine.trees) : "");
 }
 
 void RecordingWriter::add_operand(std::int64_t first_cycle, const Segment& operand) {
@@ -189,8 +213,15 @@ void RecordingWriter::add_result(std::int64_t last_cycle, const Segment& result)
 void RecordingWriter::add_contents(const Segment& segment) {
   const std::string data = segment.data ? fmt::format("{:02x}", fmt::join(segment.data.bytes(), ""))
                                         : std::string(kNoData);
-  out_ << fmt::format("{} {} {} {} {}\n", segment.sequence, name_of(segment.reduction.type),
+  out_ << fmt::format("{} {} {} {} {}", segment.sequence, name_of(segment.reduction.type),
                       name_of(segment.reduction.op), segment.bytes, data);
+  if (segment.tree > 0) out_ << " tree " << segment.tree;
+  if (segment.error) out_ << " error";
+  if (const auto& [count, bits, word] = segment.bit_errors; count > 0) {
+    out_ << fmt::format(" flip {} {} {}", segment.damaged_beat, word,
+                        fmt::join(std::span(bits).first(count), " "));
+  }
+  out_ << '\n';
   ++segments_;
 }
 

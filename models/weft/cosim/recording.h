@@ -20,7 +20,8 @@ struct RecordedSegment {
 struct Recording {
   EngineConfig engine;
   std::vector<RecordedSegment> operands;  ///< in order for each child
-  std::vector<RecordedSegment> results;   ///< in order; a run that stopped early lacks the last few
+  std::vector<RecordedSegment>
+      results;  ///< in order of time; a run that stopped early lacks the last few
 };
 
 class RecordingWriter {

@@ -12,18 +12,24 @@ RtlEngine::RtlEngine(const sc_core::sc_module_name& name, Domain& domain,
     : Engine(name, domain, config),
       options_(std::move(options)),
       timer_(domain.calendar(), Phase::Engine, [this] { tick(); }),
-      waiting_(config.children),
-      collector_(this->name(), ledger(), config.width) {
+      waiting_(config.children) {
   require_fit(*options_.design, config);
+  collectors_.reserve(config.trees);
+  for (std::uint32_t tree = 0; tree < config.trees; ++tree)
+    collectors_.emplace_back(this->name(), ledger(tree), config.width);
   if (options_.waves == nullptr) return;
   domain.stay_in_step();
   twin_ = &options_.waves->add(*options_.design, config.children, options_.name_in_waves,
                                clock().period());
+  if (config.trees > 1) twin_->share();
 }
 
 void RtlEngine::accept(const Segment& operand, std::int64_t first_cycle) {
   if (broken_) return;
-  if (!pins_) pins_ = options_.design->make(config().children);
+  if (!pins_) {
+    pins_ = options_.design->make(config().children);
+    if (config().trees > 1) pins_->share();
+  }
   Fifo<Operand>& queue = waiting_[operand.child];
   if (queue.empty()) timer_.no_later_than(clock().time_of(first_cycle));
   queue.push({operand, first_cycle});
@@ -38,30 +44,46 @@ void RtlEngine::tick() {
   if (twin_ != nullptr) twin_->clock_edge(timer_.now());
   ++rtl_cycles_;
   if (broken_) return;
-  const bool now_empty = finished && ledger().in_use() == 1;
+  const bool now_empty = finished && slots_in_use() == 1;
   if (!now_empty) schedule_after(cycle);
-  if (finished) deliver(collector_.take());
+  if (finished) deliver(collectors_[leaving->tree].take());
 }
 
 bool RtlEngine::collect(const Beat& beat, std::int64_t cycle) {
   last_beat_cycle_ = cycle;
   try {
-    const bool ends_segment = collector_.collect(beat);
-    const auto owes_oldest = [&](const Fifo<Operand>& queue) {
-      return !queue.empty() && queue.front().segment.sequence == ledger().oldest();
-    };
-    if (ends_segment && (ledger()[ledger().oldest()].operands < config().children ||
-                         std::ranges::any_of(waiting_, owes_oldest))) {
+    if (beat.tree >= collectors_.size())
+      throw ProtocolError(fmt::format("{}: the RTL gave a result for an idle tree", name()));
+    const bool ends_segment = collectors_[beat.tree].collect(beat);
+    if (ends_segment && !has_every_operand(beat.tree)) {
       throw ProtocolError(fmt::format("{}: the RTL ended segment {} before it had every operand",
-                                      name(), ledger().oldest()));
+                                      name(), ledger(beat.tree).oldest()));
     }
     return ends_segment;
   } catch (const ProtocolError& error) {
-    if (!options_.on_fault) throw;
-    broken_ = true;
-    options_.on_fault(fmt::format("at cycle {}, {}", cycle, error.what()));
+    fault(cycle, error.what());
     return false;
   }
+}
+
+// Of the tree's oldest segment.
+bool RtlEngine::has_every_operand(std::uint32_t tree) const {
+  const SlotLedger& slots = ledger(tree);
+  const auto still_sends = [&](const Fifo<Operand>& queue) {
+    for (std::uint32_t index = 0; index < queue.size(); ++index) {
+      const Segment& operand = queue[index].segment;
+      if (operand.tree == tree) return operand.sequence == slots.oldest();
+    }
+    return false;
+  };
+  return slots.in_use() > 0 && slots[slots.oldest()].operands == config().children &&
+         std::ranges::none_of(waiting_, still_sends);
+}
+
+void RtlEngine::fault(std::int64_t cycle, const std::string& cause) {
+  if (!options_.on_fault) throw ProtocolError(cause);
+  broken_ = true;
+  options_.on_fault(fmt::format("at cycle {}, {}", cycle, cause));
 }
 
 void RtlEngine::drive_operands(std::int64_t cycle) {
@@ -69,13 +91,16 @@ void RtlEngine::drive_operands(std::int64_t cycle) {
   for (std::uint32_t child = 0; child < waiting_.size(); ++child) {
     Fifo<Operand>& queue = waiting_[child];
     if (queue.empty() || queue.front().first_cycle > cycle) continue;
-    if (!pins_->operand_ready(child)) continue;
     Operand& operand = queue.front();
-    const Payload& data = operand.segment.data;
-    const BeatHeader header =
-        header_at(ledger(), operand.segment.sequence, operand.bytes_sent, config().width);
+    const Segment& segment = operand.segment;
+    if (!pins_->operand_ready(child, segment.tree)) continue;
+    BeatHeader header =
+        header_at(ledger(segment.tree), segment.sequence, operand.bytes_sent, config().width);
+    header.error = segment.error;
+    const bool is_damaged = operand.bytes_sent == segment.damaged_beat * config().width;
     const Beat beat{header.bits(), header.bytes,
-                    data ? data.bytes().data() + operand.bytes_sent : kZeros.data()};
+                    segment.data ? &segment.data.bytes()[operand.bytes_sent] : kZeros.data(),
+                    segment.tree, is_damaged ? segment.bit_errors : BitErrors{}};
     pins_->drive(child, beat);
     if (twin_ != nullptr) twin_->drive(timer_.now(), child, beat);
     last_beat_cycle_ = cycle;
@@ -88,8 +113,15 @@ void RtlEngine::schedule_after(std::int64_t cycle) {
   if (pins_->active() && cycle - last_beat_cycle_ < config().latency(0) + kWatchdogCycles)
     return timer_.at(clock().time_of(cycle + 1));
   for (std::uint32_t child = 0; child < waiting_.size(); ++child) {
-    if (waiting_[child].empty() || !pins_->operand_ready(child)) continue;
-    timer_.no_later_than(clock().time_of(std::max(waiting_[child].front().first_cycle, cycle + 1)));
+    const Fifo<Operand>& queue = waiting_[child];
+    if (queue.empty() || !pins_->operand_ready(child, queue.front().segment.tree)) continue;
+    timer_.no_later_than(clock().time_of(std::max(queue.front().first_cycle, cycle + 1)));
+  }
+  if (last_beat_cycle_ == cycle || timer_.due() != kNever) return;
+  for (std::uint32_t tree = 0; tree < config().trees; ++tree) {
+    if (!has_every_operand(tree)) continue;
+    return fault(cycle, fmt::format("{}: segment {} has every operand, and no result comes", name(),
+                                    ledger(tree).oldest()));
   }
 }
 

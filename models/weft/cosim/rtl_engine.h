@@ -43,14 +43,16 @@ class RtlEngine : public Engine {
   bool collect(const Beat& beat, std::int64_t cycle);
   void drive_operands(std::int64_t cycle);
   void schedule_after(std::int64_t cycle);
+  bool has_every_operand(std::uint32_t tree) const;
+  void fault(std::int64_t cycle, const std::string& cause);
 
   RtlOptions options_;
   Timer timer_;
   std::unique_ptr<EnginePins> pins_;
   Waves::Twin* twin_ = nullptr;
-  std::vector<Fifo<Operand>> waiting_;  // for each child
-  ResultCollector collector_;
-  std::int64_t last_beat_cycle_ = 0;  // at any port
+  std::vector<Fifo<Operand>> waiting_;       // for each child
+  std::vector<ResultCollector> collectors_;  // for each tree
+  std::int64_t last_beat_cycle_ = 0;         // at any port
   std::uint64_t rtl_cycles_ = 0;
   bool broken_ = false;
 };

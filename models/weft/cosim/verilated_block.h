@@ -67,12 +67,4 @@ void pulse_reset(Block& block) {
   block.eval();
 }
 
-template <class Block>
-std::optional<Beat> result_of(Block& block) {
-  if (!block.result_valid_o) return std::nullopt;
-  return Beat{.header = block.result_header_o,
-              .bytes = sizeof block.result_data_o,
-              .data = bytes_of(block.result_data_o)};
-}
-
 }  // namespace weft

@@ -17,6 +17,9 @@ class Waves {
  public:
   class Twin {
    public:
+    /// Before the first edge of any twin.
+    void share() { pins_->share(); }
+
     /// Calls for all twins must come in order of time.
     void drive(Time edge, std::uint32_t child, const Beat& beat);
     void clock_edge(Time edge);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstring>
-#include "weft/cosim/verilated_block.h"
+#include "weft/cosim/engine_ports.h"
 
 namespace weft {
 
-/// A Verilated module with the ports of `reduce_engine`.
-template <class Top, std::uint32_t kChildren, std::uint32_t kWidth>
-class WholeEngine final : public EnginePins, public TracedPins {
+/// A Verilated module with the ports of `reduce_engine`, and any of `reduce_shared_engine`.
+template <class Top, std::uint32_t kChildren, std::uint32_t kWidth, std::uint32_t kTrees>
+class WholeEngine : public EnginePins, public TracedPins {
  public:
   explicit WholeEngine(const TraceScope* scope = nullptr, const Strapping<Top>& strap = {})
       : own_context_(scope ? nullptr : std::make_unique<SingleThreadedContext>()),
@@ -17,6 +16,8 @@ class WholeEngine final : public EnginePins, public TracedPins {
                   "operand_data_i is not CHILDREN x WIDTH bytes wide");
     static_assert(sizeof top_.operand_header_i == kChildren * sizeof(Beat::header),
                   "operand_header_i is not CHILDREN x 32 bits wide");
+    static_assert(8 * sizeof top_.operand_valid_i >= kChildren * kTrees,
+                  "operand_valid_i is not CHILDREN x TREES bits wide");
     if (scope) scope->add(top_);
     if (strap) strap(top_);
     top_.result_ready_i = 1;
@@ -32,19 +33,16 @@ class WholeEngine final : public EnginePins, public TracedPins {
 #endif
 
   void reset() override {
-    drop_operands();
+    drop_operands(top_);
     pulse_reset(top_);
   }
 
-  bool operand_ready(std::uint32_t child) const override {
-    return (bytes_of(top_.operand_ready_o)[child / 8] >> child % 8 & 1) != 0;
+  bool operand_ready(std::uint32_t child, std::uint32_t tree) const override {
+    return bit_of(top_.operand_ready_o, child * kTrees + tree);
   }
 
   void drive(std::uint32_t child, const Beat& beat) override {
-    bytes_of(top_.operand_valid_i)[child / 8] |= static_cast<std::uint8_t>(1U << child % 8);
-    std::memcpy(bytes_of(top_.operand_header_i) + child * sizeof beat.header, &beat.header,
-                sizeof beat.header);
-    std::memcpy(bytes_of(top_.operand_data_i) + child * kWidth, beat.data, beat.bytes);
+    drive_operand(top_, child, kTrees, kWidth, beat);
   }
 
   std::optional<Beat> result() const override { return result_of(top_); }
@@ -61,22 +59,22 @@ class WholeEngine final : public EnginePins, public TracedPins {
   void evaluate(bool clock) override {
     const bool rises = clock && !top_.clk_i;
     evaluate_block(top_, clock);
-    if (rises) drop_operands();
+    if (rises) drop_operands(top_);
   }
+
+ protected:
+  Top& control() const { return top_; }
 
  private:
-  void drop_operands() {
-    std::memset(bytes_of(top_.operand_valid_i), 0, sizeof top_.operand_valid_i);
-  }
-
   std::unique_ptr<SingleThreadedContext> own_context_;
   mutable Top top_;
 };
 
 /// Gives a design one more fan-in.
-template <class Top, std::uint32_t kChildren, std::uint32_t kWidth>
+template <class Top, std::uint32_t kChildren, std::uint32_t kWidth, std::uint32_t kTrees = 1>
 RtlDesign with_fan_in(RtlDesign design, const Strapping<Top>& strap = {}) {
-  using Pins = WholeEngine<Top, kChildren, kWidth>;
+  using Pins = WithControlPorts<WholeEngine<Top, kChildren, kWidth, kTrees>, Top>;
+  design.ports = optional_ports_of<Top>();
   design.fan_ins.push_back(kChildren);
   design.make = [others = design.make,
                  strap](std::uint32_t children) -> std::unique_ptr<EnginePins> {

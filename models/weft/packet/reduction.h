@@ -68,6 +68,9 @@ struct AggregationRequest {
   /// Combine nothing, and give every rank the data of the one that sent some, if any did.
   static constexpr std::uint32_t kRelay = kEveryRank - 1;
 
+  /// Set by a switch: an engine lost the data, so the collective fails at every rank.
+  static constexpr std::uint32_t kLost = kEveryRank - 2;
+
   Reduction reduction;
   std::uint32_t result_rank = kEveryRank;
   bool withholds_data = false;

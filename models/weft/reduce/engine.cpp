@@ -19,7 +19,7 @@ Engine::Engine(const sc_core::sc_module_name& name, Domain& domain, const Engine
       domain_(domain),
       config_(validated(config)),
       clock_(config.clock),
-      ledger_(config),
+      ledgers_(ledgers_for(config)),
       port_free_cycle_(config.children) {
   socket.bind(*this);
 }
@@ -34,8 +34,11 @@ tlm::tlm_sync_enum Engine::nb_transport_fw(Segment& operand, EnginePhase& phase,
   const Time offered = domain_.kernel().instant(delay);
   if (phase != EnginePhase::Operand) refuse("is not in the Operand phase");
   if (offered < domain_.now()) refuse("is annotated with a time that its domain has passed");
-  if (const std::string cause = ledger_.violation_of(operand); !cause.empty()) refuse(cause);
-  ledger_.record(operand);
+  if (operand.tree >= config_.trees)
+    refuse(fmt::format("names no tree: the last is {}", config_.trees - 1));
+  SlotLedger& ledger = ledgers_[operand.tree];
+  if (const std::string cause = ledger.violation_of(operand); !cause.empty()) refuse(cause);
+  ledger.record(operand);
 
   std::int64_t& port_free_cycle = port_free_cycle_[operand.child];
   const std::int64_t first_cycle = std::max(clock_.cycle_at(offered) + 1, port_free_cycle);
@@ -44,9 +47,14 @@ tlm::tlm_sync_enum Engine::nb_transport_fw(Segment& operand, EnginePhase& phase,
   return tlm::TLM_COMPLETED;
 }
 
-void Engine::deliver(Payload data) {
-  Segment result = ledger_.retire();
-  result.data = std::move(data);
+std::uint32_t Engine::slots_in_use() const {
+  std::uint32_t slots = 0;
+  for (const SlotLedger& ledger : ledgers_) slots += ledger.in_use();
+  return slots;
+}
+
+void Engine::deliver(Segment result) {
+  ledgers_[result.tree].retire(result);
   EnginePhase phase = EnginePhase::Result;
   sc_core::sc_time delay = domain_.kernel().delay_until(domain_.now());
   if (socket->nb_transport_bw(result, phase, delay) != tlm::TLM_COMPLETED) {

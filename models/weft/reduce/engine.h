@@ -15,11 +15,11 @@
 ///
 /// - An operand goes in by nb_transport_fw, whole. Its first beat is driven at the first clock edge
 ///   strictly after the annotated time, or straight after that child's previous beat.
-/// - Each child sends segments 0, 1, 2... in order. Children may interleave in any way.
+/// - Each child sends each tree's segments 0, 1, 2... in order. Children and trees may interleave.
 /// - The operands of a segment agree in reduction and length, and all carry data or none does.
-/// - Segment n may be offered only once the result of segment n - slots has come back.
-/// - Results come back in order by nb_transport_bw, annotated with the edge at which the last beat
-///   leaves. The call is made at that time on the domain's calendar, in Phase::Engine.
+/// - Segment n may be offered only once the result of its tree's segment n - slots has come back.
+/// - A tree's results come back in order by nb_transport_bw, annotated with the edge at which the
+///   last beat leaves. The call is made at that time on the domain's calendar, in Phase::Engine.
 /// - Every call returns TLM_COMPLETED. A breach of these rules throws ProtocolError.
 namespace weft {
 
@@ -45,7 +45,7 @@ class Engine : public sc_core::sc_module, public NonBlockingTarget<EngineProtoco
   const EngineConfig& config() const { return config_; }
 
   /// Segments that some child has begun and whose result has not come back.
-  std::uint32_t slots_in_use() const { return ledger_.in_use(); }
+  std::uint32_t slots_in_use() const;
 
  protected:
   /// Throws ConfigError for an engine that cannot exist.
@@ -54,11 +54,12 @@ class Engine : public sc_core::sc_module, public NonBlockingTarget<EngineProtoco
   /// Takes an operand that obeys the rules, whose first beat goes in at edge `first_cycle`.
   virtual void accept(const Segment& operand, std::int64_t first_cycle) = 0;
 
-  /// Sends the result of the oldest segment now. The receiver may call back with more operands.
-  void deliver(Payload data);
+  /// Sends the result of a tree's oldest segment now, with the tree, data, error and status that
+  /// are given. The receiver may call back with more operands.
+  void deliver(Segment result);
 
   const Clock& clock() const { return clock_; }
-  const SlotLedger& ledger() const { return ledger_; }
+  const SlotLedger& ledger(std::uint32_t tree) const { return ledgers_[tree]; }
 
  private:
   tlm::tlm_sync_enum nb_transport_fw(Segment& operand, EnginePhase& phase,
@@ -67,7 +68,7 @@ class Engine : public sc_core::sc_module, public NonBlockingTarget<EngineProtoco
   Domain& domain_;
   EngineConfig config_;
   Clock clock_;
-  SlotLedger ledger_;
+  std::vector<SlotLedger> ledgers_;            // for each tree
   std::vector<std::int64_t> port_free_cycle_;  // for each child
 };
 

@@ -18,6 +18,10 @@ void EngineConfig::validate() const {
   }
   if (depth == 0) throw ConfigError("a reduction engine's depth must be at least one cycle");
   if (slots == 0) throw ConfigError("a reduction engine needs at least one slot");
+  if (trees == 0 || trees > kMaxTrees) {
+    throw ConfigError(
+        fmt::format("a reduction engine serves 1 to {} trees, not {}", kMaxTrees, trees));
+  }
   if (children == 0 || children > kMaxChildren) {
     throw ConfigError(
         fmt::format("a reduction engine takes 1 to {} children, not {}", kMaxChildren, children));

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "weft/core/fifo.h"
 #include "weft/reduce/engine.h"
+#include "weft/reduce/pending_result.h"
 
 namespace weft {
 
-/// The aggregation engine in C++. It gives the RTL's bits at the RTL's cycle, without stepping: a
-/// result begins when the slowest path through the cascade allows, or straight after the last one.
+/// The aggregation engine in C++. It gives the RTL's bits at the RTL's cycle, with no event for a
+/// beat: a result may begin when the slowest path through the cascade allows, and the trees whose
+/// results may begin take turns at the exit, a beat each.
 class ModelEngine : public Engine {
  public:
   ModelEngine(const sc_core::sc_module_name& name, Domain& domain, const EngineConfig& config);
@@ -16,18 +19,21 @@ class ModelEngine : public Engine {
  private:
   struct Pending {
     std::int64_t earliest_cycle = 0;  // at which the result's first beat could leave
-    std::vector<Payload> operands;    // by child; empty without data
+    std::uint32_t beats_left = 0;
+    std::uint32_t operands_missing = 0;
+    PendingResult value;
   };
 
   void accept(const Segment& operand, std::int64_t first_cycle) override;
-  void schedule_oldest();
-  void finish_oldest();
-  Payload combine(const std::vector<Payload>& operands);
+  void schedule();
+  void catch_up();
+  const Pending* complete_oldest(std::uint32_t tree) const;
+  std::optional<std::uint32_t> next_turn(std::int64_t cycle) const;
 
   Timer timer_;
-  Fifo<Pending> pending_;
+  std::vector<Fifo<Pending>> pending_;  // for each tree
   std::int64_t exit_free_cycle_ = 0;
-  std::vector<std::span<const std::uint8_t>> operand_bytes_;  // kept to save an allocation
+  std::uint32_t last_turn_;
 };
 
 }  // namespace weft

@@ -8,9 +8,9 @@
 
 namespace weft {
 
-/// The handshakes at the engine's pins, exact to the cycle under any stalls. It has no registers:
-/// each block of the data sheet is a queue with a latency and a size. Timing never depends on
-/// data, so it carries none; reduce() gives the bits.
+/// The handshakes at the pins of an engine that serves one tree, exact to the cycle under any
+/// stalls. It has no registers: each block of the data sheet is a queue with a latency and a size.
+/// Timing never depends on data, so it carries none; reduce() gives the bits.
 class PinModel {
  public:
   /// Throws ConfigError for an engine that cannot exist.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace weft {
 namespace {
 
@@ -26,6 +28,13 @@ std::string form_violation(const Segment& operand) {
   return {};
 }
 
+bool lie_inside(const Segment& operand, const EngineConfig& config) {
+  const auto& [count, bits, word] = operand.bit_errors;
+  return count <= 2 && (count < 2 || bits[0] != bits[1]) &&
+         std::ranges::max(bits) < BitErrors::kWordBits && word <= config.width / 8 &&
+         operand.damaged_beat < config.beats(operand.bytes);
+}
+
 std::string slot_violation(const Segment& operand, const SlotLedger::Slot& slot) {
   if (operand.reduction != slot.reduction || operand.bytes != slot.bytes) {
     return fmt::format("is a {} of {} bytes of {}, but another child's is a {} of {} bytes of {}",
@@ -46,23 +55,36 @@ std::string SlotLedger::violation_of(const Segment& operand) const {
   if (operand.sequence != next_sequence_[operand.child])
     return fmt::format("is out of order: segment {} is next", next_sequence_[operand.child]);
   const std::uint64_t position = operand.sequence - oldest_;
-  if (position >= slots_)
+  if (position >= config_.slots)
     return fmt::format("has no slot until the result of segment {} has come back", oldest_);
   std::string violation = form_violation(operand);
+  if (violation.empty() && !lie_inside(operand, config_))
+    return "has bit errors that are not one or two bits of one of its words";
   if (!violation.empty() || position == open_.size()) return violation;
   return slot_violation(operand, open_[position]);
 }
 
 void SlotLedger::record(const Segment& operand) {
   const std::uint64_t position = operand.sequence - oldest_;
-  if (position == open_.size()) open_.push({operand.reduction, bool(operand.data), operand.bytes});
+  if (position == open_.size())
+    open_.push({operand.reduction, bool(operand.data), false, operand.bytes});
+  open_[position].is_lost |= operand.error || operand.bit_errors.count == 2;
   ++open_[position].operands;
   ++next_sequence_[operand.child];
 }
 
-Segment SlotLedger::retire() {
+void SlotLedger::retire(Segment& result) {
   const Slot slot = open_.pop();
-  return {.sequence = oldest_++, .reduction = slot.reduction, .bytes = slot.bytes};
+  result.sequence = oldest_++;
+  result.reduction = slot.reduction;
+  result.bytes = slot.bytes;
+}
+
+std::vector<SlotLedger> ledgers_for(const EngineConfig& config) {
+  std::vector<SlotLedger> ledgers;
+  ledgers.reserve(config.trees);
+  while (ledgers.size() < config.trees) ledgers.emplace_back(config);
+  return ledgers;
 }
 
 }  // namespace weft

@@ -162,6 +162,8 @@ struct AggregationCounters {
   std::uint64_t discards = 0;
   std::uint64_t retransmissions = 0;
   std::uint64_t timeouts = 0;
+  std::uint64_t corrected = 0;
+  std::uint64_t uncorrectable = 0;
 };
 
 inline constexpr Counter<AggregationCounters> kAggregationCounters[] = {
@@ -178,6 +180,10 @@ inline constexpr Counter<AggregationCounters> kAggregationCounters[] = {
     {&AggregationCounters::timeouts,
      {"sharp_timeouts", "events", "ACK timeouts on tree edges"},
      &Totals::timeouts},
+    {&AggregationCounters::corrected,
+     {"sharp_ecc_corrected", "packets", "Results for which the engine corrected a bit error"}},
+    {&AggregationCounters::uncorrectable,
+     {"sharp_ecc_uncorrectable", "packets", "Results that a double error in the engine lost"}},
 };
 
 /// An egress queue that holds packets and may not send them.

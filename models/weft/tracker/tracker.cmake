@@ -1,4 +1,4 @@
-set(WEFT_TRACKER_WINDOW 4096 CACHE STRING "PSNs in a bitmap of the RTL reorder tracker; a power of two")
+set(WEFT_TRACKER_WINDOW 8192 CACHE STRING "PSNs in a bitmap of the RTL reorder tracker; a power of two")
 set(WEFT_TRACKER_CONNECTIONS 1024 CACHE STRING "Connections that the RTL reorder tracker holds")
 if(NOT WEFT_TRACKER_WINDOW MATCHES "^(2|4|8|16|32|64|128|256|512|1024|2048|4096|8192|16384|32768|65536)$")
   message(FATAL_ERROR "WEFT_TRACKER_WINDOW must be a power of two from 2 to 65536")

@@ -45,6 +45,20 @@ void add_problems(Results& results, std::vector<std::string> lines) {
     results.problems.push_back(fmt::format("and {} more", readable_count(lines.size() - kept)));
 }
 
+std::vector<std::string> uncorrectable_errors(const runtime::Outcome& outcome) {
+  std::vector<std::string> losses;
+  if (!outcome.chips) return losses;
+  for (std::size_t chip = 0; chip < outcome.chips->switches.size(); ++chip) {
+    const auto& counters = outcome.chips->switches[chip].aggregation;
+    if (!counters || counters->uncorrectable == 0) continue;
+    losses.push_back(fmt::format("{} lost {} to uncorrectable errors in a reduction engine",
+                                 outcome.run.scenario.graph.switches[chip].name,
+                                 count_of(counters->uncorrectable, "segment")));
+  }
+  if (!losses.empty()) losses.emplace_back("so a collective failed, and no host took that data");
+  return losses;
+}
+
 void find_problems(const runtime::Outcome& outcome, Results& results) {
   if (outcome.chips)
     results.incidents = find_incidents(outcome.run.scenario, *outcome.chips, outcome.finish);
@@ -52,8 +66,9 @@ void find_problems(const runtime::Outcome& outcome, Results& results) {
     if (!incident.time) results.problems.push_back(incident.description);
   }
   if (results.status != Status::Complete) {
+    const std::vector<std::string> losses = uncorrectable_errors(outcome);
     add_problems(results, explain_partitions(outcome.run));
-    add_problems(results, explain_stall(outcome));
+    add_problems(results, losses.empty() ? explain_stall(outcome) : losses);
   }
   const std::vector<std::string> failed = failed_checks(outcome, results);
   if (!failed.empty()) results.status = Status::Failed;

@@ -171,8 +171,8 @@ void check_workload(const runtime::Outcome& outcome, const results::Results& res
   }
   for (const results::Collective& collective : results.collectives) {
     if (const std::uint64_t wrong = collective.wrong.value_or(0)) {
-      problems.push_back(
-          fmt::format("the {} has {}", collective.kind, count_of(wrong, "wrong element")));
+      problems.push_back(fmt::format("the {} has {}", collective.kind,
+                                     count_of(wrong, "wrong or missing element")));
     }
   }
 }

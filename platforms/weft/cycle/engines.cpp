@@ -40,7 +40,7 @@ EngineFactory Engines::factory(std::uint32_t switch_index, std::uint32_t tree) {
   EngineFactory make = plain_factory(switch_name, tree);
   Recorder* const recorder = options_.recorder;
   if (recorder == nullptr || recorder->site.switch_index != switch_index ||
-      recorder->site.tree != tree) {
+      recorder->site.first_tree != tree) {
     return make;
   }
   const std::string source = fmt::format("{}, tree {}, in {}", switch_name, tree, scenario_.name);
@@ -59,8 +59,9 @@ EngineFactory Engines::plain_factory(const std::string& switch_name, std::uint32
       .waves = options_.waves,
       .name_in_waves = fmt::format("{}_tree{}", switch_name, tree),
       .on_fault = [=, this](const std::string& cause) { fail(switch_name, tree, cause); }};
-  return kind == scenario::EngineKind::Rtl ? factory_of<RtlEngine>(rtl)
-                                           : factory_of<LockstepEngine>(rtl);
+  if (kind == scenario::EngineKind::Rtl) return factory_of<RtlEngine>(rtl);
+  return factory_of<LockstepEngine>(
+      rtl, settings.compare == "cycle" ? Compare::Cycle : Compare::Transaction);
 }
 
 void Engines::fail(const std::string& switch_name, std::uint32_t tree, const std::string& cause) {

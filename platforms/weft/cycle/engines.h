@@ -19,7 +19,7 @@ class Engines {
  public:
   Engines(const plan::Scenario& scenario, runtime::RunOptions options);
 
-  /// For a switch's node in scenario.trees[tree].
+  /// For the engine of a switch that scenario.trees[tree] is the first to use.
   EngineFactory factory(std::uint32_t switch_index, std::uint32_t tree);
 
   /// When and why an engine called sc_stop(), if one did.

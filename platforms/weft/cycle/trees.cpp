@@ -1,6 +1,7 @@
 #include "weft/cycle/platform.h"
 
 #include <algorithm>
+#include <map>
 
 namespace weft::cycle {
 namespace {
@@ -23,6 +24,7 @@ std::vector<std::vector<AggregationGroup>> groups_by_switch(const runtime::RunSt
                                                             Engines& engines) {
   const scenario::Settings& settings = run.scenario.settings;
   std::vector<std::vector<AggregationGroup>> groups(run.scenario.graph.switches.size());
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> places;  // by switch and tree
   for (std::uint32_t index = 0; index < run.scenario.trees.size(); ++index) {
     const plan::Tree& tree = run.scenario.trees[index];
     std::vector<std::vector<std::uint32_t>> ranks_below;  // by node
@@ -30,9 +32,14 @@ std::vector<std::vector<AggregationGroup>> groups_by_switch(const runtime::RunSt
       AggregationGroup group{.streams = tree.streams,
                              .engine = settings.engines.datapath,
                              .make_engine = engines.factory(node.switch_index, index),
+                             .single_errors = settings.engines.single_errors,
+                             .double_errors = settings.engines.double_errors,
                              .lost_at = run.scenario.faults.tree_lost_at(index),
                              .retry = settings.nic.retry,
                              .seed = run.scenario.seed() / "tree" / index / node.switch_index};
+      places[{node.switch_index, index}] = std::uint32_t(groups[node.switch_index].size());
+      if (const std::uint32_t first = tree.engines[ranks_below.size()]; first != index)
+        group.shares_engine_of = places.at({node.switch_index, first});
       group.retry.window = tree.streams ? settings.aggregation.window : tree.operations;
       std::vector<std::uint32_t> ranks;
       for (const topology::TreeChild& child : node.children) {

@@ -31,10 +31,11 @@ Route Network::tree_route(std::uint32_t tree, TreeUse use, std::uint32_t segment
     }
     EngineConfig engine = settings.engines.datapath;
     engine.children = static_cast<std::uint32_t>(node.children.size());
+    const std::uint32_t first_tree = scenario_.trees[tree].engines[round_trips.size()];
     const Clock clock(scenario_.config_of(node.switch_index).clock);
     const Time segment = clock.time_of(engine.beats(segment_bytes));
     if (use != TreeUse::Down)
-      route.add(engines_[{tree, node.switch_index}], picos_a_byte(segment, segment_bytes));
+      route.add(engines_[{first_tree, node.switch_index}], picos_a_byte(segment, segment_bytes));
     round_trips.push_back(farthest + segment + clock.time_of(engine.latency(0)));
   }
   route.latency =

@@ -23,7 +23,8 @@ struct Tree {
   std::uint16_t host_port = 0;
   std::uint32_t connection = 0;  ///< the number of its edges' connections
   bool streams = false;
-  std::uint32_t operations = 0;  ///< that may be outstanding, if it is a low-latency tree
+  std::uint32_t operations = 0;        ///< that may be outstanding, if it is a low-latency tree
+  std::vector<std::uint32_t> engines;  ///< by node: the first of the trees that share its engine
 
   std::uint8_t lane() const { return streams ? kStreamingLane : 0; }
 };

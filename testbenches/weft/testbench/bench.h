@@ -12,7 +12,12 @@ struct BenchOptions {
   std::uint32_t timeout = 0;  ///< 0 derives it from the design's depth
 };
 
-/// A design with every checker on its ports. Any call may throw CheckFailure.
+EngineConfig config_of(const RtlDesign& design, std::uint32_t children);
+Shape shape_of(const RtlDesign& design, std::uint32_t children, std::uint32_t timeout);
+CheckFailure mistimed(std::string_view port, std::uint32_t level, std::uint32_t modelled);
+PortBeat port_beat(const Beat& result, std::uint32_t width);
+
+/// A design that serves one tree, with every checker on its ports. Calls may throw CheckFailure.
 class Bench {
  public:
   Bench(const RtlDesign& design, std::uint32_t children, const BenchOptions& options);

@@ -33,6 +33,10 @@ std::string length_bin(DataType type, std::uint32_t bytes, std::uint32_t width) 
   const char* length = bytes == width ? "full" : bytes == size_of(type) ? "one element" : "partial";
   return fmt::format("{} {}", name_of(type), length);
 }
+std::string error_bin(const BitErrors& errors, bool in_header) {
+  if (in_header) return errors.count == 1 ? "one in the header" : "two in the header";
+  return errors.count == 1 ? fmt::format("bit {} of a word", errors.bits[0]) : "two in a word";
+}
 std::string differing_bin(const HeaderField& field) {
   return fmt::format("{} differs", field.name);
 }
@@ -43,6 +47,7 @@ Coverage::Coverage(const Shape& shape) : shape_(shape), values_(value_groups(sha
   const bool several = shape.children > 1;
   for (std::size_t code = 0; code < kDataTypeNames.size(); ++code) {
     const auto type = DataType(code);
+    if (!shape.has_type(type)) continue;
     for (std::size_t op = 0; op < kReduceOpNames.size(); ++op) {
       const Reduction reduction{type, ReduceOp(op)};
       reductions_.add(bin_of(reduction), reduction.is_defined());
@@ -56,6 +61,11 @@ Coverage::Coverage(const Shape& shape) : shape_(shape), values_(value_groups(sha
   for (const HeaderField& field : kHeaderFields) headers_.add(differing_bin(field), several);
   headers_.add("ends a segment");
   headers_.add("continues a segment");
+
+  for (std::uint32_t bit = 0; shape.ports.flip && bit < BitErrors::kWordBits; ++bit)
+    errors_.add(error_bin({.count = 1, .bits = {std::uint8_t(bit)}}, false));
+  for (const std::string& bin : {error_bin({1}, true), error_bin({2}, true), error_bin({2}, false)})
+    errors_.add(bin, shape.ports.flip);
 
   Order order = child_order(shape.children);
   arrivals_.add("all at once");
@@ -113,6 +123,10 @@ void Coverage::sample_reset(const Ports& ports, const Scoreboard& scoreboard) {
 
 void Coverage::sample_transaction(const Transaction& transaction) {
   sample_arrivals(transaction.arrivals);
+  for (const PortBeat& beat : transaction.operands) {
+    const BitErrors& errors = beat.bit_errors;
+    if (errors.count > 0) errors_.sample(error_bin(errors, errors.word == shape_.width / 8));
+  }
   const std::uint32_t header = transaction.result.header;
   if (kErrorField.of(header) != 0) return sample_headers(transaction);
   const Reduction reduction = reduction_in(header);
@@ -153,6 +167,7 @@ void Coverage::sample_arrivals(const std::vector<std::uint64_t>& arrivals) {
 
 std::vector<const CoverGroup*> Coverage::groups() const {
   std::vector all = {&reductions_, &lengths_, &headers_, &arrivals_, &flow_, &resets_};
+  if (!errors_.bins().empty()) all.push_back(&errors_);
   for (const CoverGroup& group : values_) {
     if (!group.bins().empty()) all.push_back(&group);
   }

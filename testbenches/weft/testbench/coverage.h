@@ -35,6 +35,7 @@ class Coverage {
   CoverGroup arrivals_{"arrival order"};
   CoverGroup flow_{"flow control"};
   CoverGroup resets_{"reset"};
+  CoverGroup errors_{"bit errors"};
   std::vector<CoverGroup> values_;
   std::uint32_t results_in_a_row_ = 0;
   std::uint32_t stalls_in_a_row_ = 0;

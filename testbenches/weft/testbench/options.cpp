@@ -47,6 +47,7 @@ std::string Options::command_for(std::uint32_t children) const {
 
 std::variant<Options, int> parse_options(const RtlDesign& design, int argc, char** argv) {
   Options options{.program = argv[0], .fan_ins = design.fan_ins};
+  options.bench.check_cycles = design.depth != 0;
   if (options.fan_ins.empty()) options.fan_ins = {1, 3, 8};
 
   CLI::App app{fmt::format("Verifies the reduction engine '{}' at its ports.", design.name)};

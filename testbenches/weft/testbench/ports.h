@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "weft/cosim/engine_pins.h"
+
 /// What the stimulus, the checkers and the coverage all see of a design.
 namespace weft::testbench {
 
@@ -20,6 +22,8 @@ class CheckFailure : public std::runtime_error {
 struct PortBeat {
   std::uint32_t header = 0;
   Bytes data;
+  BitErrors bit_errors;     ///< of an operand
+  std::uint8_t status = 0;  ///< of a result
 
   bool operator==(const PortBeat&) const = default;
 };
@@ -68,6 +72,11 @@ struct Shape {
   std::uint32_t width = 0;
   std::uint32_t buffered_beats = 0;  ///< for each child
   std::uint32_t timeout = 0;         ///< cycles that the design may take to answer, or to settle
+  std::uint32_t trees = 1;
+  std::uint32_t types = kEveryType;
+  OptionalPorts ports;
+
+  bool has_type(DataType type) const { return (types >> unsigned(type) & 1) != 0; }
 };
 
 }  // namespace weft::testbench

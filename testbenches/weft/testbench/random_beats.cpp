@@ -1,5 +1,6 @@
 #include "weft/testbench/random_beats.h"
 
+#include "weft/reduce/error_injector.h"
 #include "weft/testbench/elements.h"
 #include "weft/testbench/header_fields.h"
 
@@ -68,6 +69,21 @@ void fill_lane(RandomStream& random, Reduction reduction, std::size_t lane,
   }
 }
 
+// Taking the first operand away again shows how the sums in between were rounded.
+void cancel_first(RandomStream& random, DataType type, std::size_t lane,
+                  std::vector<PortBeat>& beats) {
+  const FloatCodes codes{type};
+  const std::uint64_t large = codes.largest - random.below(codes.largest / 4);
+  const std::uint64_t sign = random.chance(0.5) ? codes.sign : 0;
+  for (std::size_t child = 0; child < beats.size(); ++child) {
+    const std::uint64_t small = random.below(codes.largest / 2) | (random.next() & codes.sign);
+    const std::uint64_t element = child == 0                  ? large | sign
+                                  : child + 1 == beats.size() ? large | (sign ^ codes.sign)
+                                                              : small;
+    std::memcpy(&beats[child].data[lane * size_of(type)], &element, size_of(type));
+  }
+}
+
 Reduction random_reduction(RandomStream& random) {
   // Most of the logic is in floating-point sums.
   if (random.chance(0.4)) return {DataType(random.below(kFloatTypes)), ReduceOp::Sum};
@@ -78,9 +94,11 @@ Reduction random_reduction(RandomStream& random) {
   }
 }
 
-std::uint32_t random_header(RandomStream& random, std::uint32_t width) {
-  const Reduction reduction = random_reduction(random);
-  const std::uint64_t lanes = width / size_of(reduction.type);
+std::uint32_t random_header(RandomStream& random, const Shape& shape) {
+  Reduction reduction = random_reduction(random);
+  while (!shape.has_type(reduction.type) && random.chance(0.95))
+    reduction = random_reduction(random);
+  const std::uint64_t lanes = shape.width / size_of(reduction.type);
   const std::uint64_t elements = one_of(random, {1, 1 + random.below(lanes), lanes, lanes});
   std::uint32_t header = std::uint32_t(random.next()) & ~kErrorField.mask();
   header = kTypeField.with(header, std::uint64_t(reduction.type));
@@ -105,7 +123,7 @@ std::uint32_t malformed(RandomStream& random, std::uint32_t header, std::uint32_
 }  // namespace
 
 std::vector<PortBeat> random_beats(RandomStream& random, const Shape& shape) {
-  const std::uint32_t header = random_header(random, shape.width);
+  const std::uint32_t header = random_header(random, shape);
   std::vector<PortBeat> beats(shape.children, {header, Bytes(shape.width)});
   for (PortBeat& beat : beats) {
     for (std::uint32_t offset = 0; offset < shape.width; offset += sizeof(std::uint64_t)) {
@@ -114,8 +132,24 @@ std::vector<PortBeat> random_beats(RandomStream& random, const Shape& shape) {
     }
   }
   const Reduction reduction = reduction_in(header);
-  for (std::size_t lane = 0; lane < kBytesField.of(header) / size_of(reduction.type); ++lane) {
-    fill_lane(random, reduction, lane, beats);
+  const std::size_t size = size_of(reduction.type);
+  const std::size_t lanes = kBytesField.of(header) / size;
+  const bool cancels = is_float(reduction.type) && shape.children > 2 && random.chance(0.1);
+  // A beat's flags are those of any lane, so some beats have only one that can raise them.
+  const bool has_one_lane = shape.ports.status && random.chance(0.3);
+  const std::size_t chosen = random.below(lanes);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    if (cancels) {
+      cancel_first(random, reduction.type, lane, beats);
+    } else if (!has_one_lane || lane == chosen) {
+      fill_lane(random, reduction, lane, beats);
+    } else {
+      for (PortBeat& beat : beats) std::fill_n(&beat.data[lane * size], size, 0);
+    }
+  }
+  for (PortBeat& beat : beats) {
+    if (!shape.ports.flip || !random.chance(0.15 / shape.children)) continue;
+    beat.bit_errors = random_bit_errors(random, random.chance(0.7) ? 1 : 2, shape.width);
   }
 
   if (random.chance(0.08)) {

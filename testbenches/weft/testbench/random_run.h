@@ -2,6 +2,7 @@
 
 #include "weft/testbench/bench.h"
 #include "weft/testbench/coverage.h"
+#include "weft/testbench/shared_bench.h"
 
 namespace weft::testbench {
 
@@ -13,5 +14,8 @@ struct RandomRunOptions {
 
 /// Drives random traffic and resets, then drains the design. Throws CheckFailure.
 Coverage run_random(Bench& bench, const RandomRunOptions& options);
+
+/// The same for several trees at once, and for the registers.
+CoverGroup run_random(SharedBench& bench, const RandomRunOptions& options);
 
 }  // namespace weft::testbench

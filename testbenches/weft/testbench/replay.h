@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "weft/cosim/recording.h"
-#include "weft/testbench/bench.h"
+#include "weft/testbench/shared_bench.h"
 
 namespace weft::testbench {
 
@@ -11,8 +11,8 @@ namespace weft::testbench {
 /// and compares its results with those recorded. Operands recorded without data are sent as zeros.
 class Replay {
  public:
-  /// Both must outlast this.
-  Replay(Bench& bench, const Recording& recording, bool check_cycles);
+  /// The recording must outlast this.
+  Replay(const RtlDesign& design, const Recording& recording, const BenchOptions& options);
 
   /// Throws CheckFailure.
   void run();
@@ -27,18 +27,27 @@ class Replay {
     std::optional<PortBeat> beat;
   };
 
-  const PortBeat* offer(Sender& sender) const;
+  struct Receiver {
+    std::deque<const RecordedSegment*> segments;
+    std::uint32_t offset = 0;
+  };
+
+  SharedOutputs step(const SharedInputs& inputs);
+  SharedInputs::Offer offer(std::uint32_t child);
+  const PortBeat* beat_of(Sender& sender) const;
   void move_on(Sender& sender) const;
   std::optional<std::uint64_t> next_start() const;
-  void compare(const PortBeat& beat);
+  void compare(Receiver& receiver, const PortBeat& beat);
 
-  Bench& bench_;
   const Recording& recording_;
   bool check_cycles_;
-  std::vector<Sender> senders_;
+  std::optional<Bench> bench_;  // one of these two
+  std::optional<SharedBench> shared_bench_;
+  Shape shape_;
+  std::vector<std::vector<Sender>> senders_;  // for each child and tree
+  std::vector<Receiver> receivers_;           // for each tree
   std::uint64_t edge_ = 0;
   std::size_t results_ = 0;
-  std::uint32_t result_offset_ = 0;
 };
 
 }  // namespace weft::testbench

@@ -5,21 +5,43 @@
 #include <algorithm>
 
 #include "weft/reduce/arithmetic.h"
+#include "weft/reduce/exception_flags.h"
 #include "weft/testbench/elements.h"
 #include "weft/testbench/header_fields.h"
 
 namespace weft::testbench {
 namespace {
 
+/// The bytes of each that are in use, in a transaction that is not an error.
+std::vector<std::span<const std::uint8_t>> operands_of(const Transaction& transaction) {
+  std::vector<std::span<const std::uint8_t>> operands;
+  operands.reserve(transaction.operands.size());
+  for (const PortBeat& beat : transaction.operands)
+    operands.emplace_back(beat.data.data(), kBytesField.of(beat.header));
+  return operands;
+}
+
+void check_status(const Transaction& transaction, bool error) {
+  const PortBeat& result = transaction.result;
+  std::uint8_t expected =
+      error ? 0 : exception_flags(reduction_in(result.header), operands_of(transaction));
+  for (const PortBeat& beat : transaction.operands) expected |= beat.bit_errors.status();
+  if (result.status != expected) {
+    throw CheckFailure(
+        fmt::format("status: it is {:05b} in the result {:08x}, and should be {:05b}",
+                    result.status, result.header, expected));
+  }
+  if (error && std::ranges::count(result.data, 0) != std::ssize(result.data))
+    throw CheckFailure(
+        fmt::format("padding: the result {:08x} is an error, with data", result.header));
+}
+
 void check_data(const Transaction& transaction) {
   const Bytes& actual = transaction.result.data;
   const Reduction reduction = reduction_in(transaction.result.header);
   const std::uint32_t bytes = kBytesField.of(transaction.result.header);
-  std::vector<std::span<const std::uint8_t>> operands;
-  operands.reserve(transaction.operands.size());
-  for (const PortBeat& beat : transaction.operands) operands.emplace_back(beat.data.data(), bytes);
   Bytes expected(actual.size());
-  reduce(reduction, operands, {expected.data(), bytes});
+  reduce(reduction, operands_of(transaction), {expected.data(), bytes});
 
   const auto offset = std::size_t(
       std::mismatch(actual.begin(), actual.end(), expected.begin()).first - actual.begin());
@@ -69,8 +91,16 @@ void Scoreboard::check(const Transaction& transaction) const {
   // A field on which the children differ may come from any of them.
   std::uint32_t expected = transaction.operands.front().header;
   std::uint32_t disputed = 0;
-  for (const PortBeat& beat : transaction.operands) disputed |= beat.header ^ expected;
-  const bool error = disputed != 0 || fault_in(expected, width_);
+  bool is_lost = false;
+  bool has_header = false;
+  for (const PortBeat& beat : transaction.operands) {
+    disputed |= beat.header ^ expected;
+    is_lost |= beat.bit_errors.count == 2;
+    has_header |= beat.bit_errors.count < 2 || beat.bit_errors.word < shape_.width / 8;
+  }
+  if (!has_header) disputed = ~0U;
+  const bool error = is_lost || disputed != 0 || fault_in(expected, shape_.width) ||
+                     !shape_.has_type(reduction_in(expected).type);
   expected = kErrorField.with(expected, error ? 1 : 0);
 
   const std::uint32_t actual = transaction.result.header;
@@ -80,6 +110,7 @@ void Scoreboard::check(const Transaction& transaction) const {
                                    field.name, field.of(actual), actual, field.of(expected)));
   }
   if (!error) check_data(transaction);
+  if (shape_.ports.status) check_status(transaction, error);
 }
 
 void Scoreboard::reset() {

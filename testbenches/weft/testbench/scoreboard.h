@@ -16,7 +16,7 @@ struct Transaction {
 /// Checks each result against reduce() of the beats that were seen to go in. Throws CheckFailure.
 class Scoreboard {
  public:
-  explicit Scoreboard(const Shape& shape) : width_(shape.width), waiting_(shape.children) {}
+  explicit Scoreboard(const Shape& shape) : shape_(shape), waiting_(shape.children) {}
 
   /// Returns the transaction that this edge completes, if any.
   std::optional<Transaction> observe(const Ports& ports, std::uint64_t cycle);
@@ -37,7 +37,7 @@ class Scoreboard {
   Transaction retire(const PortBeat& result);
   void check(const Transaction& transaction) const;
 
-  std::uint32_t width_;
+  Shape shape_;
   std::vector<std::deque<Arrival>> waiting_;
 };
 

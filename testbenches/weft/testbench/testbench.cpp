@@ -24,6 +24,29 @@ bool fail(const Options& options, std::uint32_t children, std::uint64_t cycle,
   return false;
 }
 
+void announce_pass(std::uint64_t cycles, const Options& options) {
+  fmt::print("PASSED {} cycles, {}\n\n", cycles,
+             options.bench.check_cycles ? "each as the C++ model predicts" : "timing unchecked");
+}
+
+bool passes_shared_run(const RtlDesign& design, std::uint32_t children, const Options& options) {
+  SharedBench bench(design, children, options.bench);
+  fmt::print("{}: the same, shared by {} trees\n", design.name, design.trees);
+  try {
+    const CoverGroup coverage = run_random(bench, options.random);
+    for (const auto& [bin, hits] : coverage.bins()) {
+      if (hits == 0) throw CheckFailure("coverage: a bin was missed\n    sharing: " + bin);
+      if (options.every_bin) fmt::print("    {:<45}{:>13}\n", bin, hits);
+    }
+    fmt::print("  {:<36}{:>5}{:>6}\n", coverage.name(), coverage.bins().size(),
+               coverage.bins().size());
+  } catch (const CheckFailure& failure) {
+    return fail(options, children, bench.cycle(), failure.what());
+  }
+  announce_pass(bench.cycle(), options);
+  return true;
+}
+
 bool passes_random_run(const RtlDesign& design, std::uint32_t children, const Options& options) {
   Bench bench(design, children, options.bench);
   fmt::print("{}: children {}, width {}, depth {}, {} beats a buffer, seed {}\n", design.name,
@@ -39,9 +62,8 @@ bool passes_random_run(const RtlDesign& design, std::uint32_t children, const Op
   } catch (const CheckFailure& failure) {
     return fail(options, children, bench.cycle(), failure.what());
   }
-  fmt::print("PASSED {} cycles, {}\n\n", bench.cycle(),
-             options.bench.check_cycles ? "each as the C++ model predicts" : "timing unchecked");
-  return true;
+  announce_pass(bench.cycle(), options);
+  return design.trees == 1 || passes_shared_run(design, children, options);
 }
 
 bool passes_replay(const RtlDesign& design, const Options& options) {
@@ -56,12 +78,25 @@ bool passes_replay(const RtlDesign& design, const Options& options) {
   } catch (const ConfigError& error) {
     throw ConfigError(fmt::format("{}; or check only bits, with --no-cycle-check", error.what()));
   }
+  if (recording.engine.trees > design.trees) {
+    throw ConfigError(
+        fmt::format("{0} has {1} trees, and {2} serves {3}; record with reduction.trees: {3}",
+                    options.replay, recording.engine.trees, design.name, design.trees));
+  }
+  for (const auto& [cycle, operand] : recording.operands) {
+    if (!design.has_type(operand.reduction.type))
+      throw ConfigError(
+          fmt::format("{} is built without {}", design.name, name_of(operand.reduction.type)));
+    if (operand.bit_errors.count > 0 &&
+        !(design.ports.flip && design.width == recording.engine.width))
+      throw ConfigError(
+          "the recording has bit errors, so it needs operand_flip_i and its own width");
+  }
   if (recording.results.empty()) {
     throw ConfigError(fmt::format("{} holds no result to compare with", options.replay));
   }
 
-  Bench bench(design, children, options.bench);
-  Replay replay(bench, recording, check_cycles);
+  Replay replay(design, recording, options.bench);
   try {
     replay.run();
   } catch (const CheckFailure& failure) {

@@ -82,6 +82,7 @@ std::vector<CoverGroup> value_groups(const Shape& shape) {
   for (std::size_t code = 0; code < kDataTypeNames.size(); ++code) {
     const auto type = DataType(code);
     CoverGroup& group = groups.emplace_back(fmt::format("{} values", name_of(type)));
+    if (!shape.has_type(type)) continue;
     if (!is_float(type)) {
       for (const char* bin : {"sum wraps", "top bits differ", "top bits agree"}) {
         group.add(bin, combines);

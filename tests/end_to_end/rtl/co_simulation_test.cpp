@@ -80,7 +80,7 @@ TEST(CoSimulation, WavesShowTheChosenSwitchAtTheRecordedCycles) {
   EXPECT_THAT(vcd, Not(HasSubstr("leaf0")));
   const std::string traffic = read_file(record);
   const std::int64_t cycle = std::stoll(traffic.substr(traffic.find("\nresult ") + 8));
-  EXPECT_EQ(first_fall(vcd, "result_valid_o"), cycle * 800);  // picoseconds at 1.25 GHz
+  EXPECT_EQ(first_fall(vcd, "leaving"), cycle * 800);  // picoseconds at 1.25 GHz
   EXPECT_FALSE(std::filesystem::exists(waves + ".partial"));
 }
 
@@ -91,9 +91,8 @@ TEST(CoSimulation, GtkWaveReadsTheFst) {
   for (const char* format : {".fst", ".vcd"}) weft(kOneSegment + Words{"--waves", stem + format});
   const Outcome converted = shell("fst2vcd " + quoted_word(stem + ".fst"));
   ASSERT_EQ(converted.status, 0);
-  EXPECT_GT(first_fall(converted.out, "result_valid_o"), 0);
-  EXPECT_EQ(first_fall(converted.out, "result_valid_o"),
-            first_fall(read_file(stem + ".vcd"), "result_valid_o"));
+  EXPECT_GT(first_fall(converted.out, "leaving"), 0);
+  EXPECT_EQ(first_fall(converted.out, "leaving"), first_fall(read_file(stem + ".vcd"), "leaving"));
 }
 
 }  // namespace

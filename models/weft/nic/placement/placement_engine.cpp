@@ -16,6 +16,8 @@ void note_unplaceable(ResponderState& state, std::uint64_t sequence, Syndrome fa
 }  // namespace
 
 Syndrome PlacementEngine::check(const QueuePair& pair, const Packet& packet) const {
+  if (packet.framing == Framing::Aggregation && packet.result_rank == AggregationRequest::kLost)
+    return Syndrome::RemoteOperationError;
   const Syndrome syndrome = pair.receives.check(packet);
   if (parts_.front == nullptr)
     return packet.opcode > Opcode::WriteWithImmediate ? Syndrome::InvalidRequest : syndrome;

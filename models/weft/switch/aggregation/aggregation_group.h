@@ -25,8 +25,16 @@ struct AggregationGroup {
   /// low-latency tree is paced by its hosts, who keep to retry.window segments, so it can share.
   bool streams = true;
 
-  EngineConfig engine;  ///< its clock and its count of children are filled in by the switch
+  EngineConfig engine;  ///< the switch fills in its clock, and its counts of children and trees
   EngineFactory make_engine;
+
+  /// An earlier group of the switch, with as many children, whose engine this one uses instead.
+  std::optional<std::uint32_t> shares_engine_of;
+
+  /// The chances that an operand has one bit of a word flipped in the engine's buffer, and two.
+  double single_errors = 0;
+  double double_errors = 0;
+
   Time lost_at = kNever;  ///< when the manager tears the tree down
   RetryConfig retry;      ///< its window is also the number of results kept for resending
   Seed seed;

@@ -21,7 +21,7 @@ GroupNode::Edge::Edge(GroupNode& node, const AggregationGroup::Neighbour& neighb
 }
 
 GroupNode::GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& mmu, Egress& egress,
-                     const AggregationGroup& group, std::uint32_t holder)
+                     SharedEngine& engine, const AggregationGroup& group, std::uint32_t holder)
     : sc_module(name),
       domain_(domain),
       mmu_(mmu),
@@ -29,14 +29,14 @@ GroupNode::GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& m
       holder_(holder),
       streams_(group.streams),
       retry_(domain.calendar(), group.retry, group.seed),
-      engine_(group.make_engine("engine", domain, group.engine)) {
+      engine_(engine),
+      tree_(engine.add_tree([this](Segment& result) { on_result(result); })),
+      injector_{group.seed / "bit errors", group.single_errors, group.double_errors} {
   for (const AggregationGroup::Neighbour& neighbour : group.children) {
     children_.emplace_back(*this, neighbour, down_);
     children_.back().child = static_cast<std::uint32_t>(children_.size() - 1);
   }
   if (group.parent) parent_.emplace(*this, *group.parent, up_);
-  socket_.bind(static_cast<NonBlockingInitiator<EngineProtocol>&>(*this));
-  socket_.bind(engine_->socket);
 }
 
 void GroupNode::receive(PacketPtr packet) {
@@ -67,14 +67,14 @@ void GroupNode::receive(PacketPtr packet) {
 // The node is the cause of a wait only if every child has an operand waiting.
 void GroupNode::note_waits() {
   const bool all_wait = children_waiting_ == children_.size();
-  const bool has_slot = assemblies_.size() < engine_->config().slots;
+  const bool has_slot = assemblies_.size() < engine_.config().slots;
   without_slot_.set(all_wait && !has_slot, domain_.now());
   without_window_.set((all_wait && has_slot) || (parent_ && !parent_->waiting.empty()),
                       domain_.now());
 }
 
 TreeTimes GroupNode::times() const {
-  return {Clock(engine_->config().clock).time_of(beats_), without_slot_.nanoseconds() * 1_ns,
+  return {Clock(engine_.config().clock).time_of(beats_), without_slot_.nanoseconds() * 1_ns,
           without_window_.nanoseconds() * 1_ns};
 }
 
@@ -103,25 +103,27 @@ void GroupNode::admit_operands(Edge& child) {
   // Room for the result is reserved with the slot, so the engine's output never stalls.
   const Stream& output = engine_output();
   const std::uint64_t limit =
-      std::min(output.end() + engine_->config().slots, output.first + retry_.config.window);
+      std::min(output.end() + engine_.config().slots, output.first + retry_.config.window);
   while (!child.waiting.empty() && child.admitted < limit) {
     const std::uint64_t position = child.admitted - output.end();
     Packet packet = take_waiting(child);
     if (position == assemblies_.size()) assemblies_.push({packet});
     Assembly& assembly = assemblies_[position];
-    if (packet.result_rank != assembly.result.result_rank)
+    const bool is_lost = packet.result_rank == AggregationRequest::kLost;
+    if (is_lost) assembly.result.result_rank = AggregationRequest::kLost;
+    if (packet.result_rank != assembly.result.result_rank &&
+        assembly.result.result_rank != AggregationRequest::kLost)
       throw ProtocolError(fmt::format("{}: children disagree on what a segment is for", name()));
     if (packet.result_rank == AggregationRequest::kRelay) {
       if (packet.payload_bytes > 0) assembly.result = std::move(packet);
       assembly.is_complete = ++assembly.relayed == children_.size();
       continue;
     }
-    Segment operand{child.combined++, child.child, packet.reduction, packet.payload_bytes,
-                    std::move(packet.payload)};
+    Segment operand{child.combined++,          child.child, packet.reduction, packet.payload_bytes,
+                    std::move(packet.payload), tree_,       is_lost};
+    injector_.damage(operand, engine_.config());
     ++counters_.operands;
-    EnginePhase phase = EnginePhase::Operand;
-    sc_core::sc_time delay = domain_.kernel().delay_until(domain_.now());
-    socket_->nb_transport_fw(operand, phase, delay);
+    engine_.offer(std::move(operand));
   }
 }
 
@@ -130,18 +132,20 @@ void GroupNode::admit_results(Edge& parent) {
     publish(down_, take_waiting(parent));
 }
 
-tlm::tlm_sync_enum GroupNode::nb_transport_bw(Segment& result, EnginePhase& /*phase*/,
-                                              sc_core::sc_time& /*delay*/) {
-  if (is_torn_down_) return tlm::TLM_COMPLETED;
+void GroupNode::on_result(Segment& result) {
+  if (is_torn_down_) return;
   // Earlier relayed segments have already left, so this result belongs to the oldest assembly.
   if (assemblies_.empty() || result.sequence != counters_.results++)
     throw ProtocolError(fmt::format("{}: the engine's results are out of order", name()));
-  assemblies_.front().result.payload = std::move(result.data);
-  assemblies_.front().is_complete = true;
-  beats_ += engine_->config().beats(assemblies_.front().result.payload_bytes);
+  Assembly& assembly = assemblies_.front();
+  assembly.result.payload = std::move(result.data);
+  if (result.error) assembly.result.result_rank = AggregationRequest::kLost;
+  assembly.is_complete = true;
+  counters_.corrected += (result.status & kCorrected) != 0 ? 1 : 0;
+  counters_.uncorrectable += (result.status & kUncorrectable) != 0 ? 1 : 0;
+  beats_ += engine_.config().beats(assembly.result.payload_bytes);
   advance();
   note_waits();
-  return tlm::TLM_COMPLETED;
 }
 
 void GroupNode::advance() {
@@ -164,7 +168,7 @@ void GroupNode::transmit(Edge& edge) {
   while (edge.queued < kMaxQueued && edge.sender.may_send() && edge.sender.next() < stream.end()) {
     PacketPtr packet = copy_packet(stream.results[edge.sender.next() - stream.first]);
     const bool for_another_branch = &stream == &down_ &&
-                                    packet->result_rank < AggregationRequest::kRelay &&
+                                    packet->result_rank < AggregationRequest::kLost &&
                                     !std::ranges::binary_search(edge.ranks, packet->result_rank);
     if (for_another_branch) packet->withhold_payload();
     edge.sender.stamp(*packet);
@@ -204,7 +208,7 @@ void GroupNode::retire(Stream& stream) {
   advance();
 }
 
-// The engine serves only this tree, so the segments that it has begun are simply left there.
+// The segments that the engine has begun stay in this tree's slots, in no other tree's way.
 void GroupNode::tear_down() {
   is_torn_down_ = true;
   for (Edge* const edge : edge_of_port_) {

@@ -4,8 +4,10 @@
 #include <optional>
 
 #include "weft/core/busy_time.h"
+#include "weft/reduce/error_injector.h"
 #include "weft/switch/aggregation/aggregation_group.h"
 #include "weft/switch/aggregation/replicator.h"
+#include "weft/switch/aggregation/shared_engine.h"
 #include "weft/switch/switch_counters.h"
 #include "weft/transport/expected_sequence.h"
 #include "weft/transport/reliable_sender.h"
@@ -19,10 +21,10 @@ namespace weft {
 /// credits hold a fast child to the pace of the slowest. ACKs use another lane, or they would be
 /// held back too. On a low-latency tree every operation has memory set aside, so credits return at
 /// once.
-class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<EngineProtocol> {
+class GroupNode : public sc_core::sc_module {
  public:
   GroupNode(const sc_core::sc_module_name& name, Domain& domain, Mmu& mmu, Egress& egress,
-            const AggregationGroup& group, std::uint32_t holder);
+            SharedEngine& engine, const AggregationGroup& group, std::uint32_t holder);
 
   void multicast_by(Replicator& replicator) { replicator_ = &replicator; }
 
@@ -35,7 +37,6 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
 
   AggregationCounters counters() const;
   TreeTimes times() const;
-  std::uint64_t rtl_cycles() const { return engine_->rtl_cycles(); }
   std::uint64_t packets_held() const;
   std::uint64_t slots_held() const;
 
@@ -81,8 +82,7 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
     std::uint32_t queued = 0;        // at the egress port
   };
 
-  tlm::tlm_sync_enum nb_transport_bw(Segment& result, EnginePhase& phase,
-                                     sc_core::sc_time& delay) override;
+  void on_result(Segment& result);
   void reject(Edge& edge, PacketPtr packet, bool duplicate);
   void answer(const Edge& edge, Syndrome syndrome);
   Packet take_waiting(Edge& edge);
@@ -115,8 +115,9 @@ class GroupNode : public sc_core::sc_module, private NonBlockingInitiator<Engine
   std::uint32_t children_waiting_ = 0;
   BusyTime without_slot_;
   BusyTime without_window_;
-  EngineInitiatorSocket socket_{"socket"};
-  std::unique_ptr<Engine> engine_;
+  SharedEngine& engine_;
+  std::uint32_t tree_;  // in the engine
+  ErrorInjector injector_;
 };
 
 }  // namespace weft

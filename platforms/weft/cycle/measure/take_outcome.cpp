@@ -61,8 +61,8 @@ runtime::SwitchState switch_state(Switch& chip, Time finish) {
   state.times = chip.times(finish);
   if (const AggregationNode* const node = chip.aggregation()) {
     state.aggregation = node->counters();
+    state.rtl_cycles += node->rtl_cycles();
     for (const auto& group : node->groups()) {
-      state.rtl_cycles += group->rtl_cycles();
       std::ranges::move(group->waits(), std::back_inserter(state.waits));
       state.trees.push_back(group->times());
     }

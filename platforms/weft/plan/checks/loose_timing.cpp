@@ -64,14 +64,21 @@ constexpr std::string_view kFollowed[] = {"weft",
                                           "reduction.lock",
                                           "reduction.width",
                                           "reduction.depth",
+                                          "reduction.trees",
                                           "sim.seed",
                                           "sim.detail",
                                           "sim.control_latency"};
 
 /// Keys that ask for something to happen, where the rest only size or tune the chips.
-constexpr std::string_view kRequests[] = {"faults",         "link.loss",        "sim.payload",
-                                          "host.gpudirect", "reduction.engine", "sim.measure_until",
-                                          "nic.tracker"};
+constexpr std::string_view kRequests[] = {"faults",
+                                          "link.loss",
+                                          "sim.payload",
+                                          "host.gpudirect",
+                                          "reduction.engine",
+                                          "sim.measure_until",
+                                          "nic.tracker",
+                                          "reduction.single_errors",
+                                          "reduction.double_errors"};
 
 [[noreturn]] void refuse(const scenario::Keys& keys, std::string_view key, std::string_view what,
                          std::string_view remedy = "leave it out") {

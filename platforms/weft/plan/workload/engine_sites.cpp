@@ -40,11 +40,15 @@ void check_datapath(Resolver& resolver, const RtlDesign& design) {
   };
   if (wanted.width != design.width)
     refuse("reduction.width", "a width of " + format_size(design.width));
-  if (wanted.depth != design.depth)
+  if (design.depth != 0 && wanted.depth != design.depth)
     refuse("reduction.depth", fmt::format("a depth of {}", design.depth));
   if (wanted.slots > design.slots) refuse("reduction.slots", count_of(design.slots, "slot"));
+  if (wanted.trees > design.trees) refuse("reduction.trees", count_of(design.trees, "tree"));
   for (const workload::Collective& coll : resolver.scenario.workload.collectives) {
-    if (coll.offloads.empty() || coll.offloads.front().segment_bytes <= design.slot_bytes) continue;
+    if (coll.offloads.empty()) continue;
+    if (coll.kind->reduces && !design.has_type(coll.reduction.type))
+      refuse(scenario::kEngineKey, fmt::format("no {}", name_of(coll.reduction.type)));
+    if (coll.offloads.front().segment_bytes <= design.slot_bytes) continue;
     resolver.fail("nic.mtu", fmt::format("a packet must fit a slot of {}, which holds {}",
                                          design.name, format_size(design.slot_bytes)));
   }
@@ -73,13 +77,65 @@ void check_fan_ins(Resolver& resolver, const std::vector<EngineSite>& sites) {
                             scenario::kEngineSwitchesKey));
 }
 
+void check_bit_errors(Resolver& resolver) {
+  const scenario::EngineSettings& engines = resolver.settings.engines;
+  if (!engines.injects_errors()) return;
+  const char* const key =
+      engines.double_errors > 0 ? "reduction.double_errors" : "reduction.single_errors";
+  if (engines.single_errors + engines.double_errors > 1)
+    resolver.fail(key, "with reduction.single_errors, it comes to more than 1");
+  const OptionalPorts& ports = engines.design().ports;
+  if (engines.engine == "model" || (ports.flip && ports.status)) return;
+  resolver.fail(key, fmt::format("{} needs the ports operand_flip_i and result_status_o for this",
+                                 engines.design().name));
+}
+
+void resolve_comparison(Resolver& resolver) {
+  scenario::EngineSettings& engines = resolver.settings.engines;
+  if (engines.engine != "lockstep") {
+    return resolver.exclude({scenario::kCompareKey}, scenario::kEngineKey,
+                            "unless reduction.engine is lockstep");
+  }
+  const RtlDesign& design = engines.design();
+  resolver.derive(scenario::kCompareKey, engines.compare,
+                  std::string(design.depth == 0 ? "transaction" : "cycle"));
+  if (engines.compare == "cycle" && design.depth == 0) {
+    resolver.fail(scenario::kCompareKey,
+                  fmt::format("{} was given no DEPTH, so it has no cycles to keep", design.name));
+  }
+}
+
+// Each stage of an engine is wired to a port. A port has one streaming tree at most, so no two of
+// those share an engine's bandwidth.
+void share_engines(Scenario& scenario) {
+  struct Shared {
+    std::uint32_t first_tree = 0;
+    std::uint32_t trees = 0;
+  };
+  std::map<std::pair<std::uint32_t, std::vector<std::uint16_t>>, Shared> newest;
+  for (std::uint32_t tree = 0; tree < scenario.trees.size(); ++tree) {
+    scenario.trees[tree].engines.clear();
+    for (const topology::TreeNode& node : scenario.trees[tree].nodes) {
+      std::vector<std::uint16_t> ports;
+      ports.reserve(node.children.size());
+      for (const topology::TreeChild& child : node.children) ports.push_back(child.port);
+      Shared& engine = newest[{node.switch_index, std::move(ports)}];
+      if (engine.trees++ % scenario.settings.engines.datapath.trees == 0) engine.first_tree = tree;
+      scenario.trees[tree].engines.push_back(engine.first_tree);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<EngineSite> engine_sites(const Scenario& scenario) {
   std::vector<EngineSite> sites;
   for (std::uint32_t tree = 0; tree < scenario.trees.size(); ++tree) {
-    for (const topology::TreeNode& node : scenario.trees[tree].nodes)
-      sites.push_back({node.switch_index, tree, static_cast<std::uint32_t>(node.children.size())});
+    auto engine = scenario.trees[tree].engines.begin();
+    for (const topology::TreeNode& node : scenario.trees[tree].nodes) {
+      sites.push_back(
+          {node.switch_index, tree, static_cast<std::uint32_t>(node.children.size()), *engine++});
+    }
   }
   return sites;
 }
@@ -92,8 +148,13 @@ void resolve_engines(Resolver& resolver) {
   }
   const RtlDesign& design = engines.design();
   resolver.derive("reduction.width", engines.datapath.width, design.width);
-  resolver.derive("reduction.depth", engines.datapath.depth, design.depth);
+  resolver.derive("reduction.depth", engines.datapath.depth,
+                  design.depth != 0 ? design.depth : built_in_design().depth);
   resolver.derive("reduction.slots", engines.datapath.slots, design.slots);
+  resolver.derive("reduction.trees", engines.datapath.trees, design.trees);
+  share_engines(resolver.scenario);
+  resolve_comparison(resolver);
+  check_bit_errors(resolver);
   if (!std::has_single_bit(engines.datapath.width))
     resolver.fail("reduction.width", "must be a power of two");
   if (engines.engine == "model") {

@@ -11,6 +11,7 @@ struct EngineSite {
   std::uint32_t switch_index = 0;
   std::uint32_t tree = 0;
   std::uint32_t children = 0;
+  std::uint32_t first_tree = 0;  ///< of those that share its engine
 };
 
 /// Tree by tree, with children before their parents.

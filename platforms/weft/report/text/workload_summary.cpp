@@ -121,10 +121,11 @@ void add_collectives(Table& table, const plan::Scenario& scenario,
         {"", "bus bandwidth passes a NIC's rate because part of the traffic stays inside servers"});
   if (is_single) add_split("Time", collectives.front());
   const std::optional<std::string>& digest = collectives.front().digest;
-  table.add({"Data", !scenario.settings.nic.carries_payload
-                         ? "not carried (sim.payload is off)"
-                         : count_of(wrong, "wrong element") +
-                               (is_single && digest ? ", digest " + *digest : "")});
+  table.add(
+      {"Data", !scenario.settings.nic.carries_payload
+                   ? "not carried (sim.payload is off)"
+                   : count_of(wrong, wrong == 0 ? "wrong element" : "wrong or missing element") +
+                         (is_single && digest ? ", digest " + *digest : "")});
 }
 
 }  // namespace weft::report

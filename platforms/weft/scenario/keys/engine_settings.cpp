@@ -53,8 +53,21 @@ void EngineSettings::declare(Parameters& parameters) {
       .derived(kFromDesign);
   parameters
       .count("reduction.slots", datapath.slots, {1, 65536},
-             "Segments, of one packet from each child, that an engine holds at once")
+             "Segments, of one packet from each child, that an engine holds for a tree")
       .derived(kFromDesign);
+  parameters
+      .count("reduction.trees", datapath.trees, {1, kMaxTrees},
+             "The most trees that share an engine; they must have their children on the same ports")
+      .derived(kFromDesign);
+  parameters
+      .name(kCompareKey, compare, {"cycle", "transaction"},
+            "Whether lockstep wants each result at the model's cycle, or takes it when it comes")
+      .derived("cycle, unless reduction.design has no DEPTH");
+  parameters.number("reduction.single_errors", single_errors, {0, 1},
+                    "The chance that one bit of an operand flips in an engine's buffer");
+  parameters.number(
+      "reduction.double_errors", double_errors, {0, 1},
+      "The chance that two bits of one word of an operand flip in an engine's buffer");
 }
 
 const RtlDesign& EngineSettings::design() const {

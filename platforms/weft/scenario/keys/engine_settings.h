@@ -9,6 +9,7 @@ namespace weft::scenario {
 
 inline constexpr std::string_view kEngineKey = "reduction.engine";
 inline constexpr std::string_view kDesignKey = "reduction.design";
+inline constexpr std::string_view kCompareKey = "reduction.compare";
 inline constexpr std::string_view kEngineSwitchesKey = "reduction.switches";
 
 /// Whether an entry of reduction.switches names a switch.
@@ -21,11 +22,15 @@ struct EngineSettings {
   std::string engine = "model";
   std::string design_name = default_rtl_design().name;
   std::vector<std::string> switches{"*"};
-  EngineConfig datapath;
+  std::string compare = "cycle";
+  EngineConfig datapath;  ///< its `trees` is the most that may share an engine
+  double single_errors = 0;
+  double double_errors = 0;
   std::map<std::string, std::vector<Strap>> straps;  ///< by design
 
   void declare(Parameters& parameters);
 
+  bool injects_errors() const { return single_errors + double_errors > 0; }
   const RtlDesign& design() const;
   EngineKind kind_at(const std::string& switch_name) const;
 };

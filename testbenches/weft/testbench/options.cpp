@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "weft/core/text.h"
+
 namespace weft::testbench {
 namespace {
 
@@ -18,16 +20,6 @@ CLI::Validator whole_number(std::uint64_t min, std::uint64_t max) {
     return fmt::format("'{}' is not a whole number from {} to {}", text, min, max);
   };
   return {check, ""};
-}
-
-std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::strchr("/._-+", letter) != nullptr;
-  };
-  if (std::all_of(text.begin(), text.end(), plain)) return text;
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ tlm::tlm_response_status Adapter::access(tlm::tlm_generic_payload& payload, Time
     } else if (!has_effects || (!row->is_writable && !row->is_doorbell)) {
       return tlm::TLM_COMMAND_ERROR_RESPONSE;
     } else if (row->is_writable) {
-      commands_.run(load<std::uint32_t>(bytes), arguments_);
+      run_from_registers(load<std::uint32_t>(bytes));
     } else if (offset != 0 || bytes.size() < sizeof(weft_doorbell)) {
       return tlm::TLM_BURST_ERROR_RESPONSE;
     } else {
@@ -88,6 +88,21 @@ tlm::tlm_response_status Adapter::access(tlm::tlm_generic_payload& payload, Time
     }
   }
   return tlm::TLM_OK_RESPONSE;
+}
+
+void Adapter::run_command(std::uint32_t code, std::span<const std::uint8_t> arguments,
+                          Commands::Then then) {
+  parts_.domain.catch_up();
+  commands_.run(code, arguments, std::move(then));
+}
+
+void Adapter::run_from_registers(std::uint32_t code) {
+  if (busy_commands_ > 0 && code != WEFT_COMMAND_RESET) return;
+  ++busy_commands_;
+  commands_.run(code, arguments_, [this](Commands::Reply reply) {
+    --busy_commands_;
+    reply_ = reply;
+  });
 }
 
 std::uint32_t Adapter::word_at(weft_register_offset first, std::uint32_t index, Time time) const {
@@ -127,9 +142,9 @@ std::uint32_t Adapter::word_at(weft_register_offset first, std::uint32_t index, 
     case WEFT_REGISTER_ARGUMENTS:
       return load<std::uint32_t>(std::span(arguments_).subspan(4 * index));
     case WEFT_REGISTER_OUTCOME:
-      return commands_.outcome();
+      return busy_commands_ > 0 ? WEFT_OUTCOME_BUSY : reply_.outcome;
     default:
-      return commands_.result();
+      return busy_commands_ > 0 ? 0 : reply_.result;
   }
 }
 
@@ -142,6 +157,11 @@ void Adapter::ring(weft_register_offset doorbell, std::span<const std::uint8_t> 
       parts_.later.add(time, [ring, count, doorbell] {
         ring->arm(count, doorbell == WEFT_REGISTER_SOLICIT_DOORBELL);
       });
+    return;
+  }
+  if (doorbell == WEFT_REGISTER_SRQ_DOORBELL) {
+    if (auto queue = commands_.srq(bell.handle))
+      parts_.later.add(time, [queue, count] { queue->ring(count); });
     return;
   }
   const auto pair = commands_.qp(bell.handle);
@@ -165,16 +185,39 @@ void Adapter::move(const QueuePair& pair, Locator place, Transfers::Channel chan
   parts_.transfers.add(channel, std::move(transfer));
 }
 
-void Adapter::read(const QueuePair& pair, Locator place, std::uint8_t* data, std::uint32_t bytes) {
-  const auto finish = [this](const Transfer& done) { parts_.nic.finish_read(done.succeeded); };
-  move(pair, place, Transfers::kRead, bytes, {.data = data, .done = finish});
+// The packet stays where it is until the NIC hears that its transfer has ended.
+void Adapter::read(const QueuePair& pair, Locator place, Packet& packet) {
+  Transfer transfer{
+      .data = packet.payload ? packet.payload.fill().data() : nullptr,
+      .done = [this](const Transfer& done) { parts_.nic.finish_read(done.succeeded); }};
+  const QueueContext* const context = context_of(pair);
+  if (parts_.observer != nullptr && context != nullptr && place.space == Locator::Space::SendList &&
+      (packet.starts_message() || packet.ends_message())) {
+    parts_.observer->on_read(context->handle(), place.key, pair, packet, false);
+    transfer.done = [this, handle = context->handle(), place, &pair,
+                     &packet](const Transfer& done) {
+      if (parts_.observer != nullptr)
+        parts_.observer->on_read(handle, place.key, pair, packet, true);
+      parts_.nic.finish_read(done.succeeded);
+    };
+  }
+  move(pair, place, Transfers::kRead, packet.payload_bytes, std::move(transfer));
 }
 
-void Adapter::write(const QueuePair& pair, Locator place, const std::uint8_t* data,
-                    std::uint32_t bytes) {
-  const auto finish = [this](const Transfer& done) { parts_.nic.finish_write(done.succeeded); };
-  move(pair, place, Transfers::kWrite, bytes,
-       {.data = const_cast<std::uint8_t*>(data), .done = finish});
+void Adapter::write(const QueuePair& pair, Locator place, const Packet& packet) {
+  Transfer transfer{
+      .data = packet.payload ? const_cast<std::uint8_t*>(packet.payload.bytes().data()) : nullptr,
+      .done = [this](const Transfer& done) { parts_.nic.finish_write(done.succeeded); }};
+  QueueContext* const context = context_of(pair);
+  if (context != nullptr && packet.is_datagram_send()) context->place_grh(packet);
+  if (parts_.observer != nullptr && context != nullptr && packet.ends_message()) {
+    parts_.observer->on_write(context->handle(), pair, packet, false);
+    transfer.done = [this, handle = context->handle(), &pair, &packet](const Transfer& done) {
+      if (parts_.observer != nullptr) parts_.observer->on_write(handle, pair, packet, true);
+      parts_.nic.finish_write(done.succeeded);
+    };
+  }
+  move(pair, place, Transfers::kWrite, packet.payload_bytes, std::move(transfer));
 }
 
 }  // namespace weft

@@ -19,6 +19,12 @@ class Adapter final : public sc_core::sc_module, public ImmediateTarget, private
   /// For measuring. Null unless that queue pair is connected.
   const QueuePair* connection_of(std::uint32_t handle) const;
 
+  void observe(AdapterObserver* observer) { parts_.observer = observer; }
+
+  /// For an operating system, whose commands neither wait for nor hold up those of the registers.
+  void run_command(std::uint32_t code, std::span<const std::uint8_t> arguments,
+                   Commands::Then then);
+
   void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
   unsigned int transport_dbg(tlm::tlm_generic_payload& payload) override;
 
@@ -31,14 +37,15 @@ class Adapter final : public sc_core::sc_module, public ImmediateTarget, private
   std::uint32_t word_at(weft_register_offset first, std::uint32_t index, Time time) const;
   void ring(weft_register_offset doorbell, std::span<const std::uint8_t> bytes, Time time);
 
+  void run_from_registers(std::uint32_t code);
+
   void move(const QueuePair& pair, Locator place, Transfers::Channel channel, std::uint32_t bytes,
             Transfer transfer);
   QueueContext* context_of(const QueuePair& pair) const {
     return parts_.by_context.at(pair.config.context);
   }
-  void read(const QueuePair& pair, Locator place, std::uint8_t* data, std::uint32_t bytes) override;
-  void write(const QueuePair& pair, Locator place, const std::uint8_t* data,
-             std::uint32_t bytes) override;
+  void read(const QueuePair& pair, Locator place, Packet& packet) override;
+  void write(const QueuePair& pair, Locator place, const Packet& packet) override;
   Syndrome check(const QueuePair& pair, const Packet& packet) override {
     return context_of(pair)->check(packet);
   }
@@ -67,6 +74,8 @@ class Adapter final : public sc_core::sc_module, public ImmediateTarget, private
   AdapterParts parts_;
   Commands commands_;
   std::array<std::uint8_t, 64> arguments_{};
+  Commands::Reply reply_;
+  std::uint32_t busy_commands_ = 0;
 };
 
 }  // namespace weft

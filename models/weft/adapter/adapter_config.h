@@ -43,7 +43,7 @@ struct AdapterCounters {
 };
 
 inline constexpr Counter<AdapterCounters> kAdapterCounters[] = {
-    {&AdapterCounters::doorbells, {"doorbells", "writes", "To a send or receive doorbell"}},
+    {&AdapterCounters::doorbells, {"doorbells", "writes", "To a send, receive or SRQ doorbell"}},
     {&AdapterCounters::pushed, {"pushed_requests", "requests", "That came with their doorbell"}},
     {&AdapterCounters::requests, {"send_requests", "requests", "Of send rings, that succeeded"}},
     {&AdapterCounters::request_bytes,

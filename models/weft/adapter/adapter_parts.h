@@ -2,6 +2,7 @@
 
 #include "weft/adapter/interrupts.h"
 #include "weft/adapter/key_table.h"
+#include "weft/adapter/observer.h"
 #include "weft/nic/context/queue_pair.h"
 #include "weft/nic/nic.h"
 
@@ -29,6 +30,7 @@ struct AdapterParts {
   Nic& nic;
   AdapterConfig config;
   RoundTrips round_trips;
+  AdapterObserver* observer = nullptr;
   AdapterCounters counters;
   KeyTable keys;
   Transfers transfers;

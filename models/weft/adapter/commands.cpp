@@ -18,16 +18,23 @@ bool is_ring(std::uint64_t base, std::uint32_t entries, std::uint32_t stride,
           !wraps(base, std::uint64_t{entries} * stride));
 }
 
+bool is_kind(std::uint32_t flags) {
+  const std::uint32_t service = flags & ~std::uint32_t{WEFT_KIND_SHARED_RECEIVES};
+  return flags == WEFT_KIND_BARE_NOTICES || service == 0 || service == WEFT_KIND_DATAGRAMS ||
+         service == WEFT_KIND_UNRELIABLE;
+}
+
 }  // namespace
 
-void Commands::run(std::uint32_t code, std::span<const std::uint8_t> arguments) {
-  if (flushes_ > 0 && code != WEFT_COMMAND_RESET) return;
+void Commands::run(std::uint32_t code, std::span<const std::uint8_t> arguments, Then then) {
   result_ = 0;
-  outcome_ = dispatch(code, arguments);
+  then_ = std::move(then);
+  const weft_outcome outcome = dispatch(code, arguments);
+  if (then_) std::exchange(then_, nullptr)({outcome, result_});
 }
 
 weft_outcome Commands::dispatch(std::uint32_t code, std::span<const std::uint8_t> arguments) {
-  if (code < WEFT_COMMAND_RESET || code > WEFT_COMMAND_RESUME_QP) return WEFT_OUTCOME_BAD_COMMAND;
+  if (code < WEFT_COMMAND_RESET || code > WEFT_COMMAND_DESTROY_SRQ) return WEFT_OUTCOME_BAD_COMMAND;
   if (code == WEFT_COMMAND_RESET) return reset();
   if (parts_.transfers.has_context_memory() == (code == WEFT_COMMAND_OPEN))
     return WEFT_OUTCOME_BAD_STATE;
@@ -45,6 +52,14 @@ weft_outcome Commands::dispatch(std::uint32_t code, std::span<const std::uint8_t
       return moderate(load<weft_moderation>(arguments));
     case WEFT_COMMAND_DESTROY_CQ:
       return destroy_cq(handle);
+    case WEFT_COMMAND_CREATE_SRQ:
+      return create_srq(load<weft_srq_command>(arguments));
+    case WEFT_COMMAND_ARM_SRQ:
+      if (!srqs_.has(handle)) return WEFT_OUTCOME_BAD_HANDLE;
+      srqs_[handle]->arm(load<weft_handle_command>(arguments).value);
+      return WEFT_OUTCOME_DONE;
+    case WEFT_COMMAND_DESTROY_SRQ:
+      return destroy_srq(handle);
     case WEFT_COMMAND_CREATE_QP:
       return create_qp(load<weft_qp_command>(arguments));
     default:
@@ -88,8 +103,7 @@ weft_outcome Commands::run_on_qp(std::uint32_t code, std::span<const std::uint8_
 }
 
 weft_outcome Commands::flush() {
-  ++flushes_;
-  parts_.transfers.flush([this] { --flushes_; });
+  parts_.transfers.flush([then = std::exchange(then_, nullptr)] { then({}); });
   return WEFT_OUTCOME_DONE;
 }
 
@@ -101,6 +115,10 @@ weft_outcome Commands::reset() {
   for (const auto& ring : cqs_.places()) {
     if (ring) ring->close();
   }
+  for (const auto& queue : srqs_.places()) {
+    if (queue) queue->close();
+  }
+  srqs_ = {};
   qps_ = {};
   cqs_ = {};
   parts_.keys.clear();
@@ -157,20 +175,41 @@ weft_outcome Commands::destroy_cq(std::uint32_t handle) {
   return flush();
 }
 
+weft_outcome Commands::create_srq(const weft_srq_command& command) {
+  if (command.entries == 0 || !is_ring(command.ring, command.entries, command.stride, 32))
+    return WEFT_OUTCOME_BAD_ARGUMENT;
+  const auto handle = srqs_.claim();
+  if (!handle) return WEFT_OUTCOME_NO_ROOM;
+  result_ = *handle;
+  srqs_[*handle] = std::make_shared<SharedReceiveQueue>(parts_, *handle, command);
+  return WEFT_OUTCOME_DONE;
+}
+
+weft_outcome Commands::destroy_srq(std::uint32_t handle) {
+  if (!srqs_.has(handle)) return WEFT_OUTCOME_BAD_HANDLE;
+  if (srqs_[handle]->users > 0) return WEFT_OUTCOME_IN_USE;
+  srqs_[handle]->close();
+  srqs_.remove(handle);
+  return flush();
+}
+
 weft_outcome Commands::create_qp(const weft_qp_command& command) {
+  const bool shares = (command.flags & WEFT_KIND_SHARED_RECEIVES) != 0;
+  if (shares && !srqs_.has(command.srq)) return WEFT_OUTCOME_BAD_HANDLE;
   if (!cqs_.has(command.send_cq) || !cqs_.has(command.receive_cq)) return WEFT_OUTCOME_BAD_HANDLE;
   if (!cqs_[command.send_cq]->is_open() || !cqs_[command.receive_cq]->is_open())
     return WEFT_OUTCOME_BAD_STATE;
   if (!is_ring(command.send_ring, command.send_entries, command.send_stride, 64) ||
       !is_ring(command.receive_ring, command.receive_entries, command.receive_stride, 32) ||
-      command.flags > WEFT_KIND_BARE_NOTICES ||
-      (command.flags == WEFT_KIND_BARE_NOTICES && command.receive_entries > 0))
+      !is_kind(command.flags) ||
+      ((shares || command.flags == WEFT_KIND_BARE_NOTICES) && command.receive_entries > 0))
     return WEFT_OUTCOME_BAD_ARGUMENT;
   const auto handle = qps_.claim();
   if (!handle) return WEFT_OUTCOME_NO_ROOM;
   result_ = *handle;
   qps_[*handle] = std::make_shared<QueueContext>(parts_, *handle, command, cqs_[command.send_cq],
-                                                 cqs_[command.receive_cq]);
+                                                 cqs_[command.receive_cq],
+                                                 shares ? srqs_[command.srq] : nullptr);
   return WEFT_OUTCOME_DONE;
 }
 

@@ -19,6 +19,7 @@ void CqeRing::write_held() {
     ++parts_.counters.completions;
     const auto on_written = [this, self = shared_from_this(), solicits](const Transfer& write) {
       if (!write.succeeded) return overrun();
+      if (parts_.observer != nullptr) parts_.observer->on_cqe(handle_, written_);
       ++written_;
       if (solicits) last_solicited_ = written_;
       parts_.last_completion = parts_.now();

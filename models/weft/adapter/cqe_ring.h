@@ -13,6 +13,8 @@ class CqeRing : public std::enable_shared_from_this<CqeRing> {
       : parts_(parts), handle_(handle), setup_(setup), on_broken_(std::move(on_broken)) {}
 
   void add(const weft_completion& cqe);
+  std::uint32_t handle() const { return handle_; }
+  std::uint32_t added() const { return producer_ + held_.size(); }
   void arm(std::uint32_t consumer, bool solicited_only);
   void moderate(const weft_moderation& moderation) { moderation_ = moderation; }
   void close() { is_open_ = false; }

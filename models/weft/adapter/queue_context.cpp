@@ -6,20 +6,23 @@
 namespace weft {
 
 QueueContext::QueueContext(AdapterParts& parts, std::uint32_t handle, const weft_qp_command& setup,
-                           Completions send_cq, Completions receive_cq)
+                           Completions send_cq, Completions receive_cq,
+                           std::shared_ptr<SharedReceiveQueue> srq)
     : parts_(parts),
       handle_(handle),
       setup_(setup),
-      sends_{setup.send_ring, setup.send_entries, setup.send_stride, std::move(send_cq)},
-      receives_{setup.receive_ring, setup.receive_entries, setup.receive_stride,
-                std::move(receive_cq)} {
+      sends_{{setup.send_ring, setup.send_entries, setup.send_stride}, std::move(send_cq)},
+      receives_{{setup.receive_ring, setup.receive_entries, setup.receive_stride},
+                std::move(receive_cq)},
+      srq_(std::move(srq)) {
+  if (srq_) ++srq_->users;
   ++sends_.cq->users;
   ++receives_.cq->users;
   parts.transfers.warm(handle);
 }
 
 std::shared_ptr<QueueContext> QueueContext::renewed() const {
-  return std::make_shared<QueueContext>(parts_, handle_, setup_, sends_.cq, receives_.cq);
+  return std::make_shared<QueueContext>(parts_, handle_, setup_, sends_.cq, receives_.cq, srq_);
 }
 
 void QueueContext::soon(void (QueueContext::*work)()) {
@@ -40,7 +43,7 @@ weft_outcome QueueContext::connect(const weft_connection& connection) {
   if (state_ != WEFT_STATE_CREATED) return WEFT_OUTCOME_BAD_STATE;
   if (connection.port >= parts_.nic.nameable_ports() || connection.lane >= parts_.nic.lanes() ||
       mtu < 8 || mtu > nic.mtu || connection.psn >= kPsnModulus ||
-      connection.to_aggregation > (is(WEFT_KIND_DATAGRAMS) ? 0 : 1))
+      connection.to_aggregation > (is(WEFT_KIND_DATAGRAMS) || is(WEFT_KIND_UNRELIABLE) ? 0 : 1))
     return WEFT_OUTCOME_BAD_ARGUMENT;
   QueuePairConfig config{.port = static_cast<std::uint16_t>(connection.port),
                          .peer = connection.peer,
@@ -50,7 +53,8 @@ weft_outcome QueueContext::connect(const weft_connection& connection) {
                          .peer_number = connection.peer_number,
                          .mtu = mtu,
                          .not_ready_delay = connection.not_ready_ns * 1_ns,
-                         .datagrams = is(WEFT_KIND_DATAGRAMS)};
+                         .datagrams = is(WEFT_KIND_DATAGRAMS),
+                         .is_unreliable = is(WEFT_KIND_UNRELIABLE)};
   if (!config.datagrams && config.segment_bytes == 0) {
     config.first_psn = connection.psn;
     if (parts_.round_trips) config.round_trip = parts_.round_trips(config.port, config.peer);
@@ -157,6 +161,14 @@ void QueueContext::fail() {
   if (!is_live()) return;
   disconnect();
   soon(&QueueContext::advance);
+  if (srq_) soon(&QueueContext::report_last_wqe);
+}
+
+// The event follows the CQEs of what it had taken.
+void QueueContext::report_last_wqe() {
+  if (is_closed_) return;
+  begin_receives();
+  parts_.interrupts.raise(WEFT_EVENT_LAST_WQE, handle_);
 }
 
 void QueueContext::fail(weft_event cause) {
@@ -170,6 +182,7 @@ void QueueContext::close() {
   parts_.note_sends(-std::int64_t{sends_.posted - sends_.ended});
   --sends_.cq->users;
   --receives_.cq->users;
+  if (srq_) --srq_->users;
 }
 
 void QueueContext::advance() {
@@ -183,15 +196,20 @@ void QueueContext::advance() {
 
 void QueueContext::end_oldest(Ring& ring, weft_completion cqe, bool is_reported) {
   cqe.id = ring.fetched.pop().head.id;
-  cqe.count = ++ring.ended;
+  const std::uint32_t index = ring.ended++;
+  cqe.count = srq_ && &ring == &receives_ ? srq_->taken() : ring.ended;
   cqe.context = setup_.context;
   if (cqe.status != WEFT_STATUS_OK && cqe.status != WEFT_STATUS_FLUSHED) ++parts_.counters.errors;
+  if (parts_.observer != nullptr) {
+    parts_.observer->on_end({handle_, index, cqe, ring.cq->handle(),
+                             is_reported ? std::optional(ring.cq->added()) : std::nullopt});
+  }
   if (is_reported) ring.cq->add(cqe);
 }
 
-void QueueContext::add_piece(const weft_segment& segment, std::uint32_t access,
-                             Transfer& transfer) {
-  const auto bus_address = parts_.keys.translate(segment, setup_.domain, access);
+void QueueContext::add_piece(const weft_segment& segment, std::uint32_t domain,
+                             std::uint32_t access, Transfer& transfer) {
+  const auto bus_address = parts_.keys.translate(segment, domain, access);
   transfer.succeeded &= bus_address.has_value();
   if (!bus_address) return;
   transfer.pieces.push_back({*bus_address, segment.bytes});
@@ -210,7 +228,8 @@ void QueueContext::locate(Locator place, bool writes, std::uint32_t bytes, Trans
   if (place.space == Locator::Space::Keyed) {
     const weft_access access = writes ? WEFT_ACCESS_REMOTE_WRITE : WEFT_ACCESS_REMOTE_READ;
     transfer.succeeded = (access_ & access) != 0;
-    if (transfer.succeeded) add_piece({place.address, bytes, place.key}, access, transfer);
+    if (transfer.succeeded)
+      add_piece({place.address, bytes, place.key}, setup_.domain, access, transfer);
     return;
   }
 
@@ -220,13 +239,14 @@ void QueueContext::locate(Locator place, bool writes, std::uint32_t bytes, Trans
   const Wqe& wqe = ring.at(place.key);
   if (wqe.inline_bytes && transfer.data != nullptr)
     std::memcpy(transfer.data, wqe.inline_bytes.bytes().data() + place.address, bytes);
+  const std::uint32_t domain = srq_ && &ring == &receives_ ? srq_->domain() : setup_.domain;
   std::uint64_t skip = place.address;
   for (const weft_segment& segment : wqe.segments) {
     const std::uint64_t skipped = std::min<std::uint64_t>(skip, segment.bytes);
     const auto part =
         static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, segment.bytes - skipped));
     if (part > 0)
-      add_piece({segment.address + skipped, part, segment.key},
+      add_piece({segment.address + skipped, part, segment.key}, domain,
                 writes ? WEFT_ACCESS_LOCAL_WRITE : 0, transfer);
     skip -= skipped;
     bytes -= part;

@@ -4,7 +4,7 @@
 
 #include "weft/adapter/cqe_ring.h"
 #include "weft/adapter/responses/response_map.h"
-#include "weft/adapter/wqe.h"
+#include "weft/adapter/shared_receive_queue.h"
 
 namespace weft {
 
@@ -19,11 +19,13 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   using Completions = std::shared_ptr<CqeRing>;
 
   QueueContext(AdapterParts& parts, std::uint32_t handle, const weft_qp_command& setup,
-               Completions send_cq, Completions receive_cq);
+               Completions send_cq, Completions receive_cq,
+               std::shared_ptr<SharedReceiveQueue> srq);
 
   /// A new queue pair with the same handle, rings and completion queues.
   std::shared_ptr<QueueContext> renewed() const;
 
+  std::uint32_t handle() const { return handle_; }
   weft_state state() const { return state_; }
   const QueuePair* connection() const { return requests_; }
   bool completes_into(const CqeRing& ring) const {
@@ -50,6 +52,7 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
 
   // The transport's calls.
   void locate(Locator place, bool writes, std::uint32_t bytes, Transfer& transfer);
+  void place_grh(const Packet& datagram);
   Syndrome check(const Packet& packet);
   void on_notice(const Notice& notice);
   void on_fault(Syndrome fault);
@@ -64,24 +67,13 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
  private:
   static constexpr std::uint64_t kResponseId = ~std::uint64_t{0};
 
-  struct Ring {
-    std::uint64_t base = 0;
-    std::uint32_t entries = 0;
-    std::uint32_t stride = 0;
+  struct Ring : WqeRing {
     Completions cq;
-    bool is_broken = false;
-    std::uint32_t posted = 0;
-    std::uint32_t asked = 0;  // fetches issued
     std::uint32_t begun = 0;  // handed to the transport
-    std::uint32_t ended = 0;
-    Fifo<Wqe> fetched;  // from `ended` on
-
-    bool has(std::uint32_t index) const { return index - ended < fetched.size(); }
-    Wqe& at(std::uint32_t index) { return fetched[index - ended]; }
-    const Wqe& at(std::uint32_t index) const { return fetched[index - ended]; }
   };
 
   bool is(weft_kind kind) const { return (setup_.flags & kind) != 0; }
+  Protocol protocol() const { return parts_.nic.traits().transport.protocol; }
   bool is_live() const { return state_ != WEFT_STATE_FAILED; }
   void soon(void (QueueContext::*work)());
   QueuePair* open(QueuePairConfig config);
@@ -89,14 +81,16 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   weft_outcome begin_sending(const weft_sending& sending);
   void release(QueuePair*& pair);
   void disconnect();
+  void report_last_wqe();
   void advance();
   void end_oldest(Ring& ring, weft_completion cqe, bool is_reported);
-  void add_piece(const weft_segment& segment, std::uint32_t access, Transfer& transfer);
+  void add_piece(const weft_segment& segment, std::uint32_t domain, std::uint32_t access,
+                 Transfer& transfer);
 
   // In wqe_ring_fetch.cpp.
   bool note_posted(Ring& ring, std::uint32_t count);
   void fetch(Ring& ring);
-  void take(Ring& ring, std::span<const std::uint8_t> entry);
+  void take(Ring& ring, std::span<const std::uint8_t> entry, bool was_pushed = false);
 
   // In requester.cpp.
   void begin_sends();
@@ -113,9 +107,10 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
 
   // In responder.cpp.
   void begin_receives();
+  void take_from_srq(const Packet& packet);
   void on_receive_done(const Completion& done);
   bool fits_mtu(const Packet& packet) const;
-  Syndrome check_send(const Packet& packet) const;
+  Syndrome check_send(const Packet& packet);
   std::uint32_t reads_held() const;
   void on_response_done(Failure failure);
   void serve();
@@ -131,7 +126,8 @@ class QueueContext : public std::enable_shared_from_this<QueueContext> {
   std::uint32_t access_ = 0;
   std::uint32_t datagram_key_ = 0;
   Ring sends_;
-  Ring receives_;
+  Ring receives_;  // with an SRQ, the WQEs taken from that
+  std::shared_ptr<SharedReceiveQueue> srq_;
   QueuePair* requests_ = nullptr;
   QueuePair* responses_ = nullptr;            // made when first needed
   std::vector<QueuePair*> by_service_level_;  // likewise, for datagrams

@@ -19,4 +19,5 @@
 {WEFT_REGISTER_RECEIVE_DOORBELL, 8, false, false, true},
 {WEFT_REGISTER_ARM_DOORBELL, 8, false, false, true},
 {WEFT_REGISTER_SOLICIT_DOORBELL, 8, false, false, true},
+{WEFT_REGISTER_SRQ_DOORBELL, 8, false, false, true},
 {WEFT_REGISTER_SEND_DOORBELL, 264, false, false, true},

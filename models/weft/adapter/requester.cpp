@@ -80,6 +80,7 @@ SendRequest QueueContext::for_transport(const Wqe& wqe, std::uint32_t index) con
                    .space = Locator::Space::SendList,
                    .solicits = wqe.has(WEFT_FLAG_SOLICITED),
                    .reserves_psns = head.opcode == WEFT_OPCODE_READ && requests_->shares_psns,
+                   .is_global = wqe.has(WEFT_FLAG_GLOBAL) && !is_ethernet(protocol()),
                    .operands = {head.operand, head.compare}};
   if (wqe.wants_response()) send.immediate = std::exchange(send.bytes, 0);
   if (requests_->config.segment_bytes != 0)

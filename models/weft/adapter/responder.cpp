@@ -1,4 +1,5 @@
 #include "weft/adapter/queue_context.h"
+#include "weft/packet/encoding.h"
 #include "weft/packet/ip.h"
 
 /// A queue pair's receive ring, and what it does for its peer.
@@ -13,6 +14,27 @@ void QueueContext::begin_receives() {
     const std::uint32_t bytes = receives_.at(receives_.begun).bytes;
     (void)parts_.nic.post_receive(*requests_, {receives_.begun, gap, bytes - std::min(gap, bytes)});
   }
+}
+
+// A packet that is early takes WQEs for the messages before its own too, which keeps them in order.
+void QueueContext::take_from_srq(const Packet& packet) {
+  const std::uint32_t position = packet.receive_index - receives_.ended;
+  while (static_cast<std::int32_t>(position - receives_.fetched.size()) >= 0) {
+    std::optional<Wqe> wqe = srq_->take();
+    if (!wqe) break;
+    receives_.fetched.push(std::move(*wqe));
+  }
+  begin_receives();
+}
+
+void QueueContext::place_grh(const Packet& datagram) {
+  if ((!is_ethernet(protocol()) && !datagram.is_global) || !receives_.has(datagram.receive_index))
+    return;
+  receives_.at(datagram.receive_index).head.flags |= WEFT_FLAG_GLOBAL;
+  Transfer write{.own_data = Payload::allocate(WEFT_DATAGRAM_GAP)};
+  std::ranges::copy(encode_grh(protocol(), datagram), write.own_data.fill().begin());
+  locate({0, datagram.receive_index, Locator::Space::ReceiveList}, true, WEFT_DATAGRAM_GAP, write);
+  parts_.transfers.add(Transfers::kWrite, std::move(write));
 }
 
 void QueueContext::on_receive_done(const Completion& done) {
@@ -34,6 +56,7 @@ void QueueContext::on_receive_done(const Completion& done) {
     receives_.cq->add(cqe);
     return (void)parts_.nic.post_receive(*requests_, {});
   }
+  cqe.flags |= receives_.fetched.front().head.flags;
   if (done.failure != Failure::None) {
     const weft_status own = receives_.fetched.front().status;
     cqe.status =
@@ -53,9 +76,10 @@ bool QueueContext::fits_mtu(const Packet& packet) const {
   return packet.ends_message() ? packet.payload_bytes <= mtu : packet.payload_bytes == mtu;
 }
 
-Syndrome QueueContext::check_send(const Packet& packet) const {
+Syndrome QueueContext::check_send(const Packet& packet) {
   if (packet.is_datagram_send() && packet.remote_key != datagram_key_)
     return Syndrome::SequenceError;
+  if (srq_) take_from_srq(packet);
   if (!receives_.has(packet.receive_index))
     return is(WEFT_KIND_BARE_NOTICES) ? Syndrome::InvalidRequest : Syndrome::ReceiverNotReady;
   if (!fits_mtu(packet)) return Syndrome::InvalidRequest;
@@ -90,6 +114,7 @@ Syndrome QueueContext::check(const Packet& packet) {
   if (bytes > 0 && !parts_.keys.translate({packet.remote_address, bytes, packet.remote_key},
                                           setup_.domain, access))
     return Syndrome::RemoteAccessError;
+  if (srq_ && ReceiveQueue::consumes_wqe(packet)) take_from_srq(packet);
   return atomic && packet.remote_address % 8 != 0 ? Syndrome::InvalidRequest : Syndrome::Ack;
 }
 
@@ -123,7 +148,7 @@ void QueueContext::run_atomic() {
   const Notice notice = to_serve_.front();
   const weft_segment word{notice.place.address, 8, notice.place.key};
   Transfer read{.own_data = Payload::allocate(8)};
-  if (is_live()) add_piece(word, WEFT_ACCESS_REMOTE_ATOMIC, read);
+  if (is_live()) add_piece(word, setup_.domain, WEFT_ACCESS_REMOTE_ATOMIC, read);
   read.done = [this, end, notice, word](const Transfer& done) {
     const auto bus_address = parts_.keys.translate(word, setup_.domain, WEFT_ACCESS_REMOTE_ATOMIC);
     if (!done.succeeded || !is_live() || !bus_address) return end(false, 0);

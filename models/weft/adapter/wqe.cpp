@@ -1,13 +1,12 @@
 #include "weft/adapter/wqe.h"
 
 #include "weft/nic/wqe/work_request.h"
+#include "weft/packet/checksums.h"
 
 namespace weft {
 namespace {
 
-using Bytes = std::span<const std::uint8_t>;
-
-weft_status read_segments(Wqe& wqe, Bytes list, std::uint32_t count, const Wqe::Rules& rules,
+weft_status read_segments(Wqe& wqe, ByteView list, std::uint32_t count, const Wqe::Rules& rules,
                           std::uint32_t access) {
   if (count > list.size() / sizeof(weft_segment)) return WEFT_STATUS_MALFORMED;
   std::uint64_t total = 0;
@@ -24,22 +23,20 @@ weft_status read_segments(Wqe& wqe, Bytes list, std::uint32_t count, const Wqe::
 
 bool is_well_formed(const Wqe& wqe, const Wqe::Rules& rules) {
   const weft_send& head = wqe.head;
-  if (head.opcode < WEFT_OPCODE_SEND ||
-      head.opcode > (rules.sends_only ? WEFT_OPCODE_SEND : WEFT_OPCODE_COMPARE_SWAP))
-    return false;
+  if (head.opcode < WEFT_OPCODE_SEND || head.opcode > rules.last_opcode) return false;
   if (rules.writes_only && (head.opcode != WEFT_OPCODE_WRITE || wqe.has(WEFT_FLAG_IMMEDIATE)))
     return false;
   unsigned allowed = WEFT_FLAG_SIGNALLED | WEFT_FLAG_FENCE | WEFT_FLAG_SOLICITED;
   if (!wqe.wants_response())
     allowed |= WEFT_FLAG_INLINE | (rules.aggregates ? WEFT_FLAG_WITHHOLD : WEFT_FLAG_IMMEDIATE);
-  if (rules.datagrams) allowed |= WEFT_FLAG_SERVICE_LEVEL;
+  if (rules.datagrams) allowed |= WEFT_FLAG_SERVICE_LEVEL | WEFT_FLAG_GLOBAL;
   if ((head.flags & ~allowed) != 0 || wqe.service_level() >= WEFT_SERVICE_LEVELS) return false;
   const Reduction reduction = wqe.reduction();
   return !rules.aggregates || (reduction.type <= DataType::Uint64 &&
                                reduction.op <= ReduceOp::Xor && reduction.is_defined());
 }
 
-weft_status read_data(Wqe& wqe, Bytes rest, const Wqe::Rules& rules) {
+weft_status read_data(Wqe& wqe, ByteView rest, const Wqe::Rules& rules) {
   if (!wqe.has(WEFT_FLAG_INLINE))
     return read_segments(wqe, rest, wqe.head.count, rules,
                          wqe.wants_response() ? WEFT_ACCESS_LOCAL_WRITE : 0);
@@ -52,7 +49,7 @@ weft_status read_data(Wqe& wqe, Bytes rest, const Wqe::Rules& rules) {
 
 }  // namespace
 
-Wqe Wqe::read_send(Bytes entry, const Rules& rules) {
+Wqe Wqe::read_send(ByteView entry, const Rules& rules) {
   Wqe wqe{.head = load<weft_send>(entry)};
   wqe.status = is_well_formed(wqe, rules) ? read_data(wqe, entry.subspan(sizeof(weft_send)), rules)
                                           : WEFT_STATUS_MALFORMED;
@@ -63,7 +60,7 @@ Wqe Wqe::read_send(Bytes entry, const Rules& rules) {
   return wqe;
 }
 
-Wqe Wqe::read_receive(Bytes entry, const Rules& rules) {
+Wqe Wqe::read_receive(ByteView entry, const Rules& rules) {
   const auto head = load<weft_receive>(entry);
   Wqe wqe{.head = {.id = head.id}};
   wqe.status = head.reserved != 0 ? WEFT_STATUS_MALFORMED

@@ -13,7 +13,7 @@ struct Wqe {
   struct Rules {
     const KeyTable& keys;
     std::uint32_t domain = 0;
-    bool sends_only = false;
+    weft_opcode last_opcode = WEFT_OPCODE_COMPARE_SWAP;
     bool writes_only = false;
     bool aggregates = false;
     bool datagrams = false;
@@ -36,7 +36,7 @@ struct Wqe {
             static_cast<ReduceOp>(head.operand >> 8 & 0xff)};
   }
 
-  weft_send head{};  ///< of a receive, only the id
+  weft_send head{};  ///< of a receive, only the id, and the flags of its CQE
   boost::container::small_vector<weft_segment, 1> segments;
   Payload inline_bytes;
   std::uint32_t bytes = 0;

@@ -5,9 +5,8 @@ namespace weft {
 
 bool QueueContext::note_posted(Ring& ring, std::uint32_t count) {
   ++parts_.counters.doorbells;
-  if (is_closed_ || ring.is_broken || static_cast<std::int32_t>(count - ring.posted) <= 0)
-    return false;
-  if (count - ring.ended > ring.entries) {
+  if (is_closed_ || !ring.is_news(count)) return false;
+  if (!ring.has_room_for(count)) {
     fail(WEFT_EVENT_QP_FATAL);
     return false;
   }
@@ -18,13 +17,14 @@ bool QueueContext::note_posted(Ring& ring, std::uint32_t count) {
 
 void QueueContext::ring_sends(std::uint32_t count, std::span<const std::uint8_t> pushed) {
   if (!note_posted(sends_, count)) return;
+  if (parts_.observer != nullptr) parts_.observer->on_doorbell(handle_, count);
   const bool is_next = sends_.ended + sends_.fetched.size() + 1 == count;
   if (is_next && state_ == WEFT_STATE_STARTED && pushed.size() >= sizeof(weft_send) &&
       sends_.fetched.size() < parts_.nic.config().queue_depth &&
       parts_.transfers.is_filled(parts_.transfers.need_context(handle_))) {
     ++parts_.counters.pushed;
     ++sends_.asked;
-    take(sends_, pushed);
+    take(sends_, pushed, true);
   }
   advance();
 }
@@ -34,16 +34,10 @@ void QueueContext::ring_receives(std::uint32_t count) {
 }
 
 void QueueContext::fetch(Ring& ring) {
-  constexpr std::uint32_t kFetchBytes = 4096;
   const bool is_send = &ring == &sends_;
-  if (ring.is_broken || (is_send && state_ < WEFT_STATE_STARTED)) return;
+  if (is_send && state_ < WEFT_STATE_STARTED) return;
   const std::uint32_t depth = is_send ? parts_.nic.config().queue_depth : ring.entries;
-  while (ring.asked != ring.posted && ring.asked - ring.ended < depth) {
-    const std::uint32_t first = ring.asked % ring.entries;
-    const std::uint32_t count =
-        std::min({ring.posted - ring.asked, ring.entries - first, depth - (ring.asked - ring.ended),
-                  kFetchBytes / ring.stride});
-    ring.asked += count;
+  while (const auto piece = ring.next_fetch(depth)) {
     const auto on_fetched = [this, self = shared_from_this(), &ring](const Transfer& read) {
       if (is_closed_ || ring.is_broken) return;
       ring.is_broken = !read.succeeded;
@@ -52,12 +46,11 @@ void QueueContext::fetch(Ring& ring) {
         take(ring, rest.first(ring.stride));
       advance();
     };
-    parts_.transfers.fetch({ring.base + std::uint64_t{first} * ring.stride, count * ring.stride},
-                           parts_.transfers.need_context(handle_), on_fetched);
+    parts_.transfers.fetch(*piece, parts_.transfers.need_context(handle_), on_fetched);
   }
 }
 
-void QueueContext::take(Ring& ring, std::span<const std::uint8_t> entry) {
+void QueueContext::take(Ring& ring, std::span<const std::uint8_t> entry, bool was_pushed) {
   Wqe::Rules rules{parts_.keys, setup_.domain};
   if (&ring == &receives_) return ring.fetched.push(Wqe::read_receive(entry, rules));
   if (!is_live() || state_ == WEFT_STATE_SEND_FAILED || sends_to_flush_ > 0) {
@@ -67,10 +60,14 @@ void QueueContext::take(Ring& ring, std::span<const std::uint8_t> entry) {
   }
   rules.datagrams = is(WEFT_KIND_DATAGRAMS);
   rules.aggregates = requests_->config.segment_bytes != 0;
-  rules.sends_only = rules.aggregates || rules.datagrams;
+  if (rules.aggregates || rules.datagrams) rules.last_opcode = WEFT_OPCODE_SEND;
+  if (is(WEFT_KIND_UNRELIABLE)) rules.last_opcode = WEFT_OPCODE_WRITE;
   rules.writes_only = requests_->is_stateless();
   rules.max_bytes = rules.datagrams ? requests_->config.mtu : kLargestMessage;
+  const std::uint32_t index = ring.ended + ring.fetched.size();
   ring.fetched.push(Wqe::read_send(entry, rules));
+  if (parts_.observer != nullptr)
+    parts_.observer->on_wqe(handle_, index, ring.at(index), was_pushed);
 }
 
 }  // namespace weft

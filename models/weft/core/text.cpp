@@ -94,6 +94,24 @@ std::string one_of(std::span<const std::string> names) {
   return result;
 }
 
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("_-./=,:+").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string shell_command(std::span<const std::string> words) {
+  std::string command;
+  for (const std::string& word : words)
+    command.append(command.empty() ? "" : " ").append(shell_word(word));
+  return command;
+}
+
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kMaxLength = 100;
   if (word.size() > kMaxLength) return {};

@@ -23,6 +23,10 @@ std::string printable(std::string_view text);
 /// A user's text for a message: printable, in quotes, and cut if long.
 std::string quote(std::string_view text);
 
+/// Quoted where a POSIX shell needs it.
+std::string shell_word(std::string_view word);
+std::string shell_command(std::span<const std::string> words);
+
 /// "a, b or c".
 std::string one_of(std::span<const std::string> names);
 

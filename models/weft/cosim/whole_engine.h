@@ -28,7 +28,9 @@ class WholeEngine : public EnginePins, public TracedPins {
   ~WholeEngine() override {
     VerilatedCovContext& counts = *top_.contextp()->coveragep();
     counts.forcePerInstance(true);
-    counts.write((std::string(top_.modelName()) + ".dat").c_str());
+    static int written = 0;  // a testbench may make several, one after another
+    counts.write(
+        (std::string(top_.modelName()) + "-" + std::to_string(written++) + ".dat").c_str());
   }
 #endif
 

@@ -103,11 +103,38 @@ static bool shape_ring(struct weft_ring* ring, struct weft_cq* cq, uint32_t entr
   *ring = (struct weft_ring){.cq = cq,
                              .entries = (uint32_t)power_of_two_for(entries),
                              .stride = (uint32_t)power_of_two_for(bytes)};
-  return cq != NULL && entries <= WEFT_MOST_REQUESTS && bytes <= WEFT_LARGEST_STRIDE;
+  return entries <= WEFT_MOST_REQUESTS && bytes <= WEFT_LARGEST_STRIDE;
 }
 
 static uint64_t bytes_for(uint32_t segments) {
   return (uint64_t)(segments > 0 ? segments : 1) * sizeof(struct weft_segment);
+}
+
+enum weft_outcome weft_create_srq(struct weft_device* device, struct weft_srq* srq,
+                                  uint32_t receives, uint32_t segments, uint32_t domain) {
+  struct weft_ring* const ring = &srq->ring;
+  if (receives == 0 ||
+      !shape_ring(ring, NULL, receives, sizeof(struct weft_receive) + bytes_for(segments)))
+    return WEFT_OUTCOME_BAD_ARGUMENT;
+  if (!allocate(device, &srq->memory, (size_t)ring->entries * ring->stride))
+    return WEFT_OUTCOME_NO_ROOM;
+  srq->device = device;
+  ring->bytes = srq->memory.bytes;
+  const struct weft_srq_command arguments = {srq->memory.bus_address, ring->entries, ring->stride,
+                                             domain};
+  return created(device, command(device, WEFT_COMMAND_CREATE_SRQ, &arguments, sizeof arguments),
+                 srq->memory, &srq->handle);
+}
+
+enum weft_outcome weft_arm_srq(struct weft_srq* srq, uint32_t limit) {
+  const struct weft_handle_command arguments = {srq->handle, limit};
+  return command(srq->device, WEFT_COMMAND_ARM_SRQ, &arguments, sizeof arguments);
+}
+
+enum weft_outcome weft_destroy_srq(struct weft_srq* srq) {
+  const enum weft_outcome outcome = command_on(srq->device, WEFT_COMMAND_DESTROY_SRQ, srq->handle);
+  if (outcome == WEFT_OUTCOME_DONE) release(srq->device, srq->memory);
+  return outcome;
 }
 
 enum weft_outcome weft_create_qp(struct weft_device* device, struct weft_qp* qp,
@@ -115,7 +142,12 @@ enum weft_outcome weft_create_qp(struct weft_device* device, struct weft_qp* qp,
   const uint64_t listed = bytes_for(shape.send_segments);
   const uint64_t send_bytes =
       sizeof(struct weft_send) + (listed > shape.inline_bytes ? listed : shape.inline_bytes);
-  if (!shape_ring(&qp->sends, shape.send_cq, shape.sends, send_bytes) ||
+  if (shape.srq != NULL) {
+    shape.receives = shape.receive_segments = 0;
+    shape.flags |= WEFT_KIND_SHARED_RECEIVES;
+  }
+  if (shape.send_cq == NULL || shape.receive_cq == NULL ||
+      !shape_ring(&qp->sends, shape.send_cq, shape.sends, send_bytes) ||
       !shape_ring(&qp->receives, shape.receive_cq, shape.receives,
                   sizeof(struct weft_receive) + bytes_for(shape.receive_segments)))
     return WEFT_OUTCOME_BAD_ARGUMENT;
@@ -123,6 +155,7 @@ enum weft_outcome weft_create_qp(struct weft_device* device, struct weft_qp* qp,
   const size_t both = first + (size_t)qp->receives.entries * qp->receives.stride;
   if (!allocate(device, &qp->memory, both > 0 ? both : 1)) return WEFT_OUTCOME_NO_ROOM;
   qp->device = device;
+  qp->srq = shape.srq;
   qp->sends.bytes = qp->memory.bytes;
   qp->receives.bytes = qp->sends.bytes + first;
   const struct weft_qp_command arguments = {.send_ring = qp->memory.bus_address,
@@ -135,7 +168,8 @@ enum weft_outcome weft_create_qp(struct weft_device* device, struct weft_qp* qp,
                                             .send_cq = shape.send_cq->handle,
                                             .receive_cq = shape.receive_cq->handle,
                                             .domain = shape.domain,
-                                            .flags = shape.flags};
+                                            .flags = shape.flags,
+                                            .srq = shape.srq != NULL ? shape.srq->handle : 0};
   return created(device, command(device, WEFT_COMMAND_CREATE_QP, &arguments, sizeof arguments),
                  qp->memory, &qp->handle);
 }

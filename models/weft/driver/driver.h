@@ -56,6 +56,14 @@ struct weft_ring {
   uint32_t ended;
 };
 
+/// A shared receive queue.
+struct weft_srq {
+  struct weft_device* device;
+  struct weft_memory memory;
+  uint32_t handle;
+  struct weft_ring ring;
+};
+
 /// It must not move, because completions point at it.
 struct weft_qp {
   struct weft_device* device;
@@ -63,6 +71,7 @@ struct weft_qp {
   uint32_t handle;
   struct weft_ring sends;
   struct weft_ring receives;
+  struct weft_srq* srq;
 };
 
 /// The least that a queue pair must hold.
@@ -76,6 +85,7 @@ struct weft_qp_shape {
   uint32_t inline_bytes;
   uint32_t domain;
   uint32_t flags;
+  struct weft_srq* srq;  ///< in place of `receives`
 };
 
 /// The lane of a service level, given the registers LANES and DATA_LANE.
@@ -103,6 +113,11 @@ void weft_arm(struct weft_cq* cq, bool solicited_only);
 /// event for the same completion.
 void weft_note_event(struct weft_cq* cq);
 
+enum weft_outcome weft_create_srq(struct weft_device* device, struct weft_srq* srq,
+                                  uint32_t receives, uint32_t segments, uint32_t domain);
+enum weft_outcome weft_arm_srq(struct weft_srq* srq, uint32_t limit);
+enum weft_outcome weft_destroy_srq(struct weft_srq* srq);
+
 enum weft_outcome weft_create_qp(struct weft_device* device, struct weft_qp* qp,
                                  struct weft_qp_shape shape);
 enum weft_outcome weft_set_access(struct weft_qp* qp, uint32_t access);
@@ -125,10 +140,13 @@ enum weft_outcome weft_destroy_qp(struct weft_qp* qp);
 enum weft_outcome weft_add_send(struct weft_qp* qp, const struct weft_send* send, const void* data);
 enum weft_outcome weft_add_receive(struct weft_qp* qp, uint64_t id,
                                    const struct weft_segment* segments, uint32_t count);
+enum weft_outcome weft_add_srq_receive(struct weft_srq* srq, uint64_t id,
+                                       const struct weft_segment* segments, uint32_t count);
 
 /// These tell the NIC of all that has been added.
 void weft_ring_sends(struct weft_qp* qp);
 void weft_ring_receives(struct weft_qp* qp);
+void weft_ring_srq(struct weft_srq* srq);
 
 #ifdef __cplusplus
 }

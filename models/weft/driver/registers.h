@@ -10,12 +10,12 @@ enum {
   WEFT_WINDOW = 0x800,
   WEFT_MAGIC = 1413891415,  // Reads as WEFT
   WEFT_INTERFACE_VERSION = 1,  // Of this programming model
-  WEFT_MOST_HANDLES = 1048576,  // Of each kind: queue pairs, completion queues and keys
+  WEFT_MOST_HANDLES = 1048576,  // Of each kind: queue pairs, completion queues, shared receive queues and keys
   WEFT_MOST_REQUESTS = 65536,  // In a send or receive ring
   WEFT_MOST_COMPLETIONS = 4194304,  // In a completion ring
   WEFT_LARGEST_STRIDE = 1024,  // Bytes for one request in a ring
   WEFT_LARGEST_PUSH = 256,  // Bytes of a request that follows a doorbell
-  WEFT_DATAGRAM_GAP = 40,  // Bytes left untouched before a received datagram, and counted in its length
+  WEFT_DATAGRAM_GAP = 40,  // Bytes before a received datagram, which count in its length. They get its GRH or its IP header, if it has one
   WEFT_SERVICE_LEVELS = 16,  // A level's lane is the level modulo `LANES`, with `DATA_LANE` in place of 0
   WEFT_EVENT_SHIFT = 24,  // An event is its `weft_event` shifted by this, and a handle
 };
@@ -40,6 +40,7 @@ enum weft_register_offset {
   WEFT_REGISTER_RECEIVE_DOORBELL = 0x200,  // A `weft_doorbell`: a queue pair, and its receive requests so far
   WEFT_REGISTER_ARM_DOORBELL = 0x208,  // A `weft_doorbell`: a completion queue, and the entries taken so far. Asks for one event
   WEFT_REGISTER_SOLICIT_DOORBELL = 0x210,  // The same, for solicited receives and errors alone
+  WEFT_REGISTER_SRQ_DOORBELL = 0x218,  // A `weft_doorbell`: a shared receive queue, and its requests so far
   WEFT_REGISTER_SEND_DOORBELL = 0x400,  // A `weft_doorbell`: a queue pair, and its send requests so far. A copy of the last may follow, which saves its fetch
 };
 
@@ -69,6 +70,9 @@ enum weft_command {
   WEFT_COMMAND_MODIFY_QP = 16,  // `weft_modification`; once it is connected
   WEFT_COMMAND_DRAIN_QP = 17,  // `weft_handle_command`; it holds the sends that are posted from now on. A value of 1 asks for `SQ_DRAINED`
   WEFT_COMMAND_RESUME_QP = 18,  // `weft_sending`, whose `psn` is not used; from `DRAINED` or `SEND_FAILED`, it sends again
+  WEFT_COMMAND_CREATE_SRQ = 19,  // `weft_srq_command`; returns a handle
+  WEFT_COMMAND_ARM_SRQ = 20,  // `weft_handle_command`; asks for one `SRQ_LIMIT` when fewer requests than its value are left
+  WEFT_COMMAND_DESTROY_SRQ = 21,  // `weft_handle_command`
 };
 
 // What `MODIFY_QP` sets.
@@ -87,7 +91,7 @@ enum weft_outcome {
   WEFT_OUTCOME_BAD_HANDLE = 3,  // No such object
   WEFT_OUTCOME_BAD_ARGUMENT = 4,  // A value is out of range
   WEFT_OUTCOME_BAD_STATE = 5,  // Not in this state
-  WEFT_OUTCOME_IN_USE = 6,  // A queue pair has that completion queue, or that number
+  WEFT_OUTCOME_IN_USE = 6,  // A queue pair has that completion queue, that shared receive queue, or that number
   WEFT_OUTCOME_NO_ROOM = 7,  // No handle, memory or place in the ring is left
 };
 
@@ -110,10 +114,12 @@ enum weft_access {
   WEFT_ACCESS_REMOTE_ATOMIC = 8,  // A peer may add and swap
 };
 
-// Bits for a new queue pair.
+// Bits for a new queue pair. Only `SHARED_RECEIVES` goes with another, and not with `BARE_NOTICES`.
 enum weft_kind {
   WEFT_KIND_DATAGRAMS = 1,  // Unreliable sends of one packet, to and from any peer
   WEFT_KIND_BARE_NOTICES = 2,  // It takes no sends, and a write with immediate needs no receive request
+  WEFT_KIND_UNRELIABLE = 4,  // Sends and writes to one peer, with no ACKs. A message that loses a packet is dropped
+  WEFT_KIND_SHARED_RECEIVES = 8,  // It has no receive ring, and takes its requests from `srq`
 };
 
 // What a request asks, and what a completion is of.
@@ -127,7 +133,7 @@ enum weft_opcode {
   WEFT_OPCODE_WRITTEN = 129,  // A write with immediate has landed
 };
 
-// Bits of a send request. A completion may have `IMMEDIATE` and `SOLICITED`.
+// Bits of a send request. A completion may have `IMMEDIATE`, `SOLICITED` and `GLOBAL`.
 enum weft_flag {
   WEFT_FLAG_SIGNALLED = 1,  // It has a completion even if it succeeds
   WEFT_FLAG_INLINE = 2,  // Its bytes follow it, in place of segments
@@ -136,6 +142,7 @@ enum weft_flag {
   WEFT_FLAG_FENCE = 16,  // It waits for earlier reads and atomics
   WEFT_FLAG_WITHHOLD = 32,  // To an aggregation node: headers only
   WEFT_FLAG_SERVICE_LEVEL = 64,  // A datagram has the service level in `operand`, and takes that level's lane
+  WEFT_FLAG_GLOBAL = 128,  // A datagram has a GRH. On Ethernet each has an IP header, which counts as one
 };
 
 // How a request ended. After an error its queue pair has failed, or for a datagram that was to be sent, only its sending.
@@ -162,11 +169,14 @@ enum weft_event {
   WEFT_EVENT_QP_REQUEST = 5,  // A peer's request was invalid
   WEFT_EVENT_SQ_DRAINED = 6,  // A queue pair has become `DRAINED`
   WEFT_EVENT_QP_ESTABLISHED = 7,  // A queue pair had its first request while it was only `CONNECTED`
+  WEFT_EVENT_SRQ_LIMIT = 8,  // A shared receive queue has fallen below the limit of `ARM_SRQ`
+  WEFT_EVENT_SRQ_FATAL = 9,  // Its ring could not be read, or a doorbell passed its end
+  WEFT_EVENT_LAST_WQE = 10,  // A queue pair has failed, and takes no more from its shared receive queue
 };
 
 // Counts run on and wrap. One that is behind is ignored.
 struct weft_doorbell {
-  uint32_t handle;  // Of a queue pair or a completion queue
+  uint32_t handle;  // Of a queue
   uint32_t count;  // Since it was created
 };
 static_assert(sizeof(struct weft_doorbell) == 8, "it has no padding");
@@ -209,7 +219,7 @@ struct weft_completion {
   uint64_t time;  // `CLOCK` when it was made
   uint32_t bytes;  // Of the message
   uint32_t immediate;  // If `flags` says so
-  uint32_t count;  // Requests of its ring that have ended, this one included
+  uint32_t count;  // Requests of its ring that have ended, this one included; or that the NIC has taken from a shared receive queue
   uint32_t source;  // The sender's address
   uint32_t source_number;  // A datagram's source queue pair
   uint8_t opcode;  // `weft_opcode`
@@ -283,8 +293,20 @@ struct weft_qp_command {
   uint32_t receive_cq;  // Handle
   uint32_t domain;  // Its protection domain
   uint32_t flags;  // Bits of `weft_kind`
+  uint32_t srq;  // Handle, with `SHARED_RECEIVES`
+  uint32_t reserved;  // Not used
 };
-static_assert(sizeof(struct weft_qp_command) == 56, "it has no padding");
+static_assert(sizeof(struct weft_qp_command) == 64, "it has no padding");
+
+// A shared receive queue (SRQ). Entries and stride are powers of two.
+struct weft_srq_command {
+  uint64_t ring;  // Bus address
+  uint32_t entries;  // Requests that the ring holds
+  uint32_t stride;  // At least 32
+  uint32_t domain;  // The protection domain of its requests' keys
+  uint32_t reserved;  // Not used
+};
+static_assert(sizeof(struct weft_srq_command) == 24, "it has no padding");
 
 // Where a queue pair's packets go. One for datagrams uses `port`, `number`, `mtu`, `lane` and `key`.
 struct weft_connection {

@@ -29,10 +29,20 @@ enum weft_outcome weft_add_send(struct weft_qp* qp, const struct weft_send* send
   return add(&qp->sends, send, sizeof *send, data, data_bytes(send));
 }
 
+static enum weft_outcome add_receive(struct weft_ring* ring, uint64_t id,
+                                     const struct weft_segment* segments, uint32_t count) {
+  const struct weft_receive receive = {.id = id, .count = count};
+  return add(ring, &receive, sizeof receive, segments, (uint64_t)count * sizeof *segments);
+}
+
 enum weft_outcome weft_add_receive(struct weft_qp* qp, uint64_t id,
                                    const struct weft_segment* segments, uint32_t count) {
-  const struct weft_receive receive = {.id = id, .count = count};
-  return add(&qp->receives, &receive, sizeof receive, segments, (uint64_t)count * sizeof *segments);
+  return add_receive(&qp->receives, id, segments, count);
+}
+
+enum weft_outcome weft_add_srq_receive(struct weft_srq* srq, uint64_t id,
+                                       const struct weft_segment* segments, uint32_t count) {
+  return add_receive(&srq->ring, id, segments, count);
 }
 
 static void ring_bell(const struct weft_device* device, uint32_t offset, const void* data,
@@ -57,12 +67,20 @@ void weft_ring_sends(struct weft_qp* qp) {
             (uint32_t)sizeof message.bell + pushed);
 }
 
-void weft_ring_receives(struct weft_qp* qp) {
-  struct weft_ring* const ring = &qp->receives;
+static void ring_receives(const struct weft_device* device, uint32_t offset, uint32_t handle,
+                          struct weft_ring* ring) {
   if (ring->rung == ring->written) return;
   ring->rung = ring->written;
-  const struct weft_doorbell bell = {qp->handle, ring->written};
-  ring_bell(qp->device, WEFT_REGISTER_RECEIVE_DOORBELL, &bell, sizeof bell);
+  const struct weft_doorbell bell = {handle, ring->written};
+  ring_bell(device, offset, &bell, sizeof bell);
+}
+
+void weft_ring_receives(struct weft_qp* qp) {
+  ring_receives(qp->device, WEFT_REGISTER_RECEIVE_DOORBELL, qp->handle, &qp->receives);
+}
+
+void weft_ring_srq(struct weft_srq* srq) {
+  ring_receives(srq->device, WEFT_REGISTER_SRQ_DOORBELL, srq->handle, &srq->ring);
 }
 
 static bool is_written(const struct weft_cq* cq, uint32_t count) {
@@ -82,8 +100,11 @@ struct weft_qp* weft_poll(struct weft_cq* cq, struct weft_completion* completion
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the NIC gives back what it was given
     struct weft_qp* const qp = (struct weft_qp*)(uintptr_t)completion->context;
     if (qp == NULL) continue;  // discarded
-    (completion->opcode >= WEFT_OPCODE_RECEIVED ? &qp->receives : &qp->sends)->ended =
-        completion->count;
+    struct weft_ring* const receives = qp->srq != NULL ? &qp->srq->ring : &qp->receives;
+    struct weft_ring* const ring =
+        completion->opcode >= WEFT_OPCODE_RECEIVED ? receives : &qp->sends;
+    // A shared queue's completions may be in several completion queues, and so come in any order.
+    if ((int32_t)(completion->count - ring->ended) > 0) ring->ended = completion->count;
     return qp;
   }
 }

@@ -60,6 +60,11 @@ void Driver::start(const Write& write) {
   const std::uint32_t index = write.stream ? of_stream(*write.stream) : peer.queue_pairs.acquire();
   if (index >> (32 - kIndexShift) != 0)
     throw ConfigError("a host can have at most 262,144 transfers to one peer under way");
+  if (config_.first_foreign_number && index >= *config_.first_foreign_number >> kIndexShift) {
+    throw ConfigError("beside programs, a host's workload can have at most " +
+                      std::to_string(*config_.first_foreign_number >> kIndexShift >> 1) +
+                      " transfers to one peer under way");
+  }
   const std::uint32_t job =
       open_job({.token = write.token, .host = write.host, .queue_pair = write.stream ? 0 : index});
   const std::size_t first_rail = peer.next_rail++;  // spreads transfers too small to stripe
@@ -204,6 +209,7 @@ Driver::Channel& Driver::channel(const Rail& rail, QueuePairConfig config, Role 
 }
 
 void Driver::accept(const Rail& rail, std::uint32_t number) {
+  if (config_.first_foreign_number && number >= *config_.first_foreign_number) return;
   const bool is_told = (number & kTagged) != 0 || config_.clear_to_send;
   channel(rail, {.number = number, .lane = lane_of(number)},
           is_told ? Role::Accepts : Role::IsWritten);

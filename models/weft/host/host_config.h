@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "weft/core/counter.h"
 #include "weft/core/units.h"
 
@@ -24,6 +26,7 @@ struct DriverConfig {
   std::uint64_t slot_bytes = 256_KiB;
   StagingConfig staging;
   std::uint32_t first_psn = 0;
+  std::optional<std::uint32_t> first_foreign_number;  ///< of other software's connections
 
   void declare(Parameters& parameters);
 };

@@ -140,6 +140,7 @@ void PcieLink::send_up() {
       const Time left = send(up_, now, config_.bytes_to_write(part.bytes), counters_.up_bytes);
       if (part.is_last) writes_leaving_.add(left, part.whole);
       part.whole = nullptr;
+      write_arrivals_.push(left + config_.latency);
       going_up_.add(left + config_.latency, std::move(part));
     }
   }
@@ -159,6 +160,7 @@ void PcieLink::on_arrival(Part part) {
     reads_in_memory_.push(std::move(part));
     return memory_.read(copy.address, copy.data, copy.bytes);
   }
+  write_arrivals_.pop();
   writes_in_memory_.push(std::move(part));
   memory_.write(copy.address, copy.posted.bytes().data(), copy.bytes);
 }

@@ -24,6 +24,11 @@ class PcieLink final : public sc_core::sc_module,
   tlm::tlm_initiator_socket<>& to_memory() { return memory_.socket; }
   PcieCounters counters() const;
 
+  /// No write of the device reaches memory before this.
+  Time next_write(Time now) const {
+    return write_arrivals_.empty() ? now + config_.latency : write_arrivals_.front();
+  }
+
   tlm::tlm_target_socket<> from_device{"from_device"};
   tlm::tlm_target_socket<> from_processor{"from_processor"};
   tlm::tlm_initiator_socket<> to_device{"to_device"};
@@ -78,6 +83,7 @@ class PcieLink final : public sc_core::sc_module,
   Fifo<Part> writes_waiting_;
   Fifo<Part> reads_in_memory_;
   Fifo<Part> writes_in_memory_;
+  Fifo<Time> write_arrivals_;
   std::uint32_t tags_used_ = 0;
   std::uint64_t credits_used_ = 0;
   Fifo<Transaction*> answers_;

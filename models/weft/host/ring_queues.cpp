@@ -61,8 +61,8 @@ RingQueues::RingQueues(Nic& chip, const Site& site)
       poll_(site.domain.calendar(), Phase::Software, [this] { poll(); }),
       pages_base_(site.rings_base) {}
 
-// This runs on first use, because sockets cannot be called until they are bound.
-void RingQueues::boot() {
+// This cannot be in the constructor, because sockets cannot be called until they are bound.
+void RingQueues::boot(std::uint64_t interrupts) {
   const weft_bus bus{
       .user = this,
       .read =
@@ -77,7 +77,7 @@ void RingQueues::boot() {
                      std::size_t size) { return static_cast<RingQueues*>(self)->allocate(size); },
       .release = [](void* /*self*/, weft_memory /*memory*/) {},
       .wait = [](void* /*self*/) { throw ConfigError("built-in software needs a NIC to itself"); }};
-  require(weft_open(&device_, bus, 0));
+  require(weft_open(&device_, bus, interrupts));
   require(weft_register(&device_, {.bytes = kDataEnd, .access = kEveryWrite}, &key_));
   require(weft_create_cq(&device_, &cq_, kCompletions));
 }
@@ -101,10 +101,10 @@ void RingQueues::write_register(std::uint32_t offset, const void* data, std::uin
 }
 
 std::uint32_t RingQueues::open(const QueuePairConfig& config, Role role) {
-  if (pairs_.empty()) boot();
+  if (device_.bus.user == nullptr) boot();
   const std::uint32_t depth = nic.config().queue_depth;
-  weft_qp& qp =
-      pairs_.emplace_back(Pair{.completions = config.completions, .context = config.context}).qp;
+  Pair pair{std::make_unique<weft_qp>(), config.completions, config.context};
+  weft_qp& qp = *pair.qp;
   require(
       weft_create_qp(&device_, &qp,
                      {.send_cq = &cq_,
@@ -113,6 +113,8 @@ std::uint32_t RingQueues::open(const QueuePairConfig& config, Role role) {
                       .receives = role == Role::Aggregates ? depth : 0,
                       .inline_bytes = site_.inline_bytes,
                       .flags = role == Role::Accepts ? std::uint32_t{WEFT_KIND_BARE_NOTICES} : 0}));
+  pairs_.resize(std::max<std::size_t>(pairs_.size(), qp.handle + 1));
+  pairs_[qp.handle] = std::move(pair);
   if (role != Role::Sends) require(weft_set_access(&qp, kEveryWrite));
   require(weft_connect(&qp, {.port = config.port,
                              .number = config.number,
@@ -153,24 +155,24 @@ bool RingQueues::post_send(std::uint32_t pair, const SendRequest& request) {
     if (site_.memory.transport_dbg(read) == request.bytes) {
       send.flags |= WEFT_FLAG_INLINE;
       send.count = static_cast<decltype(send.count)>(request.bytes);
-      return weft_add_send(&pairs_[pair].qp, &send, bytes.data()) == WEFT_OUTCOME_DONE;
+      return weft_add_send(pairs_[pair].qp.get(), &send, bytes.data()) == WEFT_OUTCOME_DONE;
     }
   }
   const weft_segment segment{request.local_address, request.bytes, key_};
-  return weft_add_send(&pairs_[pair].qp, &send, &segment) == WEFT_OUTCOME_DONE;
+  return weft_add_send(pairs_[pair].qp.get(), &send, &segment) == WEFT_OUTCOME_DONE;
 }
 
 bool RingQueues::post_receive(std::uint32_t pair, const ReceiveRequest& request) {
   const weft_segment segment{request.address, request.bytes, key_};
-  return weft_add_receive(&pairs_[pair].qp, request.id, &segment, 1) == WEFT_OUTCOME_DONE;
+  return weft_add_receive(pairs_[pair].qp.get(), request.id, &segment, 1) == WEFT_OUTCOME_DONE;
 }
 
 void RingQueues::ring(std::uint32_t pair) {
-  weft_ring_receives(&pairs_[pair].qp);
-  weft_ring_sends(&pairs_[pair].qp);
+  weft_ring_receives(pairs_[pair].qp.get());
+  weft_ring_sends(pairs_[pair].qp.get());
 }
 
-void RingQueues::stop(std::uint32_t pair) { require(weft_fail_qp(&pairs_[pair].qp)); }
+void RingQueues::stop(std::uint32_t pair) { require(weft_fail_qp(pairs_[pair].qp.get())); }
 
 void RingQueues::poll() {
   weft_completion entry;
@@ -187,7 +189,7 @@ void RingQueues::poll() {
 std::optional<WorkQueues::Progress> RingQueues::progress(std::uint32_t pair) const {
   const QueuePair* const connection = site_.adapter.connection_of(pair);
   auto oldest = connection != nullptr ? progress_of(*connection) : std::nullopt;
-  const weft_ring& ring = pairs_[pair].qp.sends;
+  const weft_ring& ring = pairs_[pair].qp->sends;
   if (oldest)
     oldest->first =
         load<weft_send>({ring.bytes + oldest->first % ring.entries * ring.stride, ring.stride}).id;

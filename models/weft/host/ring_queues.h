@@ -28,6 +28,10 @@ class RingQueues final : public WorkQueues {
 
   RingQueues(Nic& chip, const Site& site);
 
+  /// Takes the NIC over, as the first open() otherwise does. Other software may then make queues of
+  /// its own, whose events are written to `interrupts`.
+  void boot(std::uint64_t interrupts = 0);
+
   std::uint32_t open(const QueuePairConfig& config, Role role) override;
   bool post_send(std::uint32_t pair, const SendRequest& request) override;
   bool post_receive(std::uint32_t pair, const ReceiveRequest& request) override;
@@ -53,12 +57,11 @@ class RingQueues final : public WorkQueues {
     Timer& poll_;
   };
   struct Pair {
-    weft_qp qp{};
+    std::unique_ptr<weft_qp> qp;
     CompletionQueue* completions = nullptr;
     std::uint64_t context = 0;
   };
 
-  void boot();
   weft_memory allocate(std::size_t size);
   void write_register(std::uint32_t offset, const void* data, std::uint32_t bytes);
   void poll();
@@ -69,8 +72,8 @@ class RingQueues final : public WorkQueues {
   std::uint64_t pages_base_;  // of the newest
   weft_device device_{};
   weft_cq cq_{};
-  std::uint32_t key_ = 0;   // the first that a NIC gives out, and so the same on all
-  std::deque<Pair> pairs_;  // by handle
+  std::uint32_t key_ = 0;    // the first that a NIC gives out, and so the same on all
+  std::vector<Pair> pairs_;  // by handle, with gaps for other software's
   Time core_free_at_{0};
   Time time_posting_{0};
 };

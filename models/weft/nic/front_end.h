@@ -11,12 +11,11 @@ class QueuePair;
 class FrontEnd {
  public:
   /// Each ends in Nic::finish_read() or finish_write(), in order.
-  virtual void read(const QueuePair& pair, Locator place, std::uint8_t* data,
-                    std::uint32_t bytes) = 0;
-  virtual void write(const QueuePair& pair, Locator place, const std::uint8_t* data,
-                     std::uint32_t bytes) = 0;
+  virtual void read(const QueuePair& pair, Locator place, Packet& packet) = 0;
+  virtual void write(const QueuePair& pair, Locator place, const Packet& packet) = 0;
 
-  /// Ack, or why the packet may not be taken. SequenceError drops it and no more.
+  /// Ack, or why the packet may not be taken. SequenceError drops it and no more. It may post the
+  /// receive request that the packet needs.
   virtual Syndrome check(const QueuePair& pair, const Packet& packet) = 0;
 
   virtual void on_notice(const QueuePair& pair, const Notice& notice) = 0;

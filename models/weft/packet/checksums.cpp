@@ -20,18 +20,28 @@ std::uint32_t invariant_crc(boost::crc_32_type crc, ByteView packet,
   return crc.checksum();
 }
 
+boost::crc_32_type after_masked_lrh() {
+  boost::crc_32_type crc;
+  for (int byte = 0; byte < 8; ++byte) crc.process_byte(0xff);
+  return crc;
+}
+
 }  // namespace
 
 std::uint32_t roce_icrc(ByteView packet) {
-  boost::crc_32_type crc;
-  for (int byte = 0; byte < 8; ++byte) crc.process_byte(0xff);  // in place of the LRH
   // TOS, TTL, the checksums of IP and UDP, and the BTH's FECN and BECN.
   return invariant_crc(
-      crc, packet,
+      after_masked_lrh(), packet,
       {{1, 0xff}, {8, 0xff}, {10, 0xff}, {11, 0xff}, {26, 0xff}, {27, 0xff}, {32, 0xff}});
 }
 
 std::uint32_t infiniband_icrc(ByteView packet) {
+  constexpr std::size_t kLrhBytes = 8, kGlobalHeaderBytes = 60;
+  if ((packet[1] & 3) == 3 && packet.size() >= kGlobalHeaderBytes) {
+    // With a GRH: all of the LRH, the traffic class, flow label and hop limit; FECN and BECN.
+    return invariant_crc(after_masked_lrh(), packet.subspan(kLrhBytes),
+                         {{0, 0x0f}, {1, 0xff}, {2, 0xff}, {3, 0xff}, {7, 0xff}, {44, 0xff}});
+  }
   return invariant_crc(boost::crc_32_type(), packet,
                        {{0, 0xf0}, {12, 0xff}});  // the VL; FECN and BECN
 }

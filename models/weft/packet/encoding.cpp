@@ -33,7 +33,8 @@ std::uint8_t bth_opcode(Protocol protocol, const Packet& packet) {
   const bool first = packet.starts_message() || is_self_locating_write(packet);
   const bool last = packet.ends_message() || is_self_locating_write(packet);
   const int place = last ? (first ? 4 : 2) + (packet.has_immediate() ? 1 : 0) : (first ? 0 : 1);
-  return static_cast<std::uint8_t>((packet.opcode == Opcode::Send ? 0x00 : 0x06) + place);
+  const int service = packet.framing == Framing::Unreliable ? 0x20 : 0x00;
+  return static_cast<std::uint8_t>(service + (packet.opcode == Opcode::Send ? 0x00 : 0x06) + place);
 }
 
 void add_bth(ByteWriter& out, Protocol protocol, const Packet& packet) {
@@ -47,7 +48,7 @@ void add_bth(ByteWriter& out, Protocol protocol, const Packet& packet) {
       .big<2>(0xffff);
   out.big<1>((fecn ? 0x80 : 0) | (becn ? 0x40 : 0))
       .big<3>(ip::destination_queue_pair(packet.queue_pair));
-  const bool wants_ack = packet.ack_request && !packet.is_datagram_send();
+  const bool wants_ack = packet.ack_request && !is_unanswered(packet.framing);
   out.big<1>((wants_ack ? 0x80 : 0) | (packet.may_reorder && !becn ? 0x40 : 0));
   out.big<3>((packet.psn - (is_ack ? 1 : 0)) & kPsnMask);
 }
@@ -177,24 +178,30 @@ void add_udp(ByteWriter& out, Protocol protocol, const Packet& packet) {
   out.append(rest);
 }
 
-Bytes encode_ip(Protocol protocol, const Packet& packet) {
-  const std::uint32_t length = segment_bytes(protocol, packet);
-  const std::uint32_t source = ip::address_of(packet.source);
-  const std::uint32_t destination = ip::address_of(packet.destination);
+Bytes ip_header(Protocol protocol, const Packet& packet) {
   Bytes bytes;
   ByteWriter out(bytes);
-  out.big<1>(0x45).big<1>(traffic_class(packet)).big<2>(wire::kIpBytes + length);
+  out.big<1>(0x45)
+      .big<1>(traffic_class(packet))
+      .big<2>(wire::kIpBytes + segment_bytes(protocol, packet));
   out.zeros(2)
       .big<2>(0x4000)
       .big<1>(64 - std::min<unsigned>(packet.hops, 63))
       .big<1>(ip::protocol_number(protocol))
       .zeros(2);
-  out.big<4>(source).big<4>(destination);
+  out.big<4>(ip::address_of(packet.source)).big<4>(ip::address_of(packet.destination));
   set_checksum(bytes, 10, internet_checksum(bytes));
+  return bytes;
+}
+
+Bytes encode_ip(Protocol protocol, const Packet& packet) {
+  Bytes bytes = ip_header(protocol, packet);
+  ByteWriter out(bytes);
   if (protocol == Protocol::Tcp) {
     add_tcp(out, packet);
     const std::uint64_t pseudo_header =
-        std::uint64_t{source} + destination + ip::protocol_number(protocol) + length;
+        std::uint64_t{ip::address_of(packet.source)} + ip::address_of(packet.destination) +
+        ip::protocol_number(protocol) + segment_bytes(protocol, packet);
     set_checksum(bytes, wire::kIpBytes + 16,
                  internet_checksum(ByteView(bytes).subspan(wire::kIpBytes), pseudo_header));
   } else {
@@ -237,15 +244,31 @@ Bytes encode_ethernet(Protocol protocol, const Packet& packet, const MacAddresse
 
 }  // namespace
 
+Bytes encode_grh(Protocol protocol, const Packet& packet) {
+  constexpr unsigned kVersion = 6, kBthFollows = 0x1b, kBthAndIcrcBytes = 16;
+  Bytes bytes;
+  ByteWriter out(bytes);
+  if (is_ethernet(protocol)) {
+    out.zeros(wire::kGrhBytes - wire::kIpBytes).append(ip_header(protocol, packet));
+    return bytes;
+  }
+  out.big<4>(kVersion << 28).big<2>(kBthAndIcrcBytes + wire::rdma_bytes(packet));
+  out.big<1>(kBthFollows).big<1>(1);
+  for (const Address address : {packet.source, packet.destination})
+    out.big<8>(ip::kGidPrefix).big<8>(ip::guid_of(address));
+  return bytes;
+}
+
 Bytes encode(Protocol protocol, const Packet& packet, const MacAddresses& hop) {
   if (is_ethernet(protocol)) return encode_ethernet(protocol, packet, hop);
   Bytes bytes;
   ByteWriter out(bytes);
-  constexpr unsigned kBthFollows = 2;
+  constexpr unsigned kBthFollows = 2, kGrhFollows = 3;
   out.big<1>(packet.lane << 4)
-      .big<1>(packet.lane << 4 | kBthFollows)
+      .big<1>(packet.lane << 4 | (packet.is_global ? kGrhFollows : kBthFollows))
       .big<2>(packet.destination + 1);
   out.big<2>(wire::bytes(protocol, packet) / 4).big<2>(packet.source + 1);
+  if (packet.is_global) out.append(encode_grh(protocol, packet));
   add_rdma(out, protocol, packet);
   out.little<4>(infiniband_icrc(bytes));
   out.little<2>(infiniband_vcrc(bytes));

@@ -27,4 +27,7 @@ Bytes encode_uet(const Packet& packet);
 /// A CSIG tag, after its EtherType.
 void add_tag(ByteWriter& out, const Packet& packet);
 
+/// The 40 bytes that precede a datagram in its buffer: its GRH, or zeros and its IP header.
+Bytes encode_grh(Protocol protocol, const Packet& packet);
+
 }  // namespace weft

@@ -18,7 +18,7 @@ FrameLayout::FrameLayout(Protocol of, const Packet& packet, ByteView frame)
     : protocol(of), size(frame.size()) {
   const bool is_data = carries_data(packet.opcode);
   if (!is_ethernet(protocol)) {
-    transport = kLrhBytes;
+    transport = kLrhBytes + (packet.is_global ? wire::kGrhBytes : 0);
     congestion = transport + 4;
     end = size - kVcrcBytes;
   } else if (packet.opcode == Opcode::Quality) {
@@ -63,7 +63,7 @@ std::string_view FrameLayout::part_at(std::size_t offset) const {
   if (offset >= transport) return offset < transport + kBthBytes ? "BTH" : "extended header";
   if (offset >= ports) return protocol == Protocol::Tcp ? "TCP header" : "UDP header";
   if (offset >= ip) return "IP header";
-  if (!is_ethernet(protocol)) return "LRH";
+  if (!is_ethernet(protocol)) return offset < kLrhBytes ? "LRH" : "GRH";
   if (offset >= ether_type) return offset < ether_type + 2 ? "EtherType" : "report";
   if (offset >= kMacBytes) return "CSIG tag";
   return offset >= kSourceMac ? "source address" : "destination address";

@@ -13,6 +13,12 @@ inline constexpr std::uint16_t kStreamPort = 48000;
 /// Address 0 is 10.0.0.1.
 constexpr std::uint32_t address_of(Address address) { return 0x0a000001 + address; }
 
+/// An InfiniBand port's GID is the link-local prefix and its GUID, which ends in its IP address.
+inline constexpr std::uint64_t kGidPrefix = 0xfe80000000000000;
+constexpr std::uint64_t guid_of(Address address) {
+  return 0x0200000000000000 | address_of(address);
+}
+
 constexpr std::uint8_t protocol_number(Protocol protocol) {
   return protocol == Protocol::Tcp ? 6 : 17;
 }

@@ -63,7 +63,10 @@ enum class Framing : std::uint8_t {
   Aggregation,   ///< in order, with the reduction in every packet
   Idempotent,    ///< Ultra Ethernet's RUDI: each packet is answered alone
   Datagram,      ///< its UUD, or a send on a UD queue pair: no packet is answered
+  Unreliable,    ///< on a UC queue pair: as Standard, but no packet is answered
 };
+
+constexpr bool is_unanswered(Framing framing) { return framing >= Framing::Datagram; }
 
 /// The queue pairs that share one transfer differ only in the low bits of their numbers.
 inline constexpr std::uint32_t kMaxStripes = 64;
@@ -138,6 +141,7 @@ struct alignas(64) Packet : boost::intrusive::slist_base_hook<
   bool has_answered : 1 = false;
   bool sends_immediate : 1 = false;
   bool solicits : 1 = false;
+  bool is_global : 1 = false;  ///< on InfiniBand: it has a GRH
   Trim trim : 2 = Trim::Never;
   Tag tag : 2 = Tag::None;
   TagSignal tag_signal : 2 = TagSignal::Bandwidth;

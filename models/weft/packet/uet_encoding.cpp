@@ -39,7 +39,7 @@ void add_contexts(ByteWriter& out, const Packet& packet) {
 
 void add_pds_request(ByteWriter& out, const Packet& packet) {
   const unsigned resent = packet.resent ? kResent : 0U;
-  if (packet.framing == Framing::Datagram) {
+  if (is_unanswered(packet.framing)) {
     add_prologue(out, kUud, kStandardRequest, 0);
     out.zeros(2);
   } else if (packet.framing == Framing::Idempotent) {

@@ -35,6 +35,7 @@ inline constexpr std::uint32_t kRethBytes = 16;
 inline constexpr std::uint32_t kImmediateBytes = 4;
 inline constexpr std::uint32_t kAethBytes = 4;
 inline constexpr std::uint32_t kDethBytes = 8;
+inline constexpr std::uint32_t kGrhBytes = 40;
 inline constexpr std::uint32_t kAtomicEthBytes = 28;
 inline constexpr std::uint32_t kNotificationBytes = 16;
 inline constexpr std::uint32_t kCreditUpdateBytes = 6;
@@ -119,7 +120,7 @@ inline std::uint32_t pds_bytes(const Packet& packet) {
   const bool is_answer = packet.opcode == Opcode::Acknowledge;
   if (is_answer ? is_nack(packet.syndrome) : !carries_data(packet.opcode)) return 16;
   if (packet.framing == Framing::Idempotent) return 8;
-  if (packet.framing == Framing::Datagram) return 4;
+  if (is_unanswered(packet.framing)) return 4;
   if (!is_answer) return packet.has_credit ? 16 : 12;
   if (packet.framing == Framing::Aggregation) return 12;
   return packet.tag == Tag::None ? 32 : 40;
@@ -168,7 +169,7 @@ inline std::uint16_t bytes(Protocol protocol, const Packet& packet) {
   if (is_uet(protocol)) {
     total += uet_bytes(packet) + (carries_data(packet.opcode) ? tag_bytes(packet.tag) : 0);
   } else if (protocol != Protocol::Tcp) {
-    total += rdma_bytes(packet);
+    total += rdma_bytes(packet) + (packet.is_global ? kGrhBytes : 0);
   } else if (carries_data(packet.opcode)) {
     total += stream_bytes(packet);
   } else if (packet.selective != 0) {

@@ -70,8 +70,8 @@ Connection ContextTable::connection_for(const QueuePairConfig& config,
                         .framing = Framing::Aggregation,
                         .protocol = traits.transport.protocol,
                         .round_trip = config.round_trip};
-  if (config.datagrams) {
-    connection.framing = Framing::Datagram;
+  if (config.datagrams || config.is_unreliable) {
+    connection.framing = config.datagrams ? Framing::Datagram : Framing::Unreliable;
     connection.entropy =
         static_cast<std::uint16_t>(ip::kFirstSourcePort | config.number % ip::kQueuePairs);
   }
@@ -144,7 +144,10 @@ QueuePair* ContextTable::find(const Packet& packet, std::uint16_t port) {
     acceptor_(first_port, packet.source - plane, packet.queue_pair);
     found = pairs.find(key);
   }
-  return found != pairs.end() ? found->second : nullptr;
+  if (found == pairs.end()) return nullptr;
+  // A packet of another transport service is dropped.
+  const bool is_unreliable = packet.framing == Framing::Unreliable;
+  return is_unreliable == found->second->config.is_unreliable ? found->second : nullptr;
 }
 
 void ContextTable::add_counters(NicCounters& counters) const {

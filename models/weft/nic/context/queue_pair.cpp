@@ -65,7 +65,7 @@ void QueuePair::repeat_request(const SendRequest& request, std::uint64_t first_p
 }
 
 void QueuePair::send_ack(Syndrome syndrome, const Packet* cause) {
-  if (config.datagrams) return;
+  if (is_unanswered(connection.framing)) return;
   if (has_unacked_responses()) {
     if (syndrome == Syndrome::SequenceError) parts_.front->on_missing_response(*this);
     return;

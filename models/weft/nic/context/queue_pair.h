@@ -37,6 +37,10 @@ struct ReorderState {
   std::uint32_t completions = 0;  ///< of receives that have arrived in order, and await their CQEs
   std::uint8_t latest_plane = 0;  ///< on which data last came, and so ACKs go
   bool gap_is_watched = false;
+
+  // On an unreliable connection.
+  std::optional<std::uint32_t> next_in_message;  ///< the PSN that continues the message
+  std::uint32_t receives_used = 0;
 };
 
 /// The placement engine's part.

@@ -23,9 +23,11 @@ struct QueuePairConfig {
   Time not_ready_delay{0};                   ///< what its NAKs ask of a sender
   bool datagrams = false;          ///< unreliable sends of one packet, to and from any peer
   bool carries_responses = false;  ///< to the reads and atomics of a front end's other connection
+  bool is_unreliable = false;      ///< UC: a message that loses a packet is dropped
 
-  /// Datagrams and the edges of trees have one plane, no scoreboard and no congestion control.
-  bool is_plain() const { return segment_bytes != 0 || datagrams; }
+  /// Whatever has no ACKs, and the edges of trees, have one plane, no scoreboard and no congestion
+  /// control.
+  bool is_plain() const { return segment_bytes != 0 || datagrams || is_unreliable; }
 };
 
 }  // namespace weft

@@ -18,11 +18,13 @@ void note_unplaceable(ResponderState& state, std::uint64_t sequence, Syndrome fa
 Syndrome PlacementEngine::check(const QueuePair& pair, const Packet& packet) const {
   if (packet.framing == Framing::Aggregation && packet.result_rank == AggregationRequest::kLost)
     return Syndrome::RemoteOperationError;
-  const Syndrome syndrome = pair.receives.check(packet);
-  if (parts_.front == nullptr)
-    return packet.opcode > Opcode::WriteWithImmediate ? Syndrome::InvalidRequest : syndrome;
-  // A missing receive request is found after a forbidden operation, and before a bad key.
+  if (parts_.front == nullptr) {
+    return packet.opcode > Opcode::WriteWithImmediate ? Syndrome::InvalidRequest
+                                                      : pair.receives.check(packet);
+  }
   const Syndrome verdict = parts_.front->check(pair, packet);
+  const Syndrome syndrome = pair.receives.check(packet);
+  // A missing receive request is found after a forbidden operation, and before a bad key.
   const bool prevails = syndrome == Syndrome::ReceiverNotReady ? verdict == Syndrome::InvalidRequest
                                                                : verdict != Syndrome::Ack;
   return prevails ? verdict : syndrome;
@@ -53,9 +55,9 @@ void PlacementEngine::place(Write write, std::uint64_t sequence) {
   write.sequence = sequence;
   write.issued_at = parts_.now();
   writes_.push(std::move(write));
-  const std::uint8_t* const data = packet.payload ? packet.payload.bytes().data() : nullptr;
-  parts_.front != nullptr ? parts_.front->write(pair, place, data, packet.payload_bytes)
-                          : parts_.dma.write(place.address, data, packet.payload_bytes);
+  if (parts_.front != nullptr) return parts_.front->write(pair, place, packet);
+  parts_.dma.write(place.address, packet.payload ? packet.payload.bytes().data() : nullptr,
+                   packet.payload_bytes);
 }
 
 void PlacementEngine::on_write_done(bool succeeded) {

@@ -44,12 +44,35 @@ void ReorderTracker::receive(QueuePair& pair, PacketPtr packet) {
     packet->psn = wire_psn(expected.next());
     packet->receive_index = static_cast<std::uint32_t>(expected.next());
   }
+  if (pair.config.is_unreliable && !admit_unreliable(pair, *packet)) return pair.release(*packet);
   if (pair.has_unacked_responses() && !parts_.front->accept_response(pair, *packet))
     return discard(pair, std::move(packet), parts_.counters.duplicates);
   const std::int32_t distance = expected.distance(packet->psn);
   if (distance >= 0 && expected.next() + distance >= pair.responder.unplaceable)
     return discard(pair, std::move(packet), parts_.counters.invalid);
   judge(pair, std::move(packet), distance);
+}
+
+// A message's first packet is always in sequence. After a loss, the rest of that message is
+// dropped, and the next one takes its receive request.
+bool ReorderTracker::admit_unreliable(QueuePair& pair, Packet& packet) {
+  ReorderState& state = pair.reorder;
+  if (std::exchange(state.next_in_message, std::nullopt) != packet.psn &&
+      !packet.starts_message()) {
+    ++parts_.counters.out_of_sequence;
+    return false;
+  }
+  packet.receive_index = state.receives_used;
+  const Syndrome refusal = placement_.check(pair, packet);
+  const bool is_not_ready = refusal == Syndrome::ReceiverNotReady;
+  if (is_not_ready || (refusal != Syndrome::Ack && packet.opcode != Opcode::Send)) {
+    ++(is_not_ready ? parts_.counters.out_of_buffer : parts_.counters.invalid);
+    return false;
+  }
+  if (!packet.ends_message()) state.next_in_message = wire_psn(packet.psn + 1);
+  if (ReceiveQueue::completes_wqe(packet)) ++state.receives_used;
+  packet.psn = wire_psn(state.expected.next());
+  return true;
 }
 
 // A packet has one pass through the tracker, so it must be known by then whether it has a place.

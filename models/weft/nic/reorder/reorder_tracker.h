@@ -27,6 +27,7 @@ class ReorderTracker final : public sc_core::sc_module {
   std::uint64_t packets_held() const { return held_packets_; }
 
  private:
+  bool admit_unreliable(QueuePair& pair, Packet& packet);
   void judge(QueuePair& pair, PacketPtr packet, std::int32_t distance);
   TrackerAnswer track(QueuePair& pair, const TrackedPacket& packet);
   void receive_expected(QueuePair& pair, PacketPtr packet, const TrackerAnswer& answer);

@@ -199,7 +199,7 @@ void SendScheduler::address(Path& path, Packet& packet) const {
     packet.destination = request.destination;
     packet.queue_pair =
         static_cast<std::uint32_t>(std::exchange(packet.remote_address, pair.config.number));
-  } else {
+  } else if (pair.config.segment_bytes != 0) {
     packet.reduction = request.aggregation.reduction;
     packet.result_rank = request.aggregation.result_rank;
   }
@@ -225,10 +225,12 @@ void SendScheduler::fetch_packet(Path& path) {
 
   const std::uint32_t bytes = packet->payload_bytes;
   if (parts_.config.carries_payload && bytes > 0) packet->payload = Payload::allocate(bytes);
-  std::uint8_t* const data = packet->payload ? packet->payload.fill().data() : nullptr;
+  Packet& fetched = *packet;
   fetches_.push({&path, std::move(packet), pair.sends.message_start()});
-  parts_.front != nullptr ? parts_.front->read(pair, place, data, bytes)
-                          : parts_.dma.read(place.address, data, bytes);
+  parts_.front != nullptr
+      ? parts_.front->read(pair, place, fetched)
+      : parts_.dma.read(place.address, fetched.payload ? fetched.payload.fill().data() : nullptr,
+                        bytes);
 }
 
 void SendScheduler::on_read_done(bool succeeded) {
@@ -250,7 +252,7 @@ void SendScheduler::on_read_done(bool succeeded) {
 void SendScheduler::on_departure(Path& path, const Departure& departure) {
   QueuePair& pair = *path.pair;
   channel_of(path).staged_bytes -= departure.wire_bytes;
-  if (pair.connection.framing == Framing::Datagram) {
+  if (is_unanswered(pair.connection.framing)) {
     pair.sender.on_datagram_sent();
   } else if (departure.ack_request) {
     pair.sender.on_ack_requested(departure.psn);

@@ -14,6 +14,11 @@ class ReceiveQueue {
   std::uint32_t size() const { return wqes_.size() + blanks_; }
   void post(const ReceiveRequest& request);
 
+  static bool consumes_wqe(const Packet& packet) {
+    return packet.opcode == Opcode::Send ||
+           (packet.opcode == Opcode::WriteWithImmediate && packet.ends_message());
+  }
+
   /// Whether the packet is the last of a message that has a WQE.
   static bool completes_wqe(const Packet& packet) {
     return consumes_wqe(packet) && packet.ends_message();
@@ -57,10 +62,6 @@ class ReceiveQueue {
     std::uint64_t end = ~std::uint64_t{0};  // until the message's last packet has come
   };
 
-  static bool consumes_wqe(const Packet& packet) {
-    return packet.opcode == Opcode::Send ||
-           (packet.opcode == Opcode::WriteWithImmediate && packet.ends_message());
-  }
   std::uint32_t position(const Packet& packet) const { return packet.receive_index - first_index_; }
   Locator record(const Packet& packet, std::uint64_t sequence, Locator remote);
   void fill_in(std::uint32_t count) {

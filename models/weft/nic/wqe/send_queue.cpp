@@ -32,6 +32,7 @@ Locator SendQueue::describe(std::uint64_t sequence, Packet& packet) {
   packet.remote_address = request.remote_address;
   packet.remote_key = request.remote_key;
   packet.sends_immediate = request.sends_immediate;
+  packet.is_global = request.is_global;
   packet.solicits = request.solicits && packet.ends_message();
   if (wants_response(request.opcode)) packet.request_index = request.local_key;
   if (request.reserves_psns) {  // from a later PSN, it asks for the rest

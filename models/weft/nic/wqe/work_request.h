@@ -41,6 +41,7 @@ struct SendRequest {
   bool sends_immediate = false;
   bool solicits = false;
   bool reserves_psns = false;  ///< a read takes one for each packet of its response
+  bool is_global = false;      ///< an InfiniBand datagram has a GRH
   AtomicOperands operands;
 };
 

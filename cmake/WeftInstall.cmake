@@ -7,6 +7,9 @@ set_target_properties(weft PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 get_property(libraries GLOBAL PROPERTY WEFT_EXPORTS)
 install(TARGETS weft ${libraries} EXPORT weft-targets
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS weft_sharp EXPORT weft-targets LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+add_dependencies(weft weft_sharp)
 include(WeftPublicHeaders)
 weft_install_public_headers()
 

@@ -26,6 +26,7 @@ set(WEFT_PUBLIC_HEADERS
   weft/reduce/exception_flags.h
   weft/reduce/model_engine.h
   weft/reduce/pin_model.h
+  weft/sharp/sharp.h
   weft/switch/crossbar/allocator.h
   weft/switch/egress/scheduler.h
   weft/switch/mmu/admission.h

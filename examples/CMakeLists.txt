@@ -32,3 +32,7 @@ target_link_libraries(last-byte PRIVATE ibverbs)
 
 add_executable(sum-order sum_order.c)
 target_link_libraries(sum-order PRIVATE weft::reference)
+
+# One that reduces in the switches.
+add_executable(sharp-sum sharp_sum.c)
+target_link_libraries(sharp-sum PRIVATE weft::sharp)

@@ -47,10 +47,11 @@ weft_test(report weft_report)
 target_include_directories(report_test SYSTEM PRIVATE ${WEFT_PROTOZERO_INCLUDE})
 weft_test(search weft_search)
 weft_test(end_to_end weft_packet Boost::json)
-add_dependencies(end_to_end_test weft own-platform own-policies own-fabric last-byte verbs_programs)
+add_dependencies(end_to_end_test weft own-platform own-policies own-fabric last-byte sharp-sum verbs_programs)
 target_compile_definitions(end_to_end_test PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>"
   OWN_PLATFORM_PROGRAM="$<TARGET_FILE:own-platform>" OWN_POLICIES_PROGRAM="$<TARGET_FILE:own-policies>"
   OWN_FABRIC_PROGRAM="$<TARGET_FILE:own-fabric>"
+  SHARP_SUM_PROGRAM="$<TARGET_FILE:sharp-sum>"
   LAST_BYTE_PROGRAM="$<TARGET_FILE:last-byte>" VERBS_PROGRAMS="$<TARGET_FILE_DIR:verbs_checks>"
   WEFT_HAS_MPI=$<BOOL:${WEFT_MPI}> WEFT_IS_SANITIZED=$<BOOL:${WEFT_SANITIZE}>)
 

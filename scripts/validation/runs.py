@@ -6,7 +6,6 @@ import json
 import os
 import random
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -53,10 +52,7 @@ def perftest(command: str, settings: tuple[str, ...]) -> Results:
     """The client's figures, from a pair of perftest's programs on hosts 0 and 1."""
     if shutil.which(command.split()[0]) is None:
         sys.exit(f"{command.split()[0]} is missing; scripts/setup --test installs perftest")
-    with socket.socket() as probe:
-        probe.bind(("localhost", 0))
-        server = f"{command} -p {probe.getsockname()[1]}"
-    ranks = ["--rank", server, "--rank", f"{server} localhost"]
+    ranks = ["--rank", command, "--rank", f"{command} host0"]
     client: Results = weft("launch", settings, None, ranks)["programs"][1]
     return client
 

@@ -237,6 +237,16 @@ class Pages(unittest.TestCase):
                          collective["split_ns"])
         self.assertIn("With no library the call would take", self.text)
 
+    def test_launch_draws_each_ranks_timeline(self) -> None:
+        program = "ib_send_lat -n 50 -s 64 -I 0"
+        self.look("launch", str(ROOT / "examples" / "verbs.yaml"),
+                  "--rank", f"{program} #{MARKUP}", "--rank", f"{program} host0")
+        requests = self.json_file("results.json")["programs"][0]["timeline"]
+        self.assertEqual([bar["x"] for bar in self.charts["Timeline"]["series"]["wire"]],
+                         [request["stages_ns"]["wire"] for request in requests])
+        self.assertIn("the INLINE flag", self.text)
+        self.assertIn(MARKUP, self.text)
+
     def test_bench_against_a_log(self) -> None:
         name = "<img src=x onerror=alert(1)>.log"
         shutil.copy(ROOT / "tests/fixtures/nccl/two_servers.log", self.folder / name)

@@ -29,7 +29,7 @@ class Checker(unittest.TestCase):
         page = block("$ seq 1 \\\n  9\n1\n...\n5\n6\n...\n"
                      "$ echo Run 9.9 s of CPU, 1,200 MiB, 7 cycles >&2\n"
                      "Run 0.1 s of CPU, 5 MiB, 7 cycles\n"
-                     "$ echo progress: 5%; echo 1,010.5 Gb/s # weft launch\n999 Gb/s\n"
+                     "$ echo progress: 5%; echo 999 Gb/s\n999 Gb/s\n"
                      "$ cat build/weft; exit 3\nthe ... build\n$ echo $?\n3")
         for text in (page, "\ufeff" + page.replace("\n", " \r\n") + "```sh\n$ false\n```"):
             status, output = self.check(text)
@@ -45,7 +45,6 @@ class Checker(unittest.TestCase):
                 (block("$ seq 3\n...\n3\n...\n1\n..."), ":4: other output"),
                 (block("$ echo 1 s of CPU, 7 cycles\n1 s of CPU, 8 cycles"), ":4: other output"),
                 (block("$ echo 100.1\n100.2"), ":4: other output"),
-                (block("$ echo 1,100 # weft launch\n1,000"), ":4: other output"),
                 (block("$ true\n$ false | cat\n..."), ":5: exit status 1, not 0"),
                 (block("$ true\n$ echo $?\n1"), ":4: exit status 0, not 1"),
                 (block("1\n$ true"), ":4: a console block must start with a command"),

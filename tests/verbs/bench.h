@@ -57,7 +57,11 @@ static inline int required_for(const struct ibv_qp* qp, int state) {
                           IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
                               IBV_QP_MAX_QP_RD_ATOMIC};
   const int datagram[] = {0, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_QKEY, 0, IBV_QP_SQ_PSN};
-  return (qp->qp_type == IBV_QPT_RC ? reliable : datagram)[state];
+  const int unreliable[] = {
+      0, reliable[1], IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN, IBV_QP_SQ_PSN};
+  return (qp->qp_type == IBV_QPT_RC   ? reliable
+          : qp->qp_type == IBV_QPT_UC ? unreliable
+                                      : datagram)[state];
 }
 
 static inline int move(struct ibv_qp* qp, int state, struct ibv_qp_attr attributes, int mask) {
@@ -132,13 +136,15 @@ static inline enum ibv_wc_status outcome(struct ibv_qp* qp, struct ibv_send_wr r
   return next_completion(qp).status;
 }
 
-/// Twenty empty polls last for about a millisecond.
 static inline bool stays_quiet(struct ibv_qp* qp) {
   struct ibv_wc completion;
-  for (int count = 0; count < 20; ++count) {
-    if (ibv_poll_cq(qp->send_cq, 1, &completion) != 0) return false;
-  }
-  return true;
+  usleep(1000);
+  return ibv_poll_cq(qp->send_cq, 1, &completion) == 0;
+}
+
+static inline bool is_roce(void) {
+  struct ibv_port_attr port;
+  return ibv_query_port(context, 1, &port) == 0 && port.link_layer == IBV_LINK_LAYER_ETHERNET;
 }
 
 static inline bool next_event_is(enum ibv_event_type type, const struct ibv_qp* qp) {

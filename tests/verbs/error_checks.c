@@ -93,7 +93,7 @@ static void check_service_levels(void) {
           IBV_WC_SUCCESS);
     receive(qp, 48);
     const struct ibv_wc received = loop_back(qp, datagram_for(qp, level));
-    CHECK(received.status == IBV_WC_SUCCESS && received.sl == level &&
+    CHECK(received.status == IBV_WC_SUCCESS && (is_roce() || received.sl == level) &&
           received.src_qp == qp->qp_num);
   }
 }

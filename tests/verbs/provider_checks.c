@@ -25,8 +25,9 @@ static void check_providers(void) {
 static void check_tables(void) {
   REFUSED(ibv_alloc_mw(domain, IBV_MW_TYPE_1), NULL);
   REFUSED(ibv_alloc_dm(context, &(struct ibv_alloc_dm_attr){0}), NULL);
-  REFUSED(ibv_create_cq_ex(context, &(struct ibv_cq_init_attr_ex){.cqe = 1}), NULL);
-  CHECK(ibv_query_rt_values_ex(context, &(struct ibv_values_ex){0}) == EOPNOTSUPP);
+  REFUSED(ibv_create_cq_ex(
+              context, &(struct ibv_cq_init_attr_ex){.cqe = 1, .wc_flags = IBV_WC_EX_WITH_CVLAN}),
+          NULL);
 
   struct ibv_cq* const cq = ibv_create_cq(context, 1, NULL, NULL, 0);
   struct ibv_qp_init_attr_ex wanted = {

@@ -146,7 +146,12 @@ static void threads_share_the_device_across_a_fork(void) {
     pthread_create(&threads[index], NULL, write_in_turn, make_loop());
   usleep(1000);
   const pid_t child = fork();
-  if (child == 0) _exit(ibv_open_device(context->device) != NULL);
+  if (child == 0) {
+    domain = ibv_alloc_pd(context = ibv_open_device(context->device));
+    channel = NULL;
+    write_in_turn(make_loop());
+    _exit(failures);
+  }
   int status = -1;
   CHECK(waitpid(child, &status, 0) == child && status == 0);
   for (int index = 0; index < 4; ++index) pthread_join(threads[index], NULL);
@@ -174,7 +179,7 @@ int main(void) {
 
   CHECK(ibv_reg_mr(domain, (void*)"constant", 8, IBV_ACCESS_LOCAL_WRITE) == NULL &&
         errno == EFAULT);
-  CHECK(ibv_create_srq(domain, &(struct ibv_srq_init_attr){0}) == NULL && errno == EOPNOTSUPP);
+  CHECK(ibv_create_srq(domain, &(struct ibv_srq_init_attr){0}) == NULL && errno == EINVAL);
   CHECK(ibv_dealloc_pd(domain) == EBUSY && ibv_destroy_cq(cq) == EBUSY);
 
   words[0] = 37;

@@ -39,5 +39,19 @@ int main(void) {
   struct ibv_qp* const qp = make_qp(IBV_QPT_UD);
   CHECK(bring_up(qp, usual(), IBV_QPS_RTS) == 0);
   CHECK(outcome(qp, datagram_for(qp, 0), 8) == IBV_WC_SUCCESS);
+
+  struct ibv_ah_attr path = {.is_global = 1, .port_num = 1};
+  CHECK(ibv_query_gid(context, 1, 0, &path.grh.dgid) == 0);
+  request = datagram_for(qp, 0);
+  request.wr.ud.ah = ibv_create_ah(domain, &path);
+  request.wr.ud.remote_qkey = kKey + 1;
+  CHECK(outcome(qp, request, 8) == IBV_WC_SUCCESS);
+
+  struct ibv_qp* const unreliable = make_qp(IBV_QPT_UC);
+  struct ibv_qp_attr attributes = usual();
+  attributes.dest_qp_num = unreliable->qp_num;
+  CHECK(bring_up(unreliable, attributes, IBV_QPS_RTS) == 0);
+  CHECK(outcome(unreliable, request_for(IBV_WR_RDMA_WRITE), 24) == IBV_WC_SUCCESS);
+  CHECK(stays_quiet(unreliable));
   return failures > 0;
 }

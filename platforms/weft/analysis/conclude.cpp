@@ -23,13 +23,16 @@ std::uint64_t failed_posted_writes(const runtime::ChipStates& chips) {
 
 std::vector<std::string> failed_checks(const runtime::Outcome& outcome, Results& results) {
   std::vector<std::string> problems;
+  if (outcome.is_cut_short) return problems;
   const bool finished = results.status == Status::Complete;
   if (outcome.chips) {
     results.accounting = audit(outcome.run.scenario.graph, *outcome.chips, problems);
     check_balance(results.accounting, finished, problems);
   }
-  if (!finished || outcome.run.scenario.runs_programs || outcome.synthetic) return problems;
-  if (const std::uint64_t lost = outcome.chips ? failed_posted_writes(*outcome.chips) : 0)
+  if (!finished || !outcome.run.scenario.has_workload || outcome.synthetic) return problems;
+  // A program may unmap memory that it has registered.
+  const bool owns_memory = outcome.chips && !outcome.run.scenario.runs_programs;
+  if (const std::uint64_t lost = owns_memory ? failed_posted_writes(*outcome.chips) : 0)
     problems.push_back(fmt::format("memory refused {}", count_of(lost, "posted write")));
   check_workload(outcome, results, problems);
   return problems;
@@ -85,12 +88,26 @@ void gather_synthetic(const runtime::Outcome& outcome, Results& results) {
       "the measurement reached workload.max_packets before it was within workload.tolerance");
 }
 
+/// Programs spend most of a run on setting up, so only the time in which they send is explained.
+void explain_pace_of_programs(runtime::Outcome outcome, Results& results) {
+  Time sending = busiest_link(outcome);
+  for (const runtime::HostState& host : outcome.chips.value().hosts) {
+    for (const runtime::CardState& card : host.cards)
+      sending = std::max<Time>(sending, card.adapter.value().sending_ns * 1_ns);
+  }
+  outcome.finish = sending;
+  const Time finish = std::exchange(results.finish, sending);
+  explain_pace(outcome, results);
+  results.finish = finish;
+  if (outcome.is_cut_short) results.why = {.limits = std::move(results.why.limits)};
+}
+
 }  // namespace
 
 Results conclude(const runtime::Outcome& outcome) {
   Results results{.finish = outcome.finish, .flows = outcome.run.flows, .totals = outcome.totals};
   for (const runtime::HostMeasurements& host : outcome.hosts) {
-    if (host.software.finished) continue;
+    if (host.software.finished || (outcome.is_cut_short && !host.software.lost_work)) continue;
     results.status =
         std::max(results.status, host.software.lost_work ? Status::Failed : Status::Stalled);
   }
@@ -108,9 +125,11 @@ Results conclude(const runtime::Outcome& outcome) {
     results.problems = {*outcome.failure};  // the run stopped midway, so nothing else would add up
   } else {
     if (outcome.chips) results.bottlenecks = list_bottlenecks(outcome.run, *outcome.chips);
-    find_problems(outcome, results);
+    if (!outcome.is_cut_short || results.status != Status::Complete)
+      find_problems(outcome, results);
   }
-  explain_pace(outcome, results);
+  outcome.run.scenario.runs_programs ? explain_pace_of_programs(outcome, results)
+                                     : explain_pace(outcome, results);
   return results;
 }
 

@@ -119,7 +119,10 @@ class HostBottlenecks {
       add_work("software", host.nics[nic].busiest_core,
                "software: a core is running TCP (host.cores, nic.queue_pairs)");
     }
-    const Time sending = scenario_.runs_programs ? outcome_.finish : software.sending;
+    Time sending = software.sending;
+    for (std::size_t nic = 0; scenario_.runs_programs && nic < host.nics.size(); ++nic)
+      sending = std::max<Time>(sending,
+                               outcome_.chips->hosts[index_].cards[nic].adapter->sending_ns * 1_ns);
     const bool has_library = scenario_.settings.software.library != workload::Library::None &&
                              !scenario_.workload.collectives.empty();
     bottlenecks_.add_rest(

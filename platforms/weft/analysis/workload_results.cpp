@@ -155,7 +155,8 @@ void check_workload(const runtime::Outcome& outcome, const results::Results& res
                     std::vector<std::string>& problems) {
   const runtime::RunState& run = outcome.run;
   const std::optional<std::uint64_t> from_trees = bytes_from_trees(run);
-  if (from_trees && results.totals.delivered_bytes != run.bytes_due + *from_trees) {
+  if (from_trees && !run.scenario.runs_programs &&
+      results.totals.delivered_bytes != run.bytes_due + *from_trees) {
     problems.push_back(fmt::format("{} reached memory, where the workload moves {}{}",
                                    count_of(results.totals.delivered_bytes, "byte"),
                                    readable_count(run.bytes_due + *from_trees),

@@ -103,6 +103,28 @@ void add_capture_options(CLI::App& command, ProbeOptions& options) {
       ->needs(pcap);
 }
 
+void add_launch_options(CLI::App& command, LaunchOptions& options) {
+  command.add_option("PROGRAM", options.program,
+                     "After --, what --ranks or --mpi runs, with its arguments");
+  CLI::Option* const listed = add_value(command, "--rank", "CMD", options.commands,
+                                        "A shell command for the next host, from 0")
+                                  ->check(not_empty);
+  CLI::Option* const copies = add_nonempty(command, "--ranks", "N", options.copies,
+                                           "Run PROGRAM on hosts 0 to N-1, with WEFT_RANK set")
+                                  ->excludes(listed);
+  add_nonempty(command, "--mpi", "N", options.mpi_ranks,
+               "Run PROGRAM as N ranks of Open MPI, one on each host")
+      ->excludes(listed, copies);
+  command.add_flag("--sharp", options.uses_sharp,
+                   "Give all ranks an aggregation tree, which MPI_Allreduce then uses");
+  add_value(command, "--sharp-group", "RANKS", options.sharp_groups,
+            "The same for some ranks, such as 0-3,8; may be repeated");
+  command.add_flag("--no-workload", options.leaves_workload_out,
+                   "Do not run the scenario's workload as background traffic");
+  add_value(command, "--timeout,--patience", "SECONDS", options.stall_timeout_s,
+            "How long programs may print nothing and move no data (default 10; 0 is for ever)");
+}
+
 void add_sweep_options(CLI::App& command, SweepOptions& sweep, CommonOptions& options) {
   add_scenario_options(command, options, "Print every point's figures alone, as JSON");
   add_nonempty(command, "--seeds", "N|LIST", sweep.seeds,
@@ -208,13 +230,9 @@ int dispatch(int argc, char** argv) {
   add_search_options(search_command, search_options, sweep_options, options);
 
   CLI::App& launch_command =
-      add_scenario_command("launch", "Run unmodified verbs programs on a scenario's hosts");
-  add_value(launch_command, "--rank", "CMD", launch_options.commands,
-            "A shell command for the next host, from 0")
-      ->required()
-      ->check(not_empty);
-  add_value(launch_command, "--timeout,--patience", "SECONDS", launch_options.stall_timeout_s,
-            "How long all programs may poll with nothing in flight (default 10; 0 is for ever)");
+      add_scenario_command("launch", "Run unmodified verbs and MPI programs in simulated time");
+  add_launch_options(launch_command, launch_options);
+  add_probe_options(launch_command, probes);
   add_scenario_options(
       launch_command, options,
       "Print the results alone, as JSON, and the programs' output on standard error");

@@ -51,6 +51,12 @@ struct SearchOptions {
 struct LaunchOptions {
   std::vector<std::string> commands;
   std::uint32_t stall_timeout_s = 10;
+  std::string copies;
+  std::string mpi_ranks;
+  std::vector<std::string> program;
+  bool uses_sharp = false;
+  std::vector<std::string> sharp_groups;
+  bool leaves_workload_out = false;
 };
 
 struct ArithmeticOptions {

@@ -4,8 +4,8 @@
 
 #include "weft/cli/common.h"
 #include "weft/cli/probes.h"
+#include "weft/cli/ranks.h"
 #include "weft/core/quantity.h"
-#include "weft/launch/launcher.h"
 #include "weft/report/csv.h"
 #include "weft/report/html/page.h"
 #include "weft/report/output_folder.h"
@@ -17,10 +17,10 @@ namespace weft::cli {
 namespace {
 
 plan::Scenario read_scenario(const std::string& file, const CommonOptions& options,
-                             bool runs_programs = false) {
+                             const std::optional<plan::Programs>& programs = {}) {
   scenario::Document document = scenario::Document::load(file);
   document.apply_options(options.assignments, options.seed);
-  return plan::resolve(document, runs_programs);
+  return plan::resolve(document, programs);
 }
 
 /// Calls `simulate` with the probes that were asked for, prints and writes its results, and returns
@@ -60,7 +60,7 @@ int simulate_and_report(const plan::Scenario& scenario, const CommonOptions& opt
   attempt([&] {
     if (!folder) return;
     folder->write("results.json", json);
-    if (!scenario.runs_programs) folder->write("flows.csv", report::flows_csv(results));
+    if (scenario.has_workload) folder->write("flows.csv", report::flows_csv(results));
     folder->write("counters.csv", report::counters_csv(results));
     folder->write("report.html", report::run_page(scenario, results));
   });
@@ -101,22 +101,22 @@ int run(const std::string& file, const CommonOptions& options, const ProbeOption
 
 int launch(const std::string& file, const CommonOptions& options, const ProbeOptions& probes,
            const LaunchOptions& programs) {
-  constexpr std::size_t kMaxRanks = 256;
-  const plan::Scenario scenario = read_scenario(file, options, true);
+  launch::LaunchOptions ranks = read_ranks(programs);
+  ranks.prints_to_errors = options.json;
+  const plan::Scenario scenario = read_scenario(
+      file, options,
+      plan::Programs{read_groups(programs, ranks.ranks.size()), programs.leaves_workload_out});
   print_warnings(scenario.warnings);
-  const std::size_t ranks = programs.commands.size();
-  if (ranks > scenario.hosts())
-    throw InputError({"--rank"}, fmt::format("there are {} ranks, and the scenario has {}", ranks,
-                                             count_of(scenario.hosts(), "host")));
-  if (ranks > kMaxRanks)
-    throw InputError({"--rank"}, fmt::format("at most {} ranks can run", kMaxRanks));
-  return simulate_and_report(
-      scenario, options, probes, mpi::Team::alone(), [&](runtime::RunOptions run_options) {
-        return launch::run_programs(
-            scenario,
-            {programs.commands, options.json, std::chrono::seconds(programs.stall_timeout_s)},
-            std::move(run_options));
-      });
+  if (ranks.ranks.size() > scenario.hosts()) {
+    throw InputError({rank_option(programs)},
+                     fmt::format("there are {} ranks, and the scenario has {}", ranks.ranks.size(),
+                                 count_of(scenario.hosts(), "host")));
+  }
+  launch::enter_namespaces();
+  return simulate_and_report(scenario, options, probes, mpi::Team::alone(),
+                             [&](runtime::RunOptions run_options) {
+                               return launch::run_programs(scenario, ranks, std::move(run_options));
+                             });
 }
 
 int check(const std::string& file, const CommonOptions& options) {

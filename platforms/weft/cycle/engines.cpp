@@ -2,24 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
-
-#include <boost/algorithm/string/replace.hpp>
+#include "weft/core/text.h"
 #include "weft/cosim/lockstep_engine.h"
 #include "weft/cosim/recorded_engine.h"
 #include "weft/reduce/model_engine.h"
 
 namespace weft::cycle {
 namespace {
-
-std::string for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-./=,:+").find(char(letter)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-}
 
 /// A name as an item of reduction.switches, where a comma would split it and a bracket start YAML.
 std::string as_pattern(std::string name) {
@@ -71,9 +60,9 @@ void Engines::fail(const std::string& switch_name, std::uint32_t tree, const std
                   scenario_.settings.engines.design().name, switch_name, tree, cause);
   if (!options_.command.empty()) {
     text += "\n  to reproduce:";
-    for (const std::string& word : options_.command) text += " " + for_shell(word);
+    for (const std::string& word : options_.command) text += " " + shell_word(word);
     const std::string only_here = "reduction.switches=" + as_pattern(switch_name);
-    if (options_.command.back() != only_here) text += " --set " + for_shell(only_here);
+    if (options_.command.back() != only_here) text += " --set " + shell_word(only_here);
   }
   failure_.emplace(KernelClock().now(), text);
   // SystemC would announce the stop on standard output, among the results.

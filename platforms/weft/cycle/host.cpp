@@ -27,13 +27,15 @@ std::vector<WorkQueues*> Host::build_cards(const runtime::RunState& run, std::ui
   const std::size_t port_count = run.scenario.graph.hosts[index].ports.size();
   std::vector<WorkQueues*> queues;
   std::vector<NicPort> ports;
+  NicConfig config = run.scenario.settings.nic;
+  config.carries_payload |= run.scenario.runs_programs;
   for (std::uint16_t port = 0; port < port_count; ++port) {
     const topology::End end{topology::NodeKind::Host, index, port};
     ports.push_back({run.scenario.port_config(end), run.address_of(end)});
     if (ports.size() < ports_per_nic_ && port + 1U < port_count) continue;
     const std::string name = "nic" + std::to_string(cards_.size());
-    Card& card = cards_.emplace_back(
-        Card{std::make_unique<Nic>(name.c_str(), *this, run.scenario.settings.nic, ports)});
+    Card& card =
+        cards_.emplace_back(Card{std::make_unique<Nic>(name.c_str(), *this, config, ports)});
     connect_card(run, index, card);
     if (card.queues) queues.push_back(card.queues.get());
     ports.clear();
@@ -65,7 +67,7 @@ void Host::connect_card(const runtime::RunState& run, std::uint32_t index, Card&
     card.pcie->to_device.bind(card.adapter->registers);
   }
   card.registers->socket.bind(card.pcie ? card.pcie->from_processor : card.adapter->registers);
-  if (run.scenario.runs_programs) return;
+  if (!run.scenario.has_workload) return;
   const scenario::LibrarySettings& software = run.scenario.settings.software;
   const auto inline_bytes = static_cast<std::uint32_t>(
       software.library == workload::Library::Mpi ? software.mpi.inline_size : 0);

@@ -13,7 +13,7 @@ struct Card {
   std::unique_ptr<Adapter> adapter;
   std::unique_ptr<RegisterBus> registers;
   std::unique_ptr<PcieLink> pcie;
-  std::unique_ptr<WorkQueues> queues;  ///< absent if programs drive it
+  std::unique_ptr<WorkQueues> queues;  ///< absent if only programs drive it
 };
 
 /// One host's domain: its memory, its NICs and its share of the workload.

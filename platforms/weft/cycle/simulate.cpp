@@ -28,7 +28,9 @@ class MeteredRun {
     if (platform_.run.scenario.settings.sim.measure_until > 0_ps) window = measure_window();
     if (options_.run_programs) {
       options_.run_programs(platform_);
-      advance_.until(kNever);
+      is_cut_short_ = !std::ranges::all_of(platform_.own_hosts,
+                                           [](Host* host) { return host->runner().finished(); });
+      if (!is_cut_short_) advance_.until(kNever);
     } else {
       run_metered(kNever);
     }
@@ -43,6 +45,7 @@ class MeteredRun {
   /// Only the root process gets full results. The others get the status and the finish time.
   Results take_results() {
     runtime::Outcome outcome = take_outcome(platform_);
+    outcome.is_cut_short = is_cut_short_;
     if (periods_) outcome.synthetic = periods_->result();
     Results results{.finish = outcome.finish};
     if (platform_.team.is_root()) results = analysis::conclude(outcome);
@@ -105,6 +108,7 @@ class MeteredRun {
   FaultMeter faults_;
   std::optional<Sampler> sampler_;
   std::optional<runtime::SamplePeriods> periods_;
+  bool is_cut_short_ = false;
 };
 
 }  // namespace

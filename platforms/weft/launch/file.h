@@ -35,10 +35,4 @@ inline int checked(int result, const char* call) {
   return result;
 }
 
-std::pair<File, File> socket_pair();
-
-/// Takes one message without waiting, and any file that came with it. Returns its length: 0 once
-/// the other end has closed, and -1 if there is none yet.
-ssize_t receive(const File& socket, std::span<std::byte> message, File& passed);
-
 }  // namespace weft::launch

@@ -5,13 +5,15 @@
 #include "weft/plan/network/network.h"
 #include "weft/plan/policies/policies.h"
 #include "weft/plan/synthetic/synthetic.h"
+#include "weft/plan/workload/programs.h"
 #include "weft/plan/workload/workload.h"
 
 namespace weft::plan {
 
-Scenario resolve(const scenario::Document& document, bool runs_programs) {
-  Scenario scenario{.name = document.name(), .runs_programs = runs_programs};
+Scenario resolve(const scenario::Document& document, const std::optional<Programs>& programs) {
+  Scenario scenario{.name = document.name(), .runs_programs = programs.has_value()};
   Resolver keys(document, scenario);
+  if (programs) make_room_for_programs(keys, *programs);
   scenario.traits = choose_policies(keys, scenario.settings);
 
   // What there is, and what it is to do.

@@ -40,10 +40,27 @@ struct ExactMatch {
   topology::End exit;
 };
 
+/// What `weft launch` asks of the fabric.
+struct Programs {
+  std::vector<std::vector<std::uint32_t>> sharp_groups;  ///< hosts, in rising order
+  bool leaves_workload_out = false;
+};
+
+/// Hosts whose programs can reduce in the switches.
+struct ProgramGroup {
+  std::vector<std::uint32_t> hosts;
+  workload::Offload low_latency;
+  std::optional<workload::Offload> streaming;
+};
+
+/// Beside a workload, programs' queue pairs are numbered from here.
+inline constexpr std::uint32_t kFirstProgramNumber = 1U << 23;
+
 /// Everything that a run needs: read, checked, and with every default worked out.
 struct Scenario {
   std::string name;
-  bool runs_programs = false;  ///< in place of a workload
+  bool runs_programs = false;
+  bool has_workload = true;  ///< which is only background traffic if programs run
   scenario::Settings settings;
   Traits traits;
   Scale scale;
@@ -53,6 +70,7 @@ struct Scenario {
   workload::Workload workload;
   std::optional<SyntheticPlan> synthetic;  ///< in place of that, and of the hosts that would run it
   std::vector<Tree> trees;
+  std::vector<ProgramGroup> program_groups;
   FaultPlan faults;
   std::vector<topology::End> rtl_senders;  ///< the ports that send through a block of RTL
   std::vector<ExactMatch> exact_matches;
@@ -186,6 +204,6 @@ struct Scenario {
 };
 
 /// Throws InputError.
-Scenario resolve(const scenario::Document& document, bool runs_programs = false);
+Scenario resolve(const scenario::Document& document, const std::optional<Programs>& programs = {});
 
 }  // namespace weft::plan

@@ -113,14 +113,50 @@ void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Bottleneck& item
           {"share", item.share}, {"mean", item.mean}};
 }
 
+namespace {
+
+boost::json::object requests_json(const Requests& requests) {
+  return {{"requests", requests.count},
+          {"bytes", requests.bytes},
+          {"sending_ns", to_ns(requests.sending)},
+          {"between_posts_ns", nanoseconds(requests.between_posts)}};
+}
+
+boost::json::object stages_json(const StageTimes& stages) {
+  boost::json::object json;
+  for (std::size_t stage = 0; stage < stages.size(); ++stage)
+    json[kStageNames[stage]] = to_ns(stages[stage]);
+  return json;
+}
+
+}  // namespace
+
 void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Program& program) {
-  json = {{"command", program.command},
-          {"exit_status", value_from(program.exit_status)},
-          {"requests", program.requests},
-          {"bytes", program.bytes},
-          {"errors", program.errors},
-          {"sending_ns", to_ns(program.sending)},
-          {"between_posts_ns", nanoseconds(program.between_posts)}};
+  boost::json::object all{{"command", program.command},
+                          {"exit_status", value_from(program.exit_status)},
+                          {"start_ns", nanoseconds(program.start)},
+                          {"first_post_ns", nanoseconds(program.first_post)},
+                          {"end_ns", nanoseconds(program.end)},
+                          {"errors", program.errors}};
+  for (const auto& field : requests_json(program.requests)) all.insert(field);
+  boost::json::array messages;
+  for (const Messages& kind : program.messages) {
+    boost::json::object row{{"operation", kind.operation}, {"size", kind.size}};
+    for (const auto& field : requests_json(kind.requests)) row.insert(field);
+    row["stages_ns"] = stages_json(kind.stages);
+    row["advice"] = value_from(kind.advice);
+    messages.push_back(std::move(row));
+  }
+  all["messages"] = std::move(messages);
+  boost::json::array timeline;
+  for (const RequestTimeline& request : program.timeline) {
+    timeline.push_back(boost::json::object{{"operation", request.operation},
+                                           {"size", request.size},
+                                           {"posted_ns", to_ns(request.posted)},
+                                           {"stages_ns", stages_json(request.stages)}});
+  }
+  all["timeline"] = std::move(timeline);
+  json = std::move(all);
 }
 
 void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Why& why) {

@@ -7,6 +7,7 @@
 #include "weft/axis/rtl_link_counters.h"
 #include "weft/core/counter.h"
 #include "weft/core/units.h"
+#include "weft/results/program.h"
 #include "weft/results/recording.h"
 #include "weft/workload/critical_path.h"
 
@@ -152,17 +153,6 @@ struct Bottleneck {
   std::uint64_t tags = 0;
   double share = 0;  ///< of the tags
   double mean = 0;   ///< of their values
-};
-
-/// One rank of weft launch. Times are simulated.
-struct Program {
-  std::string command;
-  std::optional<int> exit_status;  ///< as a shell gives it; absent if Weft ended it
-  std::uint64_t requests = 0;
-  std::uint64_t bytes = 0;
-  std::uint64_t errors = 0;
-  Time sending{0};
-  std::optional<Time> between_posts;  ///< the median
 };
 
 /// What one entry of the scenario's faults cost. Times count from the fault, and goodput is the

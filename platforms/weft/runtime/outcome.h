@@ -38,6 +38,7 @@ struct Outcome {
   std::optional<std::string> failure;         ///< of RTL
   std::optional<results::Synthetic> synthetic;
   std::vector<results::RtlBlock> rtl_links;  ///< as Scenario::rtl_senders
+  bool is_cut_short = false;  ///< programs have ended, and their background traffic has not
 };
 
 }  // namespace weft::runtime

@@ -93,6 +93,7 @@ void Settings::declare(Parameters& parameters) {
   declare_nic(parameters, *this);
   ethernet.declare(parameters);
   host.declare(parameters);
+  program.declare(parameters);
   aggregation.declare(parameters);
   engines.declare(parameters);
   workload.declare(parameters);

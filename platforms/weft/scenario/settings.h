@@ -11,6 +11,7 @@
 #include "weft/scenario/keys/fault_settings.h"
 #include "weft/scenario/keys/host_settings.h"
 #include "weft/scenario/keys/library_settings.h"
+#include "weft/scenario/keys/program_settings.h"
 #include "weft/scenario/keys/server_settings.h"
 #include "weft/scenario/keys/topology_settings.h"
 #include "weft/scenario/keys/workload_settings.h"
@@ -48,6 +49,7 @@ struct Settings {
   DriverConfig driver;
 
   HostSettings host;
+  ProgramSettings program;
 
   EngineSettings engines;
   AggregationSettings aggregation;

@@ -127,7 +127,6 @@ static void abandon(struct ibv_qp_ex* qp) { pthread_mutex_unlock(&qp->qp_base.mu
 static int complete(struct ibv_qp_ex* qp) {
   struct queue_pair* const pair = (struct queue_pair*)qp;
   int error = pair->batch.error;
-  lock();
   for (uint32_t index = 0; error == 0 && index < pair->batch.count; ++index) {
     struct batched* const item = &pair->batch.requests[index];
     item->request.sg_list = item->list;
@@ -137,7 +136,6 @@ static int complete(struct ibv_qp_ex* qp) {
   }
   if (error != 0) pair->qp.sends.written = pair->qp.sends.rung;
   weft_ring_sends(&pair->qp);
-  unlock();
   abandon(qp);
   return error;
 }

@@ -1,31 +1,8 @@
-// Completion queues and their events.
+// Completion queues.
 
 #include <endian.h>
-#include <unistd.h>
 
 #include "weft/verbs/stand_in.h"
-
-struct channel {
-  struct ibv_comp_channel public;
-  int far_end;
-};
-
-struct ibv_comp_channel* ibv_create_comp_channel(struct ibv_context* context) {
-  struct channel* const channel = calloc(1, sizeof *channel);
-  if (channel == NULL) return NULL;
-  channel->public = (struct ibv_comp_channel){context, open_event_socket(&channel->far_end)};
-  if (channel->public.fd >= 0) return &channel->public;
-  free(channel);
-  return fail_with(EMFILE);
-}
-
-int ibv_destroy_comp_channel(struct ibv_comp_channel* channel) {
-  if (channel->refcnt > 0) return errno = EBUSY;
-  close(channel->fd);
-  close(((struct channel*)channel)->far_end);
-  free(channel);
-  return 0;
-}
 
 struct ibv_cq* ibv_create_cq(struct ibv_context* context, int entries, void* own,
                              struct ibv_comp_channel* channel, int vector) {
@@ -34,8 +11,8 @@ struct ibv_cq* ibv_create_cq(struct ibv_context* context, int entries, void* own
   if (queue == NULL) return NULL;
   // The NIC learns late of what has been taken, so without a spare entry completions would wait.
   const uint32_t room = (uint32_t)entries + (entries < WEFT_MOST_COMPLETIONS);
-  lock();
-  const int error = error_of(weft_create_cq(&the_device.driver, &queue->cq, room));
+  struct context* const owner = context_of(context);
+  const int error = error_of(weft_create_cq(&owner->nic.driver, &queue->cq, room));
   if (error == 0) {
     queue->public = (struct ibv_cq){context,
                                     channel,
@@ -44,14 +21,13 @@ struct ibv_cq* ibv_create_cq(struct ibv_context* context, int entries, void* own
                                     (int)queue->cq.entries,
                                     PTHREAD_MUTEX_INITIALIZER,
                                     PTHREAD_COND_INITIALIZER};
-    queue->next = the_device.queues;
-    the_device.queues = queue;
+    queue->next = owner->queues;
+    owner->queues = queue;
     if (channel != NULL) {
       ++channel->refcnt;
-      send_events_to(queue->cq.handle, ((struct channel*)channel)->far_end);
+      send_events_to(owner, queue->cq.handle, ((struct channel*)channel)->far_end);
     }
   }
-  unlock();
   if (error == 0) return &queue->public;
   free(queue);
   return fail_with(error);
@@ -59,18 +35,13 @@ struct ibv_cq* ibv_create_cq(struct ibv_context* context, int entries, void* own
 
 int ibv_destroy_cq(struct ibv_cq* cq) {
   struct completion_queue* const queue = (struct completion_queue*)cq;
-  lock();
   const int error = error_of(weft_destroy_cq(&queue->cq));
   if (error == 0) {
-    struct completion_queue** link = &the_device.queues;
+    struct completion_queue** link = &context_of(cq->context)->queues;
     while (*link != queue) link = &(*link)->next;
     *link = queue->next;
-    if (cq->channel != NULL) {
-      --cq->channel->refcnt;
-      send_events_to(cq->handle, -1);
-    }
+    if (cq->channel != NULL) --cq->channel->refcnt;
   }
-  unlock();
   if (error != 0) return errno = error;
   pthread_mutex_lock(&cq->mutex);
   while ((int32_t)(queue->events - cq->comp_events_completed) > 0)
@@ -81,6 +52,9 @@ int ibv_destroy_cq(struct ibv_cq* cq) {
 }
 
 static struct ibv_wc translate(const struct weft_completion* entry, const struct weft_qp* qp) {
+  const struct queue_pair* const pair =
+      (const void*)((const char*)qp - offsetof(struct queue_pair, qp));
+  enum { kUdpOverIpv4 = 0xa };
   static const enum ibv_wc_status kStatuses[] = {
       IBV_WC_SUCCESS,       IBV_WC_LOC_QP_OP_ERR,     IBV_WC_LOC_LEN_ERR,    IBV_WC_LOC_PROT_ERR,
       IBV_WC_WR_FLUSH_ERR,  IBV_WC_REM_INV_REQ_ERR,   IBV_WC_REM_ACCESS_ERR, IBV_WC_REM_OP_ERR,
@@ -98,73 +72,45 @@ static struct ibv_wc translate(const struct weft_completion* entry, const struct
       .opcode = opcode,
       .byte_len = entry->bytes,
       .imm_data = htobe32(entry->immediate),
-      .qp_num = kFirstNumber + qp->handle,
+      .qp_num = pair->public.qp_base.qp_num,
       .src_qp = kFirstNumber + entry->source_number,
-      .wc_flags = (entry->flags & WEFT_FLAG_IMMEDIATE) != 0 ? IBV_WC_WITH_IMM : 0,
+      .wc_flags = ((entry->flags & WEFT_FLAG_IMMEDIATE) != 0 ? IBV_WC_WITH_IMM : 0) |
+                  ((entry->flags & WEFT_FLAG_GLOBAL) != 0 ? IBV_WC_GRH : 0),
       .slid = (uint16_t)(entry->source + 1),
-      .sl = entry->service_level};
+      // On Ethernet, a ConnectX gives the kind of a datagram's header here, and UCX relies on that.
+      .sl = is_ethernet(device_of(pair->public.qp_base.context)) &&
+                    (entry->flags & WEFT_FLAG_GLOBAL) != 0
+                ? kUdpOverIpv4
+                : entry->service_level};
 }
 
-static int take(struct weft_cq* cq, int most, struct ibv_wc* completions) {
-  int count = 0;
+bool take_completion(struct completion_queue* queue, struct ibv_wc* completion, uint64_t* time) {
   struct weft_completion entry;
-  for (const struct weft_qp* qp = NULL; count < most && (qp = weft_poll(cq, &entry)) != NULL;)
-    completions[count++] = translate(&entry, qp);
-  return count;
+  const struct weft_qp* const qp = weft_poll(&queue->cq, &entry);
+  if (qp == NULL) return false;
+  *completion = translate(&entry, qp);
+  *time = entry.time;
+  return true;
 }
 
-int poll_cq(struct ibv_cq* cq, int most, struct ibv_wc* completions) {
-  struct weft_cq* const ring = &((struct completion_queue*)cq)->cq;
-  lock();
-  int count = take(ring, most, completions);
-  if (count == 0) {
-    wait_for_device();
-    count = take(ring, most, completions);
-  }
-  unlock();
+int poll_cq(struct ibv_cq* cq, int max, struct ibv_wc* completions) {
+  struct completion_queue* const queue = (struct completion_queue*)cq;
+  int count = 0;
+  for (uint64_t time = 0; count < max && take_completion(queue, &completions[count], &time);)
+    ++count;
+  count > 0 ? note_taken(&queue->cq) : note_empty_poll();
   return count;
 }
 
 int request_notification(struct ibv_cq* cq, int solicited_only) {
-  lock();
   weft_arm(&((struct completion_queue*)cq)->cq, solicited_only != 0);
-  unlock();
   return 0;
 }
 
 int modify_cq(struct ibv_cq* cq, struct ibv_modify_cq_attr* attributes) {
   if (attributes->attr_mask != IBV_CQ_ATTR_MODERATE) return EINVAL;
-  lock();
   const int error =
       error_of(weft_moderate(&((struct completion_queue*)cq)->cq, attributes->moderate.cq_count,
                              attributes->moderate.cq_period * 1000U));
-  unlock();
   return error;
-}
-
-int ibv_get_cq_event(struct ibv_comp_channel* channel, struct ibv_cq** cq, void** own) {
-  uint32_t kind = 0, handle = 0;
-  while (take_event(channel->fd, &kind, &handle)) {
-    lock();
-    struct completion_queue* queue = the_device.queues;
-    while (queue != NULL && (queue->cq.handle != handle || queue->public.channel != channel))
-      queue = queue->next;
-    if (queue != NULL) {
-      ++queue->events;
-      weft_note_event(&queue->cq);
-    }
-    unlock();
-    if (queue == NULL) continue;
-    *cq = &queue->public;
-    *own = queue->public.cq_context;
-    return 0;
-  }
-  return -1;
-}
-
-void ibv_ack_cq_events(struct ibv_cq* cq, unsigned events) {
-  pthread_mutex_lock(&cq->mutex);
-  cq->comp_events_completed += events;
-  pthread_cond_signal(&cq->cond);
-  pthread_mutex_unlock(&cq->mutex);
 }

@@ -2,9 +2,9 @@
 
 #include <endian.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "weft/verbs/channel.h"
 #include "weft/verbs/stand_in.h"
 
 #undef ibv_query_port
@@ -12,70 +12,70 @@
 
 // perftest sends inline only on parts that it knows. This is ConnectX-7's number.
 enum { kPartNumber = 4129 };
+enum { kClockKilohertz = 1000000 };  // of timestamps
 
-// A provider's library looks behind the device to see whether it is its own, and must find zeros.
-static struct {
-  struct ibv_device public;
-  void* provider_fields[32];
-} only_device = {{.node_type = IBV_NODE_CA,
-                  .transport_type = IBV_TRANSPORT_IB,
-                  .name = "weft0",
-                  .dev_name = "weft0"}};
-
-bool is_ethernet(void) { return (the_device.features & WEFT_FEATURE_ETHERNET) != 0; }
-bool has_port(uint32_t number) { return number >= 1 && number <= the_device.ports; }
-uint32_t megabits_of(uint32_t port) {
-  return read_register(WEFT_REGISTER_PORT_RATE + 4 * (port - 1));
-}
-
-enum ibv_mtu active_mtu(void) {
+enum ibv_mtu active_mtu(const struct device* device) {
   enum ibv_mtu mtu = IBV_MTU_256;
-  while (mtu < IBV_MTU_4096 && 256U << mtu <= the_device.mtu) ++mtu;
+  while (mtu < IBV_MTU_4096 && 256U << mtu <= device->mtu) ++mtu;
   return mtu;
 }
 
-int error_of(enum weft_outcome outcome) {
-  return outcome == WEFT_OUTCOME_DONE      ? 0
-         : outcome == WEFT_OUTCOME_NO_ROOM ? ENOMEM
-         : outcome == WEFT_OUTCOME_IN_USE  ? EBUSY
-                                           : EINVAL;
+static uint32_t read_register(const struct device* device, uint32_t offset) {
+  return (uint32_t)call_weft(WEFT_CALL_READ, device->index, offset, 0, 0);
 }
 
-void* fail_with(int error) {
-  errno = error;
-  return NULL;
+static void describe_device(struct device* device, uint32_t index) {
+  struct ibv_device* const public = &device->public;
+  *public = (struct ibv_device){.node_type = IBV_NODE_CA, .transport_type = IBV_TRANSPORT_IB};
+  snprintf(public->name, sizeof public->name, "weft%u", index);
+  snprintf(public->dev_name, sizeof public->dev_name, "uverbs%u", index);
+  snprintf(public->ibdev_path, sizeof public->ibdev_path, "/sys/class/infiniband/weft%u", index);
+  snprintf(public->dev_path, sizeof public->dev_path, "/sys/class/infiniband_verbs/uverbs%u",
+           index);
+  device->index = index;
+  device->first_number = (uint32_t)call_weft(WEFT_CALL_FIRST_NUMBER, 0, 0, 0, 0);
+  device->features = read_register(device, WEFT_REGISTER_FEATURES);
+  device->ports = read_register(device, WEFT_REGISTER_PORTS);
+  if (device->ports > kMaxPorts) device->ports = kMaxPorts;
+  device->mtu = read_register(device, WEFT_REGISTER_MTU);
+  device->lanes = read_register(device, WEFT_REGISTER_LANES);
+  device->data_lane = read_register(device, WEFT_REGISTER_DATA_LANE);
+  device->max_reads = read_register(device, WEFT_REGISTER_MAX_READS);
+  for (uint32_t port = 0; port < device->ports; ++port) {
+    device->addresses[port] = read_register(device, WEFT_REGISTER_PORT_ADDRESS + 4 * port);
+    device->megabits[port] = read_register(device, WEFT_REGISTER_PORT_RATE + 4 * port);
+  }
 }
 
-uint64_t guid_of(uint32_t address) { return 0x0200000000000000 | (0x0a000001 + address); }
+struct device* find_devices(uint32_t* count) {
+  static struct device* known;
+  static uint32_t known_count;
+  const int64_t found = known == NULL ? call_weft(WEFT_CALL_DEVICES, 0, 0, 0, 0) : 0;
+  struct device* const devices = found > 0 ? calloc((size_t)found, sizeof *devices) : NULL;
+  if (devices != NULL) {
+    for (uint32_t index = 0; index < found; ++index) describe_device(&devices[index], index);
+    known = devices;
+    known_count = (uint32_t)found;
+  }
+  *count = known_count;
+  return known;
+}
 
 struct ibv_device** ibv_get_device_list(int* count) {
-  struct ibv_device** const list = calloc(2, sizeof(struct ibv_device*));
+  uint32_t found = 0;
+  struct device* const devices = find_devices(&found);
+  struct ibv_device** const list = calloc(found + 1, sizeof(struct ibv_device*));
   if (list == NULL) return NULL;
-  if (is_launched()) {
-    list[0] = &only_device.public;
-  } else {
-    fputs("weft0: this process has not inherited the descriptor in " WEFT_CHANNEL_VARIABLE "\n",
-          stderr);
-  }
-  if (count != NULL) *count = list[0] != NULL;
+  for (uint32_t index = 0; index < found; ++index) list[index] = &devices[index].public;
+  if (count != NULL) *count = (int)found;
   return list;
 }
 
 void ibv_free_device_list(struct ibv_device** list) { free((void*)list); }
 const char* ibv_get_device_name(struct ibv_device* device) { return device->name; }
-int ibv_get_device_index(struct ibv_device* device) {
-  return device == &only_device.public ? 0 : -1;
-}
-
+int ibv_get_device_index(struct ibv_device* device) { return (int)((struct device*)device)->index; }
 __be64 ibv_get_device_guid(struct ibv_device* device) {
-  uint64_t guid = 0;
-  lock();
-  if (device == &only_device.public && use_device() == 0) {
-    guid = guid_of(read_register(WEFT_REGISTER_PORT_ADDRESS));
-    release_device();
-  }
-  unlock();
-  return htobe64(guid);
+  return htobe64(guid_of(((struct device*)device)->addresses[0]));
 }
 
 /// The nearest that verbs can say. Its fastest lane is 100 Gb/s.
@@ -101,35 +101,31 @@ static int copy_out(void* result, size_t size, const void* own, size_t own_size)
   return 0;
 }
 
-static int query_port(struct ibv_context* context __attribute__((unused)), uint8_t number,
-                      struct ibv_port_attr* result, size_t size) {
+static int query_port(struct ibv_context* context, uint8_t number, struct ibv_port_attr* result,
+                      size_t size) {
   enum { kLinkUp = 5, kLastLid = 0xbfff };
-  if (!has_port(number)) return errno = EINVAL;
+  const struct device* const device = device_of(context);
+  if (!has_port(device, number)) return errno = EINVAL;
   struct ibv_port_attr port = {
       .state = IBV_PORT_ACTIVE,
-      .max_mtu = active_mtu(),
-      .active_mtu = active_mtu(),
+      .max_mtu = active_mtu(device),
+      .active_mtu = active_mtu(device),
       .gid_tbl_len = 1,
       .max_msg_sz = 1U << 31,
       .pkey_tbl_len = 1,
-      .max_vl_num = (uint8_t)(32 - __builtin_clz(the_device.lanes)),
+      .max_vl_num = (uint8_t)(32 - __builtin_clz(device->lanes)),
       .phys_state = kLinkUp,
-      .link_layer = is_ethernet() ? IBV_LINK_LAYER_ETHERNET : IBV_LINK_LAYER_INFINIBAND};
-  lock();
-  const uint32_t address = read_register(WEFT_REGISTER_PORT_ADDRESS + 4U * (number - 1U));
-  describe_rate(megabits_of(number), &port);
-  unlock();
+      .link_layer = is_ethernet(device) ? IBV_LINK_LAYER_ETHERNET : IBV_LINK_LAYER_INFINIBAND};
+  const uint32_t address = device->addresses[number - 1];
+  describe_rate(device->megabits[number - 1], &port);
   port.lid = (uint16_t)(address < kLastLid ? address + 1 : 0);
   return copy_out(result, size, &port, sizeof port);
 }
 
 /// In units of 100 Mb/s.
-int ibv_query_port_speed(struct ibv_context* context __attribute__((unused)), uint32_t number,
-                         uint64_t* speed) {
-  if (!has_port(number)) return errno = EINVAL;
-  lock();
-  *speed = megabits_of(number) / 100;
-  unlock();
+int ibv_query_port_speed(struct ibv_context* context, uint32_t number, uint64_t* speed) {
+  if (!has_port(device_of(context), number)) return errno = EINVAL;
+  *speed = device_of(context)->megabits[number - 1] / 100;
   return 0;
 }
 
@@ -141,7 +137,7 @@ int ibv_query_port(struct ibv_context* context, uint8_t number,
 
 int ibv_query_device(struct ibv_context* context, struct ibv_device_attr* result) {
   const __be64 guid = ibv_get_device_guid(context->device);
-  const int max_reads = (int)the_device.max_reads;
+  const int max_reads = (int)device_of(context)->max_reads;
   *result = (struct ibv_device_attr){.fw_ver = "1",
                                      .node_guid = guid,
                                      .sys_image_guid = guid,
@@ -164,16 +160,21 @@ int ibv_query_device(struct ibv_context* context, struct ibv_device_attr* result
                                      .max_qp_init_rd_atom = max_reads,
                                      .atomic_cap = IBV_ATOMIC_HCA,
                                      .max_ah = INT32_MAX,
+                                     .max_srq = WEFT_MOST_HANDLES,
+                                     .max_srq_wr = WEFT_MOST_REQUESTS,
+                                     .max_srq_sge = kMaxSegments,
                                      .max_pkeys = 1,
-                                     .phys_port_cnt = (uint8_t)the_device.ports};
+                                     .phys_port_cnt = (uint8_t)device_of(context)->ports};
   return 0;
 }
 
 static int query_extended(struct ibv_context* context,
                           const struct ibv_query_device_ex_input* input __attribute__((unused)),
                           struct ibv_device_attr_ex* result, size_t size) {
-  struct ibv_device_attr_ex device = {.cq_mod_caps = {UINT16_MAX, UINT16_MAX},
-                                      .phys_port_cnt_ex = the_device.ports};
+  struct ibv_device_attr_ex device = {.completion_timestamp_mask = UINT64_MAX,
+                                      .hca_core_clock = kClockKilohertz,
+                                      .cq_mod_caps = {UINT16_MAX, UINT16_MAX},
+                                      .phys_port_cnt_ex = device_of(context)->ports};
   ibv_query_device(context, &device.orig_attr);
   device.device_cap_flags_ex = device.orig_attr.device_cap_flags;
   return copy_out(result, size, &device, sizeof device);
@@ -181,40 +182,44 @@ static int query_extended(struct ibv_context* context,
 
 // Packets are cut from a message's start, so without order an aligned block may arrive in two
 // parts.
-int ibv_query_qp_data_in_order(struct ibv_qp* qp __attribute__((unused)), enum ibv_wr_opcode opcode,
-                               uint32_t flags) {
+int ibv_query_qp_data_in_order(struct ibv_qp* qp, enum ibv_wr_opcode opcode, uint32_t flags) {
   enum { kReturnCaps = 1, kDeviceOnly = 2 };  // newer than some headers
   enum { kWholeMessage = 1, kAligned128Bytes = 2 };
   if (opcode > IBV_WR_RDMA_READ || (flags & ~(uint32_t)(kReturnCaps | kDeviceOnly)) != 0 ||
-      (the_device.features & WEFT_FEATURE_PLACES_IN_ORDER) == 0)
+      (device_of(qp->context)->features & WEFT_FEATURE_PLACES_IN_ORDER) == 0)
     return 0;
   return (flags & kReturnCaps) != 0 ? kWholeMessage | kAligned128Bytes : 1;
 }
 
-// All contexts of a process share the one stream of events.
-static int event_socket = -1;
+static int query_clock(struct ibv_context* context __attribute__((unused)),
+                       struct ibv_values_ex* values) {
+  if ((values->comp_mask & ~(uint32_t)IBV_VALUES_MASK_RAW_CLOCK) != 0) return EINVAL;
+  // As under mlx5, all the ticks are in the nanoseconds.
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  values->raw_clock =
+      (struct timespec){0, (now.tv_sec - WEFT_UPTIME_SECONDS) * 1000000000 + now.tv_nsec};
+  return 0;
+}
 
 struct ibv_context* ibv_open_device(struct ibv_device* device) {
-  if (device != &only_device.public) return fail_with(ENODEV);
-  struct verbs_context* const whole = calloc(1, sizeof *whole);
-  if (whole == NULL) return NULL;
-  lock();
-  const bool is_first = the_device.users == 0;
-  const int error = use_device();
-  if (error == 0 && is_first) {
-    int far_end = -1;
-    event_socket = open_event_socket(&far_end);
-    send_events_to(WEFT_OTHER_EVENTS, far_end);
-    close(far_end);
-  }
-  unlock();
+  struct context* const context = calloc(1, sizeof *context);
+  if (context == NULL) return NULL;
+  const int error = open_nic(&context->nic, ((struct device*)device)->index);
   if (error != 0) {
-    free(whole);
+    free(context);
     return fail_with(error);
   }
+  int far_end = -1;
+  const int events = open_event_socket(&far_end);
+  send_events_to(context, WEFT_OTHER_EVENTS, far_end);
+  close(far_end);
+  struct verbs_context* const whole = &context->verbs;
   whole->sz = sizeof *whole;
   whole->query_port = query_port;
   whole->query_device_ex = query_extended;
+  whole->query_rt_values = query_clock;
+  whole->create_cq_ex = create_extended_cq;
   whole->modify_cq = modify_cq;
   whole->create_qp_ex = create_extended_qp;
   whole->context = (struct ibv_context){
@@ -223,10 +228,11 @@ struct ibv_context* ibv_open_device(struct ibv_device* device) {
               ._compat_query_port = ibv_query_port,
               .poll_cq = poll_cq,
               .req_notify_cq = request_notification,
+              .post_srq_recv = post_shared_receive,
               .post_send = post_send,
               .post_recv = post_receive},
       .cmd_fd = -1,
-      .async_fd = event_socket,
+      .async_fd = events,
       .num_comp_vectors = 1,
       .mutex = PTHREAD_MUTEX_INITIALIZER,
       .abi_compat =
@@ -235,45 +241,8 @@ struct ibv_context* ibv_open_device(struct ibv_device* device) {
 }
 
 int ibv_close_device(struct ibv_context* context) {
-  lock();
-  release_device();
-  if (the_device.users == 0) close(event_socket);
-  unlock();
-  free((char*)context - offsetof(struct verbs_context, context));
+  close_nic(&context_of(context)->nic);
+  close(context->async_fd);
+  free(context_of(context));
   return 0;
 }
-
-static bool find_subject(uint32_t kind, uint32_t handle, struct ibv_async_event* event) {
-  if (kind == WEFT_EVENT_CQ_OVERRUN) {
-    for (struct completion_queue* queue = the_device.queues; queue != NULL; queue = queue->next) {
-      *event =
-          (struct ibv_async_event){.element.cq = &queue->public, .event_type = IBV_EVENT_CQ_ERR};
-      if (queue->cq.handle == handle) return true;
-    }
-    return false;
-  }
-  static const enum ibv_event_type kTypes[] = {[WEFT_EVENT_QP_FATAL] = IBV_EVENT_QP_FATAL,
-                                               [WEFT_EVENT_QP_ACCESS] = IBV_EVENT_QP_ACCESS_ERR,
-                                               [WEFT_EVENT_QP_REQUEST] = IBV_EVENT_QP_REQ_ERR,
-                                               [WEFT_EVENT_SQ_DRAINED] = IBV_EVENT_SQ_DRAINED,
-                                               [WEFT_EVENT_QP_ESTABLISHED] = IBV_EVENT_COMM_EST};
-  for (struct queue_pair* pair = the_device.pairs; pair != NULL; pair = pair->next) {
-    *event =
-        (struct ibv_async_event){.element.qp = &pair->public.qp_base, .event_type = kTypes[kind]};
-    if (pair->qp.handle == handle) return true;
-  }
-  return false;
-}
-
-int ibv_get_async_event(struct ibv_context* context, struct ibv_async_event* event) {
-  uint32_t kind = 0, handle = 0;
-  while (take_event(context->async_fd, &kind, &handle)) {
-    lock();
-    const bool exists = find_subject(kind, handle, event);
-    unlock();
-    if (exists) return 0;
-  }
-  return -1;
-}
-
-void ibv_ack_async_event(struct ibv_async_event* event) { (void)event; }

@@ -1,5 +1,7 @@
-# Writes the bytes of LIBRARY to OUTPUT, as an array in C.
-file(READ ${LIBRARY} digits HEX)
+# Writes the bytes of LIBRARY, if it names one, to OUTPUT as an array in C.
+if(LIBRARY)
+  file(READ ${LIBRARY} digits HEX)
+endif()
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
-file(WRITE ${OUTPUT} "const unsigned char weft_verbs_library[] = {${bytes}};\n"
-  "const unsigned long weft_verbs_library_size = sizeof weft_verbs_library;\n")
+file(WRITE ${OUTPUT} "const unsigned char ${NAME}_library[] = {${bytes} 0};\n"
+  "const unsigned long ${NAME}_library_size = sizeof ${NAME}_library - 1;\n")

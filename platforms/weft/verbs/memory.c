@@ -1,7 +1,5 @@
 // Protection domains and registered memory.
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "weft/verbs/stand_in.h"
@@ -15,12 +13,9 @@ struct region {
 };
 
 struct ibv_pd* ibv_alloc_pd(struct ibv_context* context) {
-  static uint32_t made;
   struct domain* const domain = malloc(sizeof *domain);
   if (domain == NULL) return NULL;
-  lock();
-  *domain = (struct domain){{context, ++made}};
-  unlock();
+  *domain = (struct domain){{context, (uint32_t)call_weft(WEFT_CALL_NEW_DOMAIN, 0, 0, 0, 0)}};
   return &domain->public;
 }
 
@@ -28,21 +23,6 @@ int ibv_dealloc_pd(struct ibv_pd* pd) {
   if (((struct domain*)pd)->users > 0) return errno = EBUSY;
   free(pd);
   return 0;
-}
-
-/// What a kernel finds out by pinning the pages.
-static bool may_access(uintptr_t start, uintptr_t end, bool writes) {
-  FILE* const maps = fopen("/proc/self/maps", "re");
-  if (maps == NULL) return false;
-  uintptr_t from = 0, to = 0;
-  char rights[5];
-  while (start < end &&
-         fscanf(maps, "%" SCNxPTR "-%" SCNxPTR " %4s%*[^\n]", &from, &to, rights) == 3) {
-    if (from <= start && start < to && rights[0] == 'r' && (!writes || rights[1] == 'w'))
-      start = to;
-  }
-  fclose(maps);
-  return start >= end;
 }
 
 struct ibv_mr* ibv_reg_mr_iova2(struct ibv_pd* pd, void* start, size_t bytes, uint64_t address,
@@ -57,31 +37,20 @@ struct ibv_mr* ibv_reg_mr_iova2(struct ibv_pd* pd, void* start, size_t bytes, ui
   if (bytes == 0 || (address - (uintptr_t)start) % (unsigned)getpagesize() != 0 ||
       (!writes && (access & (IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC)) != 0))
     return fail_with(EINVAL);
-  if (bytes > UINTPTR_MAX - (uintptr_t)start ||
-      !may_access((uintptr_t)start, (uintptr_t)start + bytes, writes))
-    return fail_with(EFAULT);
   struct region* const region = malloc(sizeof *region);
   if (region == NULL) return NULL;
-
-  lock();
+  struct weft_region wanted = {
+      .address = address, .bytes = bytes, .domain = pd->handle, .access = access};
   uint32_t key = 0;
-  const uint64_t bus_address = map_memory(start, bytes);
-  const int error =
-      bus_address == 0
-          ? ENOMEM
-          : error_of(weft_register(
-                &the_device.driver,
-                (struct weft_region){address, bus_address, bytes, pd->handle, access}, &key));
-  if (error == 0) {
-    ++((struct domain*)pd)->users;
-  } else {
-    unmap_memory(bus_address);
+  const int error = register_memory(&context_of(pd->context)->nic, &wanted, start,
+                                    writes ? WEFT_MAP_WRITE : WEFT_MAP_READ, &key);
+  if (error != 0) {
+    free(region);
+    return fail_with(error);
   }
-  unlock();
-  *region = (struct region){{pd->context, pd, start, bytes, key, key, key}, bus_address};
-  if (error == 0) return &region->public;
-  free(region);
-  return fail_with(error);
+  ++((struct domain*)pd)->users;
+  *region = (struct region){{pd->context, pd, start, bytes, key, key, key}, wanted.bus_address};
+  return &region->public;
 }
 
 struct ibv_mr* ibv_reg_mr_iova(struct ibv_pd* pd, void* start, size_t bytes, uint64_t address,
@@ -104,11 +73,10 @@ int ibv_dofork_range(void* start __attribute__((unused)), size_t bytes __attribu
 }
 
 int ibv_dereg_mr(struct ibv_mr* mr) {
-  lock();
-  weft_deregister(&the_device.driver, mr->handle);
-  unmap_memory(((struct region*)mr)->bus_address);
+  struct opening* const nic = &context_of(mr->context)->nic;
+  weft_deregister(&nic->driver, mr->handle);
+  call_weft(WEFT_CALL_UNMAP, nic->context, ((struct region*)mr)->bus_address, 0, 0);
   --((struct domain*)mr->pd)->users;
-  unlock();
   free(mr);
   return 0;
 }

@@ -30,7 +30,9 @@ static bool describe(const struct queue_pair* pair, const struct ibv_send_wr* re
   static const uint8_t kOpcodes[] = {
       WEFT_OPCODE_WRITE, WEFT_OPCODE_WRITE,        WEFT_OPCODE_SEND,     WEFT_OPCODE_SEND,
       WEFT_OPCODE_READ,  WEFT_OPCODE_COMPARE_SWAP, WEFT_OPCODE_FETCH_ADD};
-  if ((unsigned)request->opcode >= sizeof kOpcodes) return false;
+  if ((unsigned)request->opcode >=
+      (pair->created.qp_type == IBV_QPT_RC ? sizeof kOpcodes : IBV_WR_RDMA_READ))
+    return false;
   const unsigned flags = request->send_flags;
   const bool has_immediate =
       request->opcode == IBV_WR_RDMA_WRITE_WITH_IMM || request->opcode == IBV_WR_SEND_WITH_IMM;
@@ -50,7 +52,7 @@ static bool describe(const struct queue_pair* pair, const struct ibv_send_wr* re
     if (send->opcode != WEFT_OPCODE_SEND || request->wr.ud.ah == NULL) return false;
     const struct address* const address = (const struct address*)request->wr.ud.ah;
     send->peer = address->peer;
-    send->flags |= WEFT_FLAG_SERVICE_LEVEL;
+    send->flags |= (uint8_t)(WEFT_FLAG_SERVICE_LEVEL | (address->is_global ? WEFT_FLAG_GLOBAL : 0));
     send->operand = address->service_level;
     send->remote_address = request->wr.ud.remote_qpn - kFirstNumber;
     // A key with its top bit set stands for the queue pair's own.
@@ -91,17 +93,15 @@ int add_send(struct queue_pair* pair, const struct ibv_send_wr* request) {
 int post_send(struct ibv_qp* qp, struct ibv_send_wr* request, struct ibv_send_wr** bad) {
   struct queue_pair* const pair = (struct queue_pair*)qp;
   int error = 0;
-  lock();
   while (request != NULL && (error = add_send(pair, request)) == 0) request = request->next;
   weft_ring_sends(&pair->qp);
-  unlock();
   if (error != 0) *bad = request;
   return error;
 }
 
 static int add_receive(struct queue_pair* pair, const struct ibv_recv_wr* request) {
   struct weft_segment segments[kMaxSegments];
-  if (pair->public.qp_base.state == IBV_QPS_RESET ||
+  if (pair->public.qp_base.state == IBV_QPS_RESET || pair->qp.srq != NULL ||
       !list_segments(request->sg_list, request->num_sge, pair->created.cap.max_recv_sge, segments))
     return EINVAL;
   return error_of(
@@ -111,10 +111,27 @@ static int add_receive(struct queue_pair* pair, const struct ibv_recv_wr* reques
 int post_receive(struct ibv_qp* qp, struct ibv_recv_wr* request, struct ibv_recv_wr** bad) {
   struct queue_pair* const pair = (struct queue_pair*)qp;
   int error = 0;
-  lock();
   while (request != NULL && (error = add_receive(pair, request)) == 0) request = request->next;
   weft_ring_receives(&pair->qp);
-  unlock();
+  if (error != 0) *bad = request;
+  return error;
+}
+
+static int add_shared_receive(struct shared_queue* queue, const struct ibv_recv_wr* request) {
+  struct weft_segment segments[kMaxSegments];
+  if (!list_segments(request->sg_list, request->num_sge, queue->attributes.max_sge, segments))
+    return EINVAL;
+  return error_of(
+      weft_add_srq_receive(&queue->srq, request->wr_id, segments, (uint32_t)request->num_sge));
+}
+
+int post_shared_receive(struct ibv_srq* srq, struct ibv_recv_wr* request,
+                        struct ibv_recv_wr** bad) {
+  struct shared_queue* const queue = (struct shared_queue*)srq;
+  int error = 0;
+  while (request != NULL && (error = add_shared_receive(queue, request)) == 0)
+    request = request->next;
+  weft_ring_srq(&queue->srq);
   if (error != 0) *bad = request;
   return error;
 }

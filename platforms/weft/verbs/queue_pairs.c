@@ -5,11 +5,15 @@
 static uint32_t at_least_one(uint32_t count) { return count > 0 ? count : 1; }
 
 struct ibv_qp* ibv_create_qp(struct ibv_pd* pd, struct ibv_qp_init_attr* wanted) {
+  static const uint32_t kKinds[] = {
+      [IBV_QPT_UC] = WEFT_KIND_UNRELIABLE, [IBV_QPT_UD] = WEFT_KIND_DATAGRAMS};
   struct ibv_qp_cap* const room = &wanted->cap;
-  if ((wanted->qp_type != IBV_QPT_RC && wanted->qp_type != IBV_QPT_UD) || wanted->srq != NULL)
-    return fail_with(EOPNOTSUPP);
-  if (wanted->send_cq == NULL || wanted->recv_cq == NULL || room->max_recv_sge > kMaxSegments)
+  if (wanted->qp_type < IBV_QPT_RC || wanted->qp_type > IBV_QPT_UD) return fail_with(EOPNOTSUPP);
+  struct shared_queue* const shared = (struct shared_queue*)wanted->srq;
+  if (wanted->send_cq == NULL || wanted->recv_cq == NULL ||
+      (shared == NULL && room->max_recv_sge > kMaxSegments))
     return fail_with(EINVAL);
+  struct context* const context = context_of(pd->context);
   struct queue_pair* const pair = calloc(1, sizeof *pair);
   if (pair == NULL) return NULL;
   const struct weft_qp_shape shape = {&((struct completion_queue*)wanted->send_cq)->cq,
@@ -20,35 +24,36 @@ struct ibv_qp* ibv_create_qp(struct ibv_pd* pd, struct ibv_qp_init_attr* wanted)
                                       room->max_recv_sge,
                                       room->max_inline_data,
                                       pd->handle,
-                                      wanted->qp_type == IBV_QPT_UD ? WEFT_KIND_DATAGRAMS : 0};
-  lock();
-  const int error = error_of(weft_create_qp(&the_device.driver, &pair->qp, shape));
+                                      kKinds[wanted->qp_type],
+                                      shared != NULL ? &shared->srq : NULL};
+  const int error = error_of(weft_create_qp(&context->nic.driver, &pair->qp, shape));
   if (error == 0) {
     ++((struct domain*)pd)->users;
-    pair->next = the_device.pairs;
-    the_device.pairs = pair;
+    pair->next = context->pairs;
+    context->pairs = pair;
   }
-  unlock();
   if (error != 0) {
     free(pair);
     return fail_with(error);
   }
   *room = (struct ibv_qp_cap){pair->qp.sends.entries, pair->qp.receives.entries,
-                              at_least_one(room->max_send_sge), at_least_one(room->max_recv_sge),
+                              at_least_one(room->max_send_sge),
+                              shared != NULL ? 0 : at_least_one(room->max_recv_sge),
                               pair->qp.sends.stride - (uint32_t)sizeof(struct weft_send)};
   pair->created = *wanted;
-  pair->public.qp_base = (struct ibv_qp){pd->context,
-                                         wanted->qp_context,
-                                         pd,
-                                         wanted->send_cq,
-                                         wanted->recv_cq,
-                                         NULL,
-                                         pair->qp.handle,
-                                         kFirstNumber + pair->qp.handle,
-                                         IBV_QPS_RESET,
-                                         wanted->qp_type,
-                                         PTHREAD_MUTEX_INITIALIZER,
-                                         PTHREAD_COND_INITIALIZER};
+  pair->public.qp_base =
+      (struct ibv_qp){pd->context,
+                      wanted->qp_context,
+                      pd,
+                      wanted->send_cq,
+                      wanted->recv_cq,
+                      wanted->srq,
+                      pair->qp.handle,
+                      kFirstNumber + device_of(pd->context)->first_number + pair->qp.handle,
+                      IBV_QPS_RESET,
+                      wanted->qp_type,
+                      PTHREAD_MUTEX_INITIALIZER,
+                      PTHREAD_COND_INITIALIZER};
   return &pair->public.qp_base;
 }
 
@@ -57,9 +62,10 @@ struct ibv_qp* create_extended_qp(struct ibv_context* context __attribute__((unu
   const bool batches = (wanted->comp_mask & IBV_QP_INIT_ATTR_SEND_OPS_FLAGS) != 0;
   const uint32_t harmless = IBV_QP_INIT_ATTR_SEND_OPS_FLAGS |
                             (wanted->create_flags == 0 ? IBV_QP_INIT_ATTR_CREATE_FLAGS : 0);
-  const uint64_t operations = wanted->qp_type == IBV_QPT_UD
-                                  ? IBV_QP_EX_WITH_SEND | IBV_QP_EX_WITH_SEND_WITH_IMM
-                                  : 2 * IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD - 1;
+  const uint64_t operations =
+      wanted->qp_type == IBV_QPT_UD   ? IBV_QP_EX_WITH_SEND | IBV_QP_EX_WITH_SEND_WITH_IMM
+      : wanted->qp_type == IBV_QPT_UC ? 2 * IBV_QP_EX_WITH_SEND_WITH_IMM - 1
+                                      : 2 * IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD - 1;
   if ((wanted->comp_mask & ~harmless) != IBV_QP_INIT_ATTR_PD ||
       (batches && (wanted->send_ops_flags & ~operations) != 0))
     return fail_with(EOPNOTSUPP);
@@ -78,13 +84,11 @@ struct ibv_qp_ex* ibv_qp_to_qp_ex(struct ibv_qp* qp) {
 
 int ibv_destroy_qp(struct ibv_qp* qp) {
   struct queue_pair* const pair = (struct queue_pair*)qp;
-  lock();
   weft_destroy_qp(&pair->qp);
-  struct queue_pair** link = &the_device.pairs;
+  struct queue_pair** link = &context_of(qp->context)->pairs;
   while (*link != pair) link = &(*link)->next;
   *link = pair->next;
   --((struct domain*)qp->pd)->users;
-  unlock();
   free(pair->batch.requests);
   free(pair);
   return 0;

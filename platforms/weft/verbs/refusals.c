@@ -52,7 +52,6 @@ uintptr_t refusal_for(const char* name) {
 #define REFUSE(name, refusal) \
   intptr_t name(void) { return refusal(); }
 
-REFUSE(ibv_create_srq, with_zero)
 REFUSE(ibv_import_device, with_zero)
 REFUSE(ibv_import_dm, with_zero)
 REFUSE(ibv_import_mr, with_zero)

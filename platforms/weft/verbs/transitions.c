@@ -46,20 +46,23 @@ static bool is_legal(const struct ibv_qp* qp, enum ibv_qp_state to, int mask) {
   if (to == IBV_QPS_RESET || (to == IBV_QPS_ERR && qp->state != IBV_QPS_RESET)) return mask == 0;
   for (size_t index = 0; index < sizeof kTransitions / sizeof *kTransitions; ++index) {
     const struct transition* const row = &kTransitions[index];
-    const struct attributes rule = qp->qp_type == IBV_QPT_RC ? row->rc : row->ud;
+    struct attributes rule = qp->qp_type == IBV_QPT_UD ? row->ud : row->rc;
+    if (qp->qp_type == IBV_QPT_UC)  // as RC, without what is for ACKs and responses
+      rule = (struct attributes){rule.required & ~(kResponder | kRequester),
+                                 rule.optional & ~(kResponder | kRequester)};
     if (row->from == qp->state && row->to == to) return (mask & ~rule.optional) == rule.required;
   }
   return false;
 }
 
 // As mlx5 and rxe do. A value past the device's limit stays past it.
-static uint8_t rounded_reads(uint8_t reads) {
-  while (reads < the_device.max_reads && (reads & (reads - 1)) != 0) ++reads;
+static uint8_t rounded_reads(const struct device* device, uint8_t reads) {
+  while (reads < device->max_reads && (reads & (reads - 1)) != 0) ++reads;
   return reads;
 }
 
-static struct ibv_qp_attr merge(struct ibv_qp_attr kept, const struct ibv_qp_attr* given,
-                                int mask) {
+static struct ibv_qp_attr merge(const struct device* device, struct ibv_qp_attr kept,
+                                const struct ibv_qp_attr* given, int mask) {
 #define KEEP(bit, field) \
   if ((mask & (bit)) != 0) kept.field = given->field
   KEEP(IBV_QP_PKEY_INDEX, pkey_index);
@@ -87,46 +90,48 @@ static struct ibv_qp_attr merge(struct ibv_qp_attr kept, const struct ibv_qp_att
   kept.dest_qp_num &= 0xffffff;
   kept.rq_psn &= 0xffffff;
   kept.sq_psn &= 0xffffff;
-  kept.max_rd_atomic = rounded_reads(kept.max_rd_atomic);
-  kept.max_dest_rd_atomic = rounded_reads(kept.max_dest_rd_atomic);
+  kept.max_rd_atomic = rounded_reads(device, kept.max_rd_atomic);
+  kept.max_dest_rd_atomic = rounded_reads(device, kept.max_dest_rd_atomic);
   return kept;
 }
 
-static bool is_within_limits(const struct ibv_qp_attr* wanted, int mask) {
+static bool is_within_limits(const struct device* device, const struct ibv_qp_attr* wanted,
+                             int mask) {
   if ((mask & IBV_QP_PATH_MTU) != 0 &&
-      (wanted->path_mtu < IBV_MTU_256 || wanted->path_mtu > active_mtu()))
+      (wanted->path_mtu < IBV_MTU_256 || wanted->path_mtu > active_mtu(device)))
     return false;
   if ((mask & IBV_QP_AV) != 0 && wanted->ah_attr.port_num != wanted->port_num) return false;
   // Linux has alternate paths only on InfiniBand.
   if ((mask & IBV_QP_ALT_PATH) != 0 &&
-      (is_ethernet() || wanted->alt_ah_attr.port_num != wanted->alt_port_num))
+      (is_ethernet(device) || wanted->alt_ah_attr.port_num != wanted->alt_port_num))
     return false;
-  return has_port(wanted->port_num) && wanted->pkey_index == 0 && wanted->alt_pkey_index == 0 &&
-         wanted->max_rd_atomic <= the_device.max_reads &&
-         wanted->max_dest_rd_atomic <= the_device.max_reads && wanted->min_rnr_timer <= 31 &&
+  return has_port(device, wanted->port_num) && wanted->pkey_index == 0 &&
+         wanted->alt_pkey_index == 0 && wanted->max_rd_atomic <= device->max_reads &&
+         wanted->max_dest_rd_atomic <= device->max_reads && wanted->min_rnr_timer <= 31 &&
          wanted->timeout <= 31 && wanted->alt_timeout <= 31 && wanted->retry_cnt <= 7 &&
          wanted->rnr_retry <= 7 && (unsigned)wanted->path_mig_state <= IBV_MIG_ARMED;
 }
 
-static uint32_t lane_of(const struct ibv_qp_attr* attributes) {
-  return weft_lane_of(attributes->ah_attr.sl, the_device.lanes, the_device.data_lane);
+static uint32_t lane_of(const struct device* device, const struct ibv_qp_attr* attributes) {
+  return weft_lane_of(attributes->ah_attr.sl, device->lanes, device->data_lane);
 }
 
 static enum weft_outcome connect_pair(struct queue_pair* pair, const struct ibv_qp_attr* wanted,
                                       uint32_t peer) {
-  const bool is_reliable = pair->created.qp_type == IBV_QPT_RC;
-  const uint32_t mtu = 128U << (is_reliable ? wanted->path_mtu : active_mtu());
+  const struct device* const device = device_of(pair->public.qp_base.context);
+  const bool has_peer = pair->created.qp_type != IBV_QPT_UD;
+  const uint32_t mtu = 128U << (has_peer ? wanted->path_mtu : active_mtu(device));
   const enum weft_outcome outcome = weft_connect(
       &pair->qp, (struct weft_connection){.port = wanted->port_num - 1U,
-                                          .number = pair->qp.handle,
+                                          .number = pair->public.qp_base.qp_num - kFirstNumber,
                                           .peer = peer,
                                           .peer_number = wanted->dest_qp_num - kFirstNumber,
                                           .psn = wanted->rq_psn,
-                                          .mtu = is_reliable || mtu <= the_device.mtu ? mtu : 0,
-                                          .lane = lane_of(wanted)});
+                                          .mtu = has_peer || mtu <= device->mtu ? mtu : 0,
+                                          .lane = lane_of(device, wanted)});
   if (outcome != WEFT_OUTCOME_DONE) return outcome;
   pair->peer = peer;
-  return weft_modify_qp(&pair->qp, WEFT_ATTRIBUTE_REPORT_ESTABLISHED, is_reliable);
+  return weft_modify_qp(&pair->qp, WEFT_ATTRIBUTE_REPORT_ESTABLISHED, has_peer);
 }
 
 static struct weft_sending sending_of(const struct ibv_qp_attr* wanted) {
@@ -152,17 +157,18 @@ static enum weft_outcome step(struct queue_pair* pair, enum ibv_qp_state to,
 
 static int enter(struct queue_pair* pair, enum ibv_qp_state to, const struct ibv_qp_attr* wanted,
                  int mask) {
+  const struct device* const device = device_of(pair->public.qp_base.context);
   if (to == IBV_QPS_RESET) return error_of(weft_reset_qp(&pair->qp));
   if (to == IBV_QPS_ERR) return error_of(weft_fail_qp(&pair->qp));
-  if (pair->attributes.sq_draining || !is_within_limits(wanted, mask)) return EINVAL;
+  if (pair->attributes.sq_draining || !is_within_limits(device, wanted, mask)) return EINVAL;
   uint32_t peer = pair->peer, alternate = 0;
-  int error = (mask & IBV_QP_AV) != 0 ? peer_of(&wanted->ah_attr, &peer) : 0;
+  int error = (mask & IBV_QP_AV) != 0 ? peer_of(device, &wanted->ah_attr, &peer) : 0;
   if (error == 0 && (mask & IBV_QP_ALT_PATH) != 0)
-    error = peer_of(&wanted->alt_ah_attr, &alternate);
+    error = peer_of(device, &wanted->alt_ah_attr, &alternate);
   if (error != 0) return error;
   // The NIC cannot move a connection.
   if (to == IBV_QPS_SQD && (peer != pair->peer || wanted->port_num != pair->attributes.port_num ||
-                            lane_of(wanted) != lane_of(&pair->attributes)))
+                            lane_of(device, wanted) != lane_of(device, &pair->attributes)))
     return EOPNOTSUPP;
   error = error_of(step(pair, to, wanted, peer));
   if (error != 0 || to == IBV_QPS_INIT) return error;
@@ -183,33 +189,25 @@ static void refresh_state(struct queue_pair* pair) {
 
 int ibv_modify_qp(struct ibv_qp* qp, struct ibv_qp_attr* given, int mask) {
   struct queue_pair* const pair = (struct queue_pair*)qp;
-  lock();
   refresh_state(pair);
   const enum ibv_qp_state to = (mask & IBV_QP_STATE) != 0 ? given->qp_state : qp->state;
-  const struct ibv_qp_attr wanted = merge(pair->attributes, given, mask);
+  const struct ibv_qp_attr wanted = merge(device_of(qp->context), pair->attributes, given, mask);
   const bool knows_state = (mask & IBV_QP_CUR_STATE) == 0 || given->cur_qp_state == qp->state;
   const int error = knows_state && is_legal(qp, to, mask) ? enter(pair, to, &wanted, mask) : EINVAL;
   if (error == 0) {
     pair->attributes = wanted;
     if (to == IBV_QPS_RESET) memset(&pair->attributes, 0, sizeof pair->attributes);
-    pair->was_queried = false;
     qp->state = to;
   }
-  unlock();
   return error != 0 ? errno = error : 0;
 }
 
 int ibv_query_qp(struct ibv_qp* qp, struct ibv_qp_attr* attributes,
                  int mask __attribute__((unused)), struct ibv_qp_init_attr* created) {
   struct queue_pair* const pair = (struct queue_pair*)qp;
-  lock();
-  // A program that asks again is waiting for a change, which takes simulated time.
-  if (pair->was_queried) wait_for_device();
-  pair->was_queried = true;
   refresh_state(pair);
   *attributes = pair->attributes;
   attributes->qp_state = attributes->cur_qp_state = qp->state;
-  unlock();
   attributes->cap = pair->created.cap;
   *created = pair->created;
   return 0;

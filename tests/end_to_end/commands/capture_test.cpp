@@ -82,6 +82,9 @@ TEST_F(Capture, VerbsHaveTheirFieldsInNetworkOrder) {
           "bth.opcode == 10 && infiniband.bth.psn == 0x123456 && infiniband.bth.se == 0",
           "aeth.syndrome.timer == 12 && infiniband.aeth.syndrome.opcode == 1",
           "aeth.syndrome.timer == 5 && infiniband.aeth.syndrome.opcode == 1",
+          "bth.opcode == 42 && infiniband.reth.dmalen == 24 && infiniband.bth.a == 0",
+          "deth.q_key == 0x01020305 && (ip || infiniband.grh.dgid == fe80::200:0:a00:1 && "
+          "infiniband.grh.paylen == 32 && infiniband.grh.nxthdr == 0x1b)",
           "bth.opcode == 100 && infiniband.deth.q_key == 0x01020304 && infiniband.deth.srcqp == "
           "infiniband.bth.destqp && infiniband.bth.a == 0"})
       EXPECT_EQ(count("infiniband." + filter), 2) << fabric << ": " << filter;

@@ -43,7 +43,7 @@ void check_traffic(Resolver& resolver) {
                                  scenario.graph.hosts[traffic.from].name, traffic.to,
                                  scenario.graph.hosts[traffic.to].name));
   });
-  if (scenario.runs_programs || scenario.is_synthetic()) return;
+  if (!scenario.has_workload || scenario.is_synthetic()) return;
   for (const workload::Collective& coll : scenario.workload.collectives) {
     if (!scenario.lacks_nic.empty() && !coll.offloads.empty() &&
         coll.library == workload::Library::None)

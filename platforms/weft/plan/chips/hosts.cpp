@@ -84,14 +84,17 @@ void plan_hosts(scenario::Keys& keys, Scenario& scenario) {
   keys.derive(kHostKind, host.kind, scenario.runs_programs ? "pcie" : "ideal");
   host.adapter.data_lane = scenario.data_lane();
   plan_nic_stages(keys, scenario.settings.nic);
-  if (scenario.runs_programs) {
+  if (!scenario.has_workload) {
     for (const char* key :
          {"host.gpudirect", "host.staging_", "nic.queue_pairs", "nic.clear_to_send"})
       keys.set_aside(key, "that is the programs' own choice");
     scenario.settings.driver = {};
-    if (host.nics > 1) keys.warn("host.nics", "programs see only their host's first NIC");
+  }
+  if (scenario.runs_programs) {
+    scenario.settings.driver.first_foreign_number = kFirstProgramNumber;
   } else {
     keys.set_aside("nic.max_rd_atomic", "only programs under weft launch post reads and atomics");
+    keys.set_aside("program.", "only weft launch runs programs");
   }
   if (!scenario.settings.driver.clear_to_send)
     keys.exclude({"nic.slots", "nic.slot_size"}, "nic.clear_to_send", "without nic.clear_to_send");

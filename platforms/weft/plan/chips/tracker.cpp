@@ -49,7 +49,7 @@ void check_tracker_fits(const scenario::Keys& keys, const Scenario& scenario) {
 void plan_tracker(scenario::Keys& keys, Scenario& scenario) {
   scenario::Settings& settings = scenario.settings;
   const TransportTraits& transport = scenario.transport();
-  if (scenario.runs_programs) keys.set_aside(kFirstPsnKey, "that is the programs' own choice");
+  if (!scenario.has_workload) keys.set_aside(kFirstPsnKey, "that is the programs' own choice");
   if (transport.runs_on_cores)
     keys.exclude({kFirstPsnKey}, "nic.transport", "where packets have no PSN");
   if (transport.runs_on_cores || transport.is_stateless)

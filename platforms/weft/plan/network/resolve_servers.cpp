@@ -46,9 +46,9 @@ void resolve_servers(Resolver& resolver) {
       servers.push_back(host / settings.gpus);
   }
   if (!resolver.given("server.nics")) resolver.omit("server.nics");
-  if (std::set(servers.begin(), servers.end()).size() == servers.size() || scenario.runs_programs) {
+  if (std::set(servers.begin(), servers.end()).size() == servers.size() || !scenario.has_workload) {
     servers.clear();
-    if (scenario.runs_programs)
+    if (!scenario.has_workload)
       return resolver.set_aside("server.", "programs use only their NICs");
     return resolver.exclude(
         {"server.nics", "server.rate", "server.latency", "server.packet", "server.header"},

@@ -14,12 +14,12 @@ using workload::Collective;
 
 constexpr std::uint32_t kMinOperations = 2;
 
-std::uint32_t generation_needed(DataType type) {
+}  // namespace
+
+std::uint32_t AggregationManager::generation_needed(DataType type) {
   if (type == DataType::Fp8E4M3 || type == DataType::Fp8E5M2) return 4;
   return type == DataType::Bf16 || size_of(type) == 1 ? 3 : 1;
 }
-
-}  // namespace
 
 AggregationManager::AggregationManager(Scenario& scenario, const std::vector<Collective>& requests)
     : scenario_(scenario),

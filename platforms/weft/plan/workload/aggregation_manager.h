@@ -18,6 +18,9 @@ class AggregationManager {
   /// new, or else says why it cannot have any.
   std::string offload(workload::Collective& coll);
 
+  /// The first generation of SHARP that reduces a type.
+  static std::uint32_t generation_needed(DataType type);
+
   /// Whether it would get a streaming tree.
   static bool streams(const scenario::AggregationSettings& settings, std::uint64_t bytes);
 

@@ -7,6 +7,7 @@
 #include "weft/plan/workload/engine_sites.h"
 #include "weft/plan/workload/mpi_planner.h"
 #include "weft/plan/workload/nccl_planner.h"
+#include "weft/plan/workload/programs.h"
 #include "weft/plan/workload/workload.h"
 #include "weft/workload/collectives/slicing.h"
 
@@ -139,6 +140,7 @@ void exclude_unused_algorithm_keys(Resolver& resolver, bool wanted_trees) {
     return !coll.offloads.empty() &&
            (coll.kind->reduces || coll.library == workload::Library::Nccl);
   };
+  if (!resolver.scenario.program_groups.empty()) return;
   if (resolver.settings.engines.engine != "model" && !any(uses_engine) &&
       !resolver.settings.aggregation.preset.empty()) {
     resolver.warn("reduction.engine", "no RTL runs, because no collective is reduced in a switch");
@@ -255,11 +257,12 @@ void resolve_algorithms(Resolver& resolver) {
       }
     }
   };
-  std::vector<Collective> requests;
+  std::vector<Collective> requests = program_requests(resolver.scenario);
   for_each_collective([&](std::size_t index) {
     std::ranges::move(algorithms.prepare(index), std::back_inserter(requests));
   });
   AggregationManager manager(resolver.scenario, requests);
+  offload_programs(resolver.scenario, manager);
   for_each_collective([&](std::size_t index) { algorithms.finish(index, manager); });
   exclude_unused_algorithm_keys(resolver, !requests.empty());
 }

@@ -165,7 +165,8 @@ void resolve_engines(Resolver& resolver) {
   check_switch_patterns(resolver, sites);
   check_datapath(resolver, design);
   check_fan_ins(resolver, sites);
-  if (engines.engine == "lockstep" && !resolver.settings.nic.carries_payload) {
+  if (engines.engine == "lockstep" && !resolver.settings.nic.carries_payload &&
+      !resolver.scenario.runs_programs) {
     resolver.warn(scenario::kEngineKey,
                   "without sim.payload: true, lockstep compares cycles but no bits");
   }

@@ -6,6 +6,7 @@
 #include "weft/core/quantity.h"
 #include "weft/plan/synthetic/synthetic.h"
 #include "weft/plan/workload/job_builder.h"
+#include "weft/plan/workload/programs.h"
 #include "weft/plan/workload/workload.h"
 
 namespace weft::plan {
@@ -97,18 +98,6 @@ std::string summarise(const workload::Workload& work) {
   return text;
 }
 
-void make_room_for_programs(Resolver& resolver) {
-  if (resolver.scenario.transport().runs_on_cores)
-    resolver.fail("fabric", fmt::format("verbs programs need RDMA, which {} does not have",
-                                        resolver.settings.nic.transport));
-  for (const char* prefix : {"workload.", "gpu.", "cpu.", "reduction.", "sim.measure_",
-                             "sim.control_latency", "sim.payload"})
-    resolver.set_aside(prefix, "programs run in place of a workload");
-  resolver.settings.sim.measure_until = 0_ps;
-  resolver.settings.nic.carries_payload = true;
-  resolver.scenario.workload_summary = "programs";
-}
-
 void take_flows(Scenario& scenario, const std::string& origin, workload::Workload work) {
   for (workload::Flow& flow : work.flows) flow.lane = scenario.data_lane();
   scenario.workload = std::move(work);
@@ -169,7 +158,8 @@ void read_workload(JobFields& fields) {
 }  // namespace
 
 void resolve_workload(Resolver& resolver) {
-  if (resolver.scenario.runs_programs) return make_room_for_programs(resolver);
+  if (resolver.scenario.runs_programs) check_programs_can_run(resolver);
+  if (!resolver.scenario.has_workload) return resolve_programs_alone(resolver);
   const std::string_view decider = resolve_kind(resolver);
   const scenario::JobSettings& job = resolver.settings.workload.job;
   for (const std::string_view list : scenario::kListKinds) {
@@ -183,7 +173,7 @@ void resolve_workload(Resolver& resolver) {
   resolve_libraries(resolver);
 
   const workload::Workload& work = resolver.scenario.workload;
-  if (work.collectives.empty())
+  if (work.collectives.empty() && resolver.scenario.program_groups.empty())
     return resolver.set_aside("reduction.", "the workload reduces nothing");
   resolve_algorithms(resolver);
   if (job.kind() == scenario::WorkloadKind::Collective)

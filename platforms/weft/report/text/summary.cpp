@@ -96,10 +96,6 @@ std::string spread_of(std::vector<Value> values, Format format) {
                      format(values.back()));
 }
 
-std::string readable_goodput(double rate) {
-  return fmt::format("{:.{}f} Gb/s", rate, rate < 10 ? 3 : 1);
-}
-
 void add_flows(Table& table, const std::vector<results::Flow>& flows) {
   std::vector<Time> times;
   std::vector<double> goodputs;
@@ -141,26 +137,6 @@ void add_window(Table& table, const Scenario& scenario, const results::Window& w
                              count_of(sums.ecn_marks, "mark"), count_of(sums.pauses_sent, "pause"),
                              readable_size(deepest->deepest_queue),
                              scenario.graph.switches[deepest - window.switches.begin()].name)});
-}
-
-void add_programs(Table& table, const std::vector<results::Program>& programs) {
-  for (std::size_t rank = 0; rank < programs.size(); ++rank) {
-    const results::Program& program = programs[rank];
-    std::string line =
-        program.exit_status ? fmt::format("exit status {}", *program.exit_status) : "ended by Weft";
-    if (program.requests > 0) {
-      line += fmt::format(
-          "; {} of {} in all; {} and {:.3f} million a second while sending",
-          count_of(program.requests, "request"), readable_size(program.bytes),
-          readable_goodput(8 * static_cast<double>(program.bytes) / to_ns(program.sending)),
-          1e3 * static_cast<double>(program.requests) / to_ns(program.sending));
-    }
-    if (program.errors > 0) line += "; " + count_of(program.errors, "error");
-    table.add({fmt::format("Rank {}", rank), line});
-    if (program.between_posts)
-      table.add({"", fmt::format("a median of {} from one send to the next",
-                                 readable_time(*program.between_posts))});
-  }
 }
 
 void add_bottlenecks(Table& table, const std::vector<results::Bottleneck>& bottlenecks) {
@@ -237,6 +213,10 @@ std::string keys_from(const Scenario& scenario, Origin origin, std::string_view 
 }
 
 }  // namespace
+
+std::string readable_goodput(double gigabits) {
+  return fmt::format("{:.{}f} Gb/s", gigabits, gigabits < 10 ? 3 : 1);
+}
 
 std::vector<std::string> mention_totals(const Totals& totals, const std::string& after_timeouts) {
   auto rows = std::to_array(kTotals);

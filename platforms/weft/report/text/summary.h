@@ -21,6 +21,8 @@ std::vector<std::string> mention_totals(const Totals& totals,
 
 // The parts of those summaries.
 
+std::string readable_goodput(double gigabits);
+
 /// The rows on the ideal time and the limit.
 void add_why(Table& table, const results::Why& why);
 
@@ -38,6 +40,9 @@ void add_job_list(Table& table, const plan::Scenario& scenario);
 void add_jobs(Table& table, const std::vector<results::Job>& jobs);
 void add_collectives(Table& table, const plan::Scenario& scenario,
                      const std::vector<results::Collective>& collectives);
+
+/// What each rank of weft launch sent, and where the time went.
+void add_programs(Table& table, const std::vector<results::Program>& programs);
 
 void add_faults(Table& table, const plan::Scenario& scenario, const results::Results& results);
 

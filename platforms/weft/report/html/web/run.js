@@ -39,7 +39,7 @@ function runFinding(data) {
     alerts("warn", "Fallback", data.fallbacks), alerts("warn", "Warning", data.warnings),
     el("div.cards", {}, tiles(
       ...(synthetic ? syntheticTiles(synthetic) : [
-        isComplete ? ["Time", time, why.achieved > 0 && `${digits(1 / why.achieved, 3)} times the ideal`] :
+        isComplete ? ["Time", time, why.achieved > 0 && `${digits(1 / why.achieved, 3)} times the ideal${data.programs?.items.length ? " while sending" : ""}`] :
           ["Last operation finished", data.finish_ns > 0 ? `at ${time}` : "none"],
         why.ideal_ns > 0 && ["Ideal", show("time", why.ideal_ns), why.ideal_basis],
         only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${pickOf(only)}`] :
@@ -88,7 +88,7 @@ function collectivesSection({bandwidth, collectives}) {
     ]));
 }
 
-function jobsSection({jobs, programs}) {
+function jobsSection({jobs}) {
   const stepped = jobs.items.filter(job => job.compute_ns != null && job.exposed_ns != null).slice(0, 16);
   return section("Jobs",
     stepped.length > 0 && wide(stackedTimes("A rank's step", "Job", stepped, stepped.map(job => job.name),
@@ -98,16 +98,11 @@ function jobsSection({jobs, programs}) {
       ["Measure", job => job.measure], ["Count", "number", job => job.count], ["Mean", "time", job => job.mean_ns],
       ["Median", "time", job => job.p50_ns], ["p99", "time", job => job.p99_ns], ["Max", "time", job => job.max_ns],
       ["Tokens a second", "number", job => job.tokens_per_s], ["Slowdown", "number", job => job.slowdown],
-    ]),
-    tableCard(null, programs, [
-      ["Rank", "number", row => programs.items.indexOf(row)], ["Command", row => el("code", {}, row.command)],
-      ["Exit status", "number", row => row.exit_status ?? "ended by Weft"], ["Requests", "number", row => row.requests],
-      ["Sent", "size", row => row.bytes], ["Errors", "number", row => row.errors],
     ]));
 }
 
 function runPage(data) {
-  return [runFinding(data), section("Topology", loadMap(data.map, capital(data.topology), data.is_loose)), overTimeSection(data),
+  return [runFinding(data), programsSection(data), section("Topology", loadMap(data.map, capital(data.topology), data.is_loose)), overTimeSection(data),
     section("Faults", tableCard(null, data.faults, [
       ["At", "time", row => row.at_ns], ["Where", row => row.target], ["State", row => row.state],
       ["Rerouted in", "time", row => row.reroute_ns], ["Recovered in", "time", row => row.recovery_ns],

@@ -1,4 +1,4 @@
-#include "weft/launch/event_sockets.h"
+#include "weft/launch/rdma/event_sockets.h"
 
 #include <sys/socket.h>
 #include <sys/stat.h>

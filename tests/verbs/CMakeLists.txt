@@ -14,6 +14,8 @@ verbs_program(provider_checks provider_checks.c ibverbs mlx4 mlx5 efa)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   verbs_program(clock_checks clock_checks.c ${CMAKE_DL_LIBS})
   target_compile_definitions(clock_checks PRIVATE _GNU_SOURCE)
+  # A check for overflow would give a bound to the loop that counts its spins.
+  target_compile_options(clock_checks PRIVATE -fno-sanitize=all)
 endif()
 verbs_program(cm_checks cm_checks.c rdmacm ibverbs)
 verbs_program(static_clock static_clock.c -static)

@@ -100,8 +100,11 @@ module reduce_fixed_lanes #(
 
   function automatic logic [Lanes*StateBits-1:0] step_lanes(
       input int unsigned cycle, input logic [Lanes*StateBits-1:0] states);
+    // The C++ of a select reads one word past it.
+    logic [Lanes*StateBits+31:0] padded;
+    padded = {32'd0, states};
     for (int lane = 0; lane < Lanes; lane++) begin
-      step_lanes[lane*StateBits+:StateBits] = steps(cycle, states[lane*StateBits+:StateBits]);
+      step_lanes[lane*StateBits+:StateBits] = steps(cycle, padded[lane*StateBits+:StateBits]);
     end
   endfunction
 

@@ -7,6 +7,6 @@ workload:
   model: llama-3.1-70b
   tensor_parallel: 8
   pipeline_parallel: 8
-  data_parallel: 16
-  micro_batches: 16
+  fsdp: 1  # so the other ranks are replicas
+  global_batch: 256
 sim: {detail: loose}

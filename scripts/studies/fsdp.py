@@ -1,4 +1,4 @@
-"""A step of Llama 3.1 70B under FSDP, on five fabrics."""
+"""A step of Llama 3.1 70B under FSDP, on several fabrics and at several lengths of sequence."""
 
 from collections.abc import Mapping
 
@@ -7,26 +7,28 @@ from studies.kit.study import Report
 from studies.kit.sweeps import Points, Sweep
 from studies.kit.table import table
 
-FABRICS = {"infiniband-ndr": "InfiniBand", "roce": "RoCE", "roce-pfc": "RoCE, tuned",
-           "spectrum-x": "Spectrum-X", "tcp": "TCP"}
-LAYERS = 80
-SWEEPS = [Sweep("fabrics", "fsdp.yaml", {"fabric": list(FABRICS)}),
-          Sweep("rails", "fsdp.yaml", {"fabric": ["roce"]}, ["topology.kind=rail"])]
+SEQUENCES = ["512", "1024", "2048", "4096", "8192"]
+CASES = {"InfiniBand": ["fabric=infiniband-ndr"],
+         "Spectrum-X": ["fabric=spectrum-x"],
+         "RoCE on rails": ["fabric=roce", "topology.kind=rail"],
+         "RoCE, tuned": ["fabric=roce-pfc"],
+         "RoCE": ["fabric=roce"],
+         "TCP": ["fabric=tcp"],
+         "TCP, 2 cores a NIC": ["fabric=tcp", "host.cores=2"]}
+SWEEPS = [Sweep(f"case{index}", "fsdp.yaml", {"workload.sequence": SEQUENCES}, settings)
+          for index, settings in enumerate(CASES.values())]
 
 
 def report(sweeps: Mapping[str, Points]) -> Report:
-    cases = {label: sweeps["fabrics"].where({"fabric": name}) for name, label in FABRICS.items()}
-    cases["RoCE on rails"] = sweeps["rails"]
-    best = cases["InfiniBand"].mean("job_mean_ns")
-    bars = Bars("A step of two layers, on 64 GPUs", list(cases),
-                Axis("Time / InfiniBand's", most=2.5),
-                {"": [points.mean("job_mean_ns") / best for points in cases.values()]},
+    times = {label: [sweeps[sweep.name].where({"workload.sequence": length}).mean("job_mean_ns")
+                     for length in SEQUENCES] for label, sweep in zip(CASES, SWEEPS)}
+    best = times["InfiniBand"]
+    ratios = {label: [time / base for time, base in zip(own, best)] for label, own in times.items()}
+    bars = Bars("A whole step, on 64 GPUs", list(CASES), Axis("Time / InfiniBand's"),
+                {f"{SEQUENCES[place]} tokens": [own[place] for own in ratios.values()]
+                 for place in (1, 3)},
                 {"claimed for RoCE: 1.31": 1.31, "claimed for TCP: 2.1": 2.1}, "")
-    rows = [[label, f"{points.mean('job_mean_ns') / 1e6:.1f}",
-             f"{points.mean('job_exposed_ns') / 1e6:.1f}",
-             f"{points.mean('job_mean_ns') / best:.2f}",
-             f"{points.mean('job_mean_ns') * LAYERS / 2 / 1e9:.2f}", points.limit()]
-            for label, points in cases.items()]
-    return Report(Picture([bars]), {"steps": table(
-        ["Fabric", "Two layers, ms", "Of that, only communicating", "Times InfiniBand's",
-         f"{LAYERS} layers, s", "Limit"], rows)})
+    rows = [["InfiniBand, s", *(f"{time / 1e9:.2f}" for time in best)],
+            *([label, *(f"{ratio:.2f}" for ratio in own)]
+              for label, own in list(ratios.items())[1:])]
+    return Report(Picture([bars]), {"steps": table(["Tokens for each GPU", *SEQUENCES], rows)})

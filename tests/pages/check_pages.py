@@ -237,6 +237,18 @@ class Pages(unittest.TestCase):
                          collective["split_ns"])
         self.assertIn("With no library the call would take", self.text)
 
+    def test_training_has_a_timeline_and_serving_its_tokens(self) -> None:
+        self.look("run", str(ROOT / "platforms" / "examples" / "tenants.yaml"),
+                  "--set=workload.alone=false")
+        job = self.json_file("results.json")["jobs"][0]
+        self.assertEqual([bar["x"] for bar in
+                          self.charts["The first step of train"]["series"]["forward"]],
+                         [[span["start_ns"], span["end_ns"]] for span in job["timeline"]
+                          if span["kind"] == "forward"])
+        self.assertEqual(self.charts["A rank's step"]["series"]["exposed: expert"][0]["x"],
+                         job["exposed_by_ns"]["expert"])
+        self.assertIn("Mean time per token", self.text)
+
     def test_launch_draws_each_ranks_timeline(self) -> None:
         program = "ib_send_lat -n 50 -s 64 -I 0"
         self.look("launch", str(ROOT / "examples" / "verbs.yaml"),

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "weft/workload/jobs/bound_trace.h"
-#include "weft/workload/jobs/llm.h"
 #include "weft/workload/jobs/open_loop_traffic.h"
 #include "weft/workload/jobs/placement.h"
 #include "weft/workload/jobs/tag_matcher.h"
@@ -12,15 +11,6 @@ namespace weft::workload {
 namespace {
 
 using testing::ElementsAre;
-
-TEST(Models, HaveThePublishedNumberOfParameters) {
-  const double billions[] = {8.03, 70.55, 46.7};
-  for (std::size_t index = 0; index < std::size(kModels); ++index) {
-    EXPECT_NEAR(static_cast<double>(kModels[index].shape.parameters()) / 1e9, billions[index],
-                0.006)
-        << kModels[index].name;
-  }
-}
 
 TEST(Durations, QuantilesAreWithinAThousandthOfTheSortedOnes) {
   RandomStream random(Seed{3});

@@ -10,13 +10,13 @@ namespace weft {
 /// A histogram of durations in bounded memory. No result depends on the order of adding.
 class Durations {
  public:
-  void add(Time time) {
+  void add(Time time, std::uint64_t count = 1) {
     constexpr int kBitsKept = 11;
     const auto picos = static_cast<std::uint64_t>(time.count());
     const int dropped = std::max(static_cast<int>(std::bit_width(picos)) - kBitsKept, 0);
-    ++counts_[picos | ((std::uint64_t{1} << dropped) - 1)];
-    ++count_;
-    sum_ += picos;
+    counts_[picos | ((std::uint64_t{1} << dropped) - 1)] += count;
+    count_ += count;
+    sum_ += Uint128{picos} * count;
     min_ = std::min(min_, time);
     max_ = std::max(max_, time);
   }

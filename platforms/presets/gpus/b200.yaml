@@ -18,3 +18,13 @@ cpu.enqueue_time: {value: 4770ns, assumed: "fitted to nccl-tests on B200 and B30
 cpu.proxy_time: {value: 549ns, assumed: "fitted to nccl-tests on B200 and B300"}
 cpu.proxy_latency: {value: 1320ns, assumed: "fitted to nccl-tests on B200 and B300"}
 cpu.flag_rate: {value: 4.96GB/s, assumed: "fitted to nccl-tests on B200 and B300"}
+gpu.memory: {value: 180GB, published: "NVIDIA's data sheet"}
+gpu.memory_rate: {value: 8TB/s, published: "NVIDIA's data sheet"}
+gpu.sms: {value: 148, assumed: "recalled"}
+gpu.gemm_tflops: {value: 1745, published: "the best found, in Stas Bekman's ml-engineering"}
+gpu.fp8_tflops: {value: 3433, published: "the best found, in Stas Bekman's ml-engineering"}
+gpu.attention_tflops: {value: 1550, assumed: "cuDNN is recalled to reach 69% of the peak"}
+gpu.sustained_clock: {value: 0.64, assumed: "the GB200's, by the root of their power limits"}
+gpu.kernel_gap: {value: 3us, published: "AIConfigurator's figure for an operator"}
+cpu.sync_time: {value: 265us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}
+cpu.launch_time: {value: 79us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}

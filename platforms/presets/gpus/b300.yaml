@@ -18,3 +18,13 @@ cpu.enqueue_time: {value: 4770ns, assumed: "fitted to nccl-tests on B200 and B30
 cpu.proxy_time: {value: 549ns, assumed: "fitted to nccl-tests on B200 and B300"}
 cpu.proxy_latency: {value: 1320ns, assumed: "fitted to nccl-tests on B200 and B300"}
 cpu.flag_rate: {value: 4.96GB/s, assumed: "fitted to nccl-tests on B200 and B300"}
+gpu.memory: {value: 270GB, published: "NVIDIA's data sheet"}
+gpu.memory_rate: {value: 8TB/s, published: "NVIDIA's data sheet"}
+gpu.sms: {value: 148, assumed: "recalled"}
+gpu.gemm_tflops: {value: 1745, assumed: "the B200's, which has the same peak"}
+gpu.fp8_tflops: {value: 3433, assumed: "the B200's, which has the same peak"}
+gpu.attention_tflops: {value: 1750, assumed: "nearly its GEMM, as it has twice the B200's exponentials"}
+gpu.sustained_clock: {value: 0.741, assumed: "the GB300's, by the root of their power limits"}
+gpu.kernel_gap: {value: 3us, published: "AIConfigurator's figure for an operator"}
+cpu.sync_time: {value: 265us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}
+cpu.launch_time: {value: 79us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}

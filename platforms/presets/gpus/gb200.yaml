@@ -18,3 +18,13 @@ cpu.enqueue_time: {value: 4780ns, assumed: "fitted to nccl-tests on GB200 and GB
 cpu.proxy_time: {value: 533ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 cpu.proxy_latency: {value: 1270ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 cpu.flag_rate: {value: 5.01GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.memory: {value: 186GB, published: "NVIDIA's data sheet"}
+gpu.memory_rate: {value: 8TB/s, published: "NVIDIA's data sheet"}
+gpu.sms: {value: 152, assumed: "recalled"}
+gpu.gemm_tflops: {value: 1822, published: "the best found, in Stas Bekman's ml-engineering"}
+gpu.fp8_tflops: {value: 3616, published: "the best found, in Stas Bekman's ml-engineering"}
+gpu.attention_tflops: {value: 1620, assumed: "the B200's, by their GEMMs"}
+gpu.sustained_clock: {value: 0.701, assumed: "fitted to training runs on GB200"}
+gpu.kernel_gap: {value: 3us, published: "AIConfigurator's figure for an operator"}
+cpu.sync_time: {value: 265us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}
+cpu.launch_time: {value: 79us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}

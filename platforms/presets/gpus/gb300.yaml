@@ -18,3 +18,13 @@ cpu.enqueue_time: {value: 4780ns, assumed: "fitted to nccl-tests on GB200 and GB
 cpu.proxy_time: {value: 533ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 cpu.proxy_latency: {value: 1270ns, assumed: "fitted to nccl-tests on GB200 and GB300"}
 cpu.flag_rate: {value: 5.01GB/s, assumed: "fitted to nccl-tests on GB200 and GB300"}
+gpu.memory: {value: 279GB, published: "NVIDIA's data sheet"}
+gpu.memory_rate: {value: 8TB/s, published: "NVIDIA's data sheet"}
+gpu.sms: {value: 152, assumed: "recalled"}
+gpu.gemm_tflops: {value: 1822, assumed: "the GB200's, which has the same peak"}
+gpu.fp8_tflops: {value: 3616, assumed: "the GB200's, which has the same peak"}
+gpu.attention_tflops: {value: 1820, assumed: "nearly its GEMM, as it has twice the GB200's exponentials"}
+gpu.sustained_clock: {value: 0.836, assumed: "fitted to training runs on GB300"}
+gpu.kernel_gap: {value: 3us, published: "AIConfigurator's figure for an operator"}
+cpu.sync_time: {value: 265us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}
+cpu.launch_time: {value: 79us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}

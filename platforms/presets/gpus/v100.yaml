@@ -17,3 +17,12 @@ cpu.enqueue_time: {value: 4780ns, assumed: "fitted to nccl-tests on V100"}
 cpu.proxy_time: {value: 550ns, assumed: "fitted to nccl-tests on V100"}
 cpu.proxy_latency: {value: 1350ns, assumed: "fitted to nccl-tests on V100"}
 cpu.flag_rate: {value: 9.97GB/s, assumed: "fitted to nccl-tests on V100"}
+gpu.memory: {value: 32GiB, published: "NVIDIA's data sheet"}
+gpu.memory_rate: {value: 900GB/s, published: "NVIDIA's data sheet"}
+gpu.sms: {value: 80, published: "NVIDIA's data sheet"}
+gpu.gemm_tflops: {value: 108, assumed: "87% of its peak, as on the A100"}
+gpu.attention_tflops: {value: 35, assumed: "no fused kernel; a third of its GEMM"}
+gpu.sustained_clock: {value: 0.852, assumed: "as the A100's"}
+gpu.kernel_gap: {value: 3us, published: "AIConfigurator's figure for an operator"}
+cpu.sync_time: {value: 265us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}
+cpu.launch_time: {value: 79us, assumed: "fitted to Megatron's runs of DeepSeek-V3 and Qwen3"}

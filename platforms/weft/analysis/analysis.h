@@ -23,6 +23,9 @@ void gather_workload(const runtime::Outcome& outcome, results::Results& results)
 void gather_rtl_links(const runtime::Outcome& outcome, results::Results& results);
 
 /// For a run that has finished: adds to `problems` whatever was lost or is wrong.
+results::Job summarise_job(const workload::Job& job, const workload::Tally& tally,
+                           std::uint64_t gpu_memory);
+
 void check_workload(const runtime::Outcome& outcome, const results::Results& results,
                     std::vector<std::string>& problems);
 

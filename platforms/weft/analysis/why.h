@@ -8,6 +8,8 @@
 /// Why a run that has ended took as long as it did.
 namespace weft::analysis {
 
+using workload::scaled;
+
 /// Ranks what may have set a run's pace, and keeps the worst place of each resource.
 ///
 /// Something that works scores the share of the run for which it did. A stall scores the share of a
@@ -95,10 +97,6 @@ Time busiest_link(const runtime::Outcome& outcome);
 
 /// Such as "leaf0 port 3 to host2".
 std::string link_name(const topology::Graph& graph, const topology::End& from);
-
-inline Time scaled(Time time, double factor) {
-  return Time(static_cast<std::int64_t>(static_cast<double>(time.count()) * factor));
-}
 
 inline double fraction(std::uint64_t part, std::uint64_t rest) {
   return part == 0 ? 0 : static_cast<double>(part) / static_cast<double>(part + rest);

@@ -56,30 +56,6 @@ results::Collective summarise(const runtime::Outcome& outcome, std::uint32_t ind
   return result;
 }
 
-results::Job summarise(const workload::Job& job, const workload::Tally& tally) {
-  results::Job result{job.name,
-                      job.kind,
-                      job.hosts,
-                      job.start,
-                      std::string(workload::kMeasureNames[static_cast<std::size_t>(job.measure)]),
-                      tally.times.count()};
-  const Durations& times = tally.times;
-  if (times.count() == 0) return result;
-  result.finish = tally.last_end;
-  result.times = {times.mean(), times.quantile(0.5), times.quantile(0.99), times.quantile(0.999),
-                  times.max()};
-  if (tally.tokens > 0 && tally.last_end > job.start)
-    result.tokens_a_second =
-        static_cast<double>(tally.tokens) / workload::to_seconds(tally.last_end - job.start);
-  if (job.measure != workload::Measure::Step) return result;
-  const auto mean = [&](Uint128 sum) {
-    return Time(static_cast<std::int64_t>(sum / job.ranks() / times.count()));
-  };
-  result.computing = mean(tally.computing);
-  result.exposed = mean(tally.exposed);
-  return result;
-}
-
 void announce_fallbacks(const runtime::RunState& run, results::Results& results) {
   const workload::Workload& work = run.scenario.workload;
   std::set<std::string> warned;
@@ -100,10 +76,8 @@ std::optional<std::uint64_t> bytes_from_trees(const runtime::RunState& run) {
   for (std::size_t index = 0; index < run.collectives.size(); ++index) {
     const Collective& coll = run.scenario.workload.collectives[index];
     if (fell_back(run, coll)) return std::nullopt;
-    const Collective& moved = coll.stand_in ? *coll.stand_in : coll;
-    if (!moved.offloads.empty())
-      bytes +=
-          method_of(moved).bytes_from_trees(moved) * run.collectives[index].tally.times.count();
+    if (!coll.offloads.empty())
+      bytes += method_of(coll).bytes_from_trees(coll) * run.collectives[index].tally.times.count();
   }
   return bytes;
 }
@@ -122,7 +96,8 @@ results::Collective outline_of(const Collective& coll) {
   if (coll.kind->reduces) result.op = name_of(coll.reduction.op);
   result.library = workload::kLibraryNames[static_cast<std::size_t>(coll.library)];
   result.channels = coll.channels;
-  if (coll.library != workload::Library::None) {
+  if (coll.algorithm == &workload::kDeepEp) result.library = result.algorithm;
+  if (result.library != "none") {
     result.variant = coll.variant;
     result.protocol = coll.protocol;
   }
@@ -144,10 +119,11 @@ void gather_workload(const runtime::Outcome& outcome, results::Results& results)
   const runtime::RunState& run = outcome.run;
   const workload::Workload& work = run.scenario.workload;
   for (std::uint32_t index = 0; index < work.collectives.size(); ++index) {
-    if (work.collectives[index].calls > 0) results.collectives.push_back(summarise(outcome, index));
+    if (run.is_reported(index)) results.collectives.push_back(summarise(outcome, index));
   }
   for (std::size_t index = 0; index < work.jobs.size(); ++index)
-    results.jobs.push_back(summarise(work.jobs[index], run.jobs[index]));
+    results.jobs.push_back(summarise_job(work.jobs[index], run.jobs[index],
+                                         run.scenario.settings.software.rates.memory));
   announce_fallbacks(run, results);
 }
 

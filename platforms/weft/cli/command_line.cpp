@@ -156,7 +156,8 @@ void add_search_options(CLI::App& command, SearchOptions& search, SweepOptions& 
           "The aim: a key, or a column of sweep.csv. Two aims give a Pareto front");
   add_aim("--maximise,--maximize", true, "An aim of which more is better");
   add_value(command, "--require", "'NAME<=VALUE'", search.requirements,
-            "What must hold on every seed, with <=, <, >=, > or ==; may be repeated");
+            "What must hold on every seed, with <=, <, >=, > or ==, or as 'NAME<=best+5%'; may be "
+            "repeated");
   add_nonempty(command, "--max-runs", "N", search.max_runs,
                "Stop after this many runs (default 1000 for each seed)");
   add_sweep_options(command, sweep, options);

@@ -27,9 +27,8 @@ int search(const std::string& file, const CommonOptions& options, const SweepOpt
   const mpi::Launch launch = mpi::find_launch();
   if (launch.process > 0) throw Dismissed{};
   if (launch.size > 1) print_warnings({"a search is not shared, so process 0 runs all its points"});
-  const search::Problem problem(file,
-                                {options.assignments, options.seed, grid.varied, {}, grid.seeds},
-                                asked.aims, asked.requirements);
+  search::Problem problem(file, {options.assignments, options.seed, grid.varied, {}, grid.seeds},
+                          asked.aims, asked.requirements);
   const std::size_t max_designs = max_designs_of(asked, problem.grid.seed_count());
   const std::uint64_t jobs = jobs_of(grid, sweep::available_cores());
   const auto folder =

@@ -1,7 +1,3 @@
-
-
-#include <cmath>
-
 #include "weft/cycle/platform.h"
 #include "weft/mpi/share.h"
 
@@ -10,30 +6,6 @@ namespace {
 
 using topology::End;
 using topology::NodeKind;
-
-std::vector<RecoveryPlan> plans_by_switch(const Platform& platform) {
-  const plan::Scenario& scenario = platform.run.scenario;
-  const scenario::FaultSettings& settings = scenario.settings.faults;
-  std::vector<RecoveryPlan> plans(scenario.graph.switches.size(),
-                                  {.hop_time = settings.hop_time, .weighs = settings.weighted});
-  for (const auto& [at, index, share] : scenario.faults.news) {
-    const topology::Cable& cable = scenario.graph.cables[index];
-    for (const End& end : {cable.a, cable.b})
-      plans[end.node].ports.push_back(
-          {at, end.port, static_cast<Health>(std::ceil(share * kFullHealth))});
-  }
-  for (std::uint32_t chip = 0; chip < plans.size(); ++chip) {
-    if (!platform.switches[chip]) continue;
-    std::map<const topology::Routes*, std::shared_ptr<const ForwardingTable>> tables{{nullptr, {}}};
-    for (const auto& [at, routes] : scenario.faults.reroutes) {
-      const auto [entry, is_new] = tables.try_emplace(routes.get());
-      if (is_new)
-        entry->second = std::make_shared<ForwardingTable>(platform.tables.of(chip, *routes));
-      plans[chip].reroutes.push_back({at, entry->second});
-    }
-  }
-  return plans;
-}
 
 // In rounds, so that what a switch hears does not depend on its process.
 void settle(Platform& platform, const std::vector<FaultRecovery*>& recoveries) {
@@ -53,7 +25,8 @@ void settle(Platform& platform, const std::vector<FaultRecovery*>& recoveries) {
 void prepare_for_faults(Platform& platform) {
   const plan::Scenario& scenario = platform.run.scenario;
   if (scenario.faults.news.empty() && scenario.faults.reroutes.empty()) return;
-  std::vector<RecoveryPlan> plans = plans_by_switch(platform);
+  std::vector<RecoveryPlan> plans = platform.tables.recovery_plans(
+      scenario, [&](std::uint32_t chip) { return platform.switches[chip] != nullptr; });
   std::vector<FaultRecovery*> recoveries;
   for (std::uint32_t chip = 0; chip < plans.size(); ++chip) {
     if (!platform.switches[chip]) continue;

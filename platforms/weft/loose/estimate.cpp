@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "weft/loose/hosts.h"
 #include "weft/plan/workload/alone.h"
 #include "weft/workload/collectives/methods.h"
 
@@ -11,96 +10,48 @@ namespace {
 
 using workload::Collective;
 
-Time time_in_full(plan::Scenario& scenario) {
-  runtime::RunState run(scenario);
-  run.traces_paths = false;
+struct RunAlone {
+  RunAlone(plan::Scenario& scenario, Network::Inside inside, Hosts::Traffic* traffic = nullptr)
+      : run(scenario),
+        network(run, inside),
+        mover(calendar, network, 0, nullptr),
+        hosts(run, calendar, network, mover, merge_slices(scenario), traffic) {
+    run.traces_paths = false;
+  }
+
+  Time time_call() {
+    calendar.run_before(kNever);
+    return run.collectives.front().time_of(run.scenario.workload.collectives.front()).value();
+  }
+
+  /// Runs until so many bytes have been booked, and returns how many have.
+  double deliver(double bytes) {
+    const auto delivered = [this] { return static_cast<double>(hosts.totals().delivered_bytes); };
+    while (delivered() < bytes && calendar.next_event() != kNever)
+      calendar.run_before(calendar.next_event() + 1_ps);
+    return delivered();
+  }
+
+  runtime::RunState run;
   Calendar calendar;
-  Network network(run);
-  const Hosts hosts(run, calendar, network, merge_slices(scenario));
-  calendar.run_before(kNever);
-  return run.collectives.front().time_of(scenario.workload.collectives.front()).value();
-}
-
-/// A call inside one server, as a wait for all its ranks and then a known time.
-class Replay final : public workload::Method {
- public:
-  Replay(Time duration, std::uint64_t bytes, std::uint32_t ranks)
-      : duration_(duration), bytes_(bytes), ranks_(workload::first_numbers(ranks)) {}
-
-  std::uint64_t footprint(const Collective& /*coll*/) const override { return 0; }
-  std::uint64_t tags(const Collective& /*coll*/) const override { return 1; }
-  double bytes_moved(const Collective& coll) const override {
-    return static_cast<double>(bytes_ * coll.ranks());
-  }
-  void for_each_pair(const Collective& /*coll*/, const VisitPair& /*visit*/) const override {}
-  void for_each_expectation(const Collective& /*coll*/,
-                            const VisitExpectation& /*visit*/) const override {}
-  std::unique_ptr<workload::Program> program(const workload::Call& call) const override {
-    return std::make_unique<Steps>(*this, call);
-  }
-
- private:
-  struct Steps final : workload::Program {
-    Steps(const Replay& owner, const workload::Call& whose) : replay(owner), call(whose) {}
-    void start(workload::OperationGraph& graph) override {
-      const Collective& coll = call.coll;
-      const std::uint32_t host = coll.hosts[call.rank];
-      graph.add(workload::Notify{coll.hosts.data(), replay.ranks_, coll.first_tag, coll.ranks()});
-      const workload::OperationId all_joined = graph.add(workload::Receive{host, coll.first_tag});
-      graph.add(workload::Delay{.duration = replay.duration_, .is_metered = false}, {all_joined});
-      graph.add(workload::Write{.host = host, .extent = {workload::kRepeatsBase, replay.bytes_}},
-                {all_joined});
-    }
-    void resume(workload::OperationGraph& /*graph*/, std::uint64_t /*note*/) override {}
-
-    const Replay& replay;
-    workload::Call call;
-  };
-
-  Time duration_;
-  std::uint64_t bytes_;  // that each rank sends, which load its links meanwhile
-  std::vector<std::uint32_t> ranks_;
+  Network network;
+  Mover mover;
+  Hosts hosts;
 };
 
-/// What stands in for all calls of one shape.
-struct StandIn {
-  std::shared_ptr<const workload::Method> replay;
-  std::optional<Time> excess;  // over the same collective with no library
-};
-
-StandIn stand_in_for(const Collective& coll, plan::Scenario& alone) {
-  plan::keep_only(alone, coll);
-  const Time launch = coll.enqueue_time + coll.kernel_time;
-  const Time kernel = estimate(alone) - launch;
-  if (coll.layout.groups() == 1) {
-    const ScaleUpConfig& link = alone.settings.server.link;
-    const Time duration = std::max(kernel - link.latency, 0_ps);
-    // NVSwitch's sums spare the links some of what a ring would send.
-    const std::uint64_t fits = link.rate.bytes_in(std::max(duration - 2 * link.latency, 0_ps)) /
-                               (link.packet + link.header) * link.packet;
-    const auto each = static_cast<std::uint64_t>(method_of(coll).bytes_moved(coll) / coll.ranks());
-    return {std::make_shared<Replay>(duration, std::min(each, fits), coll.ranks())};
-  }
-  plan::keep_only(alone, plan::without_library(alone, coll));
-  const Time excess = kernel - estimate(alone);
-  // The library may be quicker, with more channels or with NVSwitch. It then runs in full.
-  return {.excess = excess >= -kernel / 50 ? std::optional(std::max(excess, 0_ps)) : std::nullopt};
-}
-
-}  // namespace
-
-Time estimate(plan::Scenario& scenario) {
+/// `time_of` runs the scenario, and is told what share of the whole call that is.
+Time extrapolate(plan::Scenario& scenario, const std::function<Time(double share)>& time_of) {
   Collective& coll = scenario.workload.collectives.front();
   const std::optional<workload::Method::Loop> loop = method_of(coll).loop();
   const std::uint64_t filled = loop ? loop->depth * loop->bytes : 0;
   const std::uint64_t paced =
       loop ? filled + std::min<std::uint64_t>(loop->depth, 8) * loop->bytes : 0;
-  if (!loop || coll.bytes <= filled + paced) return time_in_full(scenario);
+  if (!loop || coll.bytes <= filled + paced) return time_of(1);
 
   const std::shared_ptr<const workload::Method> whole = coll.custom;
   const auto time_at = [&](std::uint64_t bytes) {
     coll.custom = whole->cut_to(coll, bytes);
-    return to_ps(time_in_full(scenario));
+    return to_ps(time_of(static_cast<double>(bytes) / static_cast<double>(coll.bytes)));
   };
   const double first = time_at(filled);
   const double pace = (time_at(paced) - first) / static_cast<double>(paced - filled);
@@ -108,21 +59,107 @@ Time estimate(plan::Scenario& scenario) {
   return Time(std::llround(first + pace * static_cast<double>(coll.bytes - filled)));
 }
 
-void replay_library_calls(plan::Scenario& scenario) {
-  std::optional<plan::Scenario> alone;
-  std::map<std::shared_ptr<const workload::Method>, StandIn> known;
-  for (Collective& coll : scenario.workload.collectives) {
-    if (coll.is_listed || coll.library != workload::Library::Nccl || coll.ranks() == 1) continue;
-    if (!alone) alone = scenario;
-    auto found = known.find(coll.custom);
-    if (found == known.end()) found = known.emplace(coll.custom, stand_in_for(coll, *alone)).first;
-    const auto& [replay, excess] = found->second;
-    if (replay) coll.custom = replay;
-    if (!excess) continue;
-    coll.stand_in = std::make_shared<Collective>(plan::without_library(scenario, coll));
-    coll.kernel_time += *excess;
+CallProfile take_profile(const RunAlone& alone, const Hosts::Traffic& traffic, double share,
+                         std::uint64_t earlier_packets = 0) {
+  const Collective& coll = alone.run.scenario.workload.collectives.front();
+  const auto whole = [share](std::uint64_t part) {
+    return static_cast<std::uint64_t>(std::llround(static_cast<double>(part) / share));
+  };
+  CallProfile profile;
+  std::map<std::uint32_t, std::uint32_t> rank_of;
+  for (const std::uint32_t host : coll.hosts) {
+    rank_of[host] = static_cast<std::uint32_t>(profile.ranks.size());
+    const runtime::HostMeter& meter = alone.run.runners[host]->meter();
+    const Hosts::Received& received = alone.hosts.received(host);
+    const CallProfile::Rank& rank = profile.ranks.emplace_back(
+        CallProfile::Rank{whole(meter.fabric_bytes_sent),
+                          whole(meter.scale_up_bytes_sent),
+                          {whole(received.from_fabric), whole(received.in_server)}});
+    profile.totals.delivered_bytes += rank.received.from_fabric + rank.received.in_server;
+    profile.totals.scale_up_bytes += rank.received.in_server;
   }
-  if (alone) plan::allocate(scenario);
+  profile.totals.data_packets = whole(alone.hosts.totals().data_packets - earlier_packets);
+  for (const auto& [edge, bytes] : traffic.writes) {
+    const std::uint32_t stream = edge.stream - std::min(edge.stream, coll.first_stream);
+    profile.traffic.writes[{rank_of.at(edge.from), rank_of.at(edge.to), stream, edge.is_tagged}] +=
+        whole(bytes);
+  }
+  const std::vector<std::uint32_t> trees = trees_of(coll);
+  for (const auto& [use, bytes] : traffic.aggregates) {
+    const auto place =
+        static_cast<std::uint32_t>(std::ranges::find(trees, use.tree) - trees.begin());
+    profile.traffic.aggregates[{place, use.use, use.segment_bytes}] = whole(bytes);
+  }
+  return profile;
+}
+
+/// A ring's steps are all alike, so a few give its pace.
+constexpr double kRingSteps = 16;
+
+bool is_long_ring(const Collective& coll) {
+  return coll.algorithm == workload::kRing && !coll.kind->has_root() &&
+         coll.bytes >= 1_KiB * coll.ranks() && coll.ranks() > 4 * kRingSteps;
+}
+
+Time time_ring(plan::Scenario& scenario, CallProfile& profile) {
+  const Collective& coll = scenario.workload.collectives.front();
+  const std::optional<workload::Method::Loop> loop = method_of(coll).loop();
+  const double loops =
+      loop ? std::max(static_cast<double>(coll.bytes) / static_cast<double>(loop->bytes), 1.0) : 1;
+  const double all = method_of(coll).bytes_moved(coll),
+               step = all / loops / (coll.kind->bus_factor(coll.ranks()) * coll.ranks());
+  Hosts::Traffic traffic;
+  RunAlone run(scenario, Network::Inside::Unlimited, &traffic);
+  const double settled = run.deliver(kRingSteps * step);
+  const Time start = run.calendar.now();
+  // At first, some links run ahead of others.
+  traffic = {};
+  for (const std::uint32_t host : coll.hosts) {
+    runtime::HostMeter& meter = run.run.runners[host]->meter();
+    meter.fabric_bytes_sent = meter.scale_up_bytes_sent = 0;
+    run.hosts.received(host) = {};
+  }
+  const std::uint64_t packets = run.hosts.totals().data_packets;
+  const double sampled = run.deliver(2 * kRingSteps * step);
+  profile = take_profile(run, traffic, (sampled - settled) / all, packets);
+  return start +
+         workload::scaled(run.calendar.now() - start, (all + step - settled) / (sampled - settled));
+}
+
+}  // namespace
+
+Time estimate(plan::Scenario& scenario) {
+  return extrapolate(scenario, [&](double /*share*/) {
+    return RunAlone(scenario, Network::Inside::Healthy).time_call();
+  });
+}
+
+CallProfile profile_of(const Collective& coll, plan::Scenario& alone) {
+  plan::keep_only(alone, coll);
+  CallProfile profile;
+  const Time time =
+      is_long_ring(coll) ? time_ring(alone, profile) : extrapolate(alone, [&](double share) {
+        Hosts::Traffic traffic;
+        RunAlone run(alone, Network::Inside::Unlimited, &traffic);
+        const Time part = run.time_call();
+        profile = take_profile(run, traffic, share);
+        return part;
+      });
+  profile.time = time - coll.enqueue_time - coll.kernel_time;
+  return profile;
+}
+
+Time finish_of_bursts(plan::Scenario& scenario) {
+  RunAlone alone(scenario, Network::Inside::Healthy);
+  alone.calendar.run_before(kNever);
+  return std::ranges::max(alone.run.flows, {}, &results::Flow::finish).finish.value();
+}
+
+std::vector<std::uint32_t> trees_of(const Collective& coll) {
+  std::vector<std::uint32_t> trees;
+  for (const workload::Offload& offload : coll.offloads)
+    trees.insert(trees.end(), offload.trees.begin(), offload.trees.end());
+  return trees;
 }
 
 }  // namespace weft::loose

@@ -1,16 +1,34 @@
 #pragma once
 
-#include "weft/plan/scenario.h"
+#include "weft/loose/hosts.h"
 
+/// Runs of one thing by itself.
 namespace weft::loose {
 
-/// The loose time of a scenario's only collective, as its results would give it. Of a long call it
-/// simulates enough loops to fill the pipeline and find its pace, and takes the others to keep that
-/// pace.
+/// The time of a scenario's only collective. A long call is extrapolated from a few of its loops.
 Time estimate(plan::Scenario& scenario);
 
-/// Where a job calls a library's collective, times that call once by itself. Its calls then move
-/// the same data in few messages, and take the library's further time before they start.
-void replay_library_calls(plan::Scenario& scenario);
+/// What a call does, by rank, where nothing inside the fabric holds it back.
+struct CallProfile {
+  struct Rank {
+    std::uint64_t fabric_bytes_sent = 0;
+    std::uint64_t scale_up_bytes_sent = 0;
+    Hosts::Received received;
+  };
+
+  Time time{0};  ///< from its launch
+  Hosts::Traffic traffic;
+  std::vector<Rank> ranks;
+  Totals totals;
+};
+
+/// `alone` is a copy of the collective's scenario, whose workload this replaces.
+CallProfile profile_of(const workload::Collective& coll, plan::Scenario& alone);
+
+/// When the last of a scenario's flows finishes.
+Time finish_of_bursts(plan::Scenario& scenario);
+
+/// The aggregation trees of all its offloads.
+std::vector<std::uint32_t> trees_of(const workload::Collective& coll);
 
 }  // namespace weft::loose

@@ -18,7 +18,11 @@ std::uint64_t packets_for(std::uint64_t bytes, std::uint32_t each) {
 class Hosts::Connection final : public Pipe {
  public:
   Connection(Hosts& hosts, std::uint32_t from, std::uint32_t to, std::uint32_t number)
-      : Pipe(hosts.network_.route(from, to, number)), hosts_(hosts), from_(from), to_(to) {}
+      : Pipe(hosts.contention_[from], false),
+        hosts_(hosts),
+        from_(from),
+        to_(to),
+        number_(number) {}
 
   void start(OperationId id, const workload::Write& write, const Slices* slices) {
     messages_.push({id, write.tag, write.extent.bytes, slices});
@@ -33,14 +37,19 @@ class Hosts::Connection final : public Pipe {
     const Slices* slices = nullptr;
   };
 
+  Route find_route() override { return hosts_.network_.route(from_, to_, number_); }
+
   void on_burst(std::uint64_t bytes) override { hosts_.deliver(to_, bytes, route.stays_in_server); }
 
-  void on_served(Time start, Time end) override {
+  void on_served(Time start, Time end, bool was_sampled) override {
     const Message message = messages_.pop();
     const Time arrives = end + route.latency;
-    if (!route.stays_in_server)
-      hosts_.totals_.data_packets +=
+    if (!route.stays_in_server) {
+      const std::uint64_t packets =
           packets_for(message.bytes, hosts_.run_.scenario.settings.nic.mtu);
+      hosts_.totals_.data_packets += packets;
+      hosts_.reused_packets_ += was_sampled ? packets : 0;
+    }
     if (message.tag) {
       hosts_.completions_.add(message.slices != nullptr
                                   ? message.slices->usable_at(start, end, route.latency)
@@ -53,16 +62,17 @@ class Hosts::Connection final : public Pipe {
   Hosts& hosts_;
   std::uint32_t from_;
   std::uint32_t to_;
+  std::uint32_t number_;
   Fifo<Message> messages_;
 };
 
 /// An operation moves through the tree once every member has posted its part.
 class Hosts::Tree final : public Pipe {
  public:
-  Tree(Hosts& hosts, const workload::Aggregate& first, Network::TreeUse use)
-      : Pipe(hosts.network_.tree_route(first.tree, use, first.segment_bytes)), hosts_(hosts) {
+  Tree(Hosts& hosts, const Traffic::TreeUse& use)
+      : Pipe(hosts.add_sender(), true), hosts_(hosts), use_(use) {
     const plan::Scenario& scenario = hosts.run_.scenario;
-    for (const topology::TreeNode& node : scenario.trees[first.tree].nodes) {
+    for (const topology::TreeNode& node : scenario.trees[use.tree].nodes) {
       for (const topology::TreeChild& child : node.children) {
         if (!child.is_member) continue;
         const topology::End port{topology::NodeKind::Switch, node.switch_index, child.port};
@@ -79,7 +89,9 @@ class Hosts::Tree final : public Pipe {
       operations_.push({aggregate.extent.bytes, aggregate.request.result_rank});
     Operation& operation = operations_[member.posted.size()];
     member.posted.push(id);
-    if (++operation.parts == members_.size()) hosts_.mover_.send(*this, operation.bytes);
+    if (++operation.parts < members_.size()) return;
+    if (hosts_.traffic_ != nullptr) hosts_.traffic_->aggregates[use_] += operation.bytes;
+    hosts_.mover_.send(*this, operation.bytes);
   }
 
  private:
@@ -93,6 +105,10 @@ class Hosts::Tree final : public Pipe {
     std::size_t parts = 0;
   };
 
+  Route find_route() override {
+    return hosts_.network_.tree_route(use_.tree, use_.use, use_.segment_bytes);
+  }
+
   void on_burst(std::uint64_t bytes) override {
     const std::uint32_t result_rank = operations_.front().result_rank;
     for (const auto& [host, member] : members_) {
@@ -101,13 +117,14 @@ class Hosts::Tree final : public Pipe {
     }
   }
 
-  void on_served(Time /*start*/, Time end) override {
+  void on_served(Time /*start*/, Time end, bool /*was_sampled*/) override {
     operations_.pop();
     for (auto& [host, member] : members_)
       hosts_.completions_.add(end + route.latency, {host, member.posted.pop()});
   }
 
   Hosts& hosts_;
+  Traffic::TreeUse use_;
   std::map<std::uint32_t, Member> members_;  // by host
   Fifo<Operation> operations_;
 };
@@ -125,6 +142,11 @@ class Hosts::Host final : public runtime::Carrier {
     const std::uint32_t number = number_for(id, write);
     std::unique_ptr<Connection>& connection = connections_[{write.host, number}];
     if (!connection) connection = std::make_unique<Connection>(hosts_, index_, write.host, number);
+    if (hosts_.traffic_ != nullptr) {
+      const bool has_path = !hosts_.run_.scenario.share_server(index_, write.host);
+      hosts_.traffic_->writes[{index_, write.host, has_path ? write.stream.value_or(0) : 0,
+                               has_path && write.tag}] += write.extent.bytes;
+    }
     connection->start(id, write, join != nullptr ? &hosts_.slices_[join->collective] : nullptr);
   }
 
@@ -166,22 +188,34 @@ class Hosts::Host final : public runtime::Carrier {
   boost::unordered_flat_map<OperationId, Pair> loans_;  // the peer, and the index
 };
 
-Hosts::Hosts(runtime::RunState& run, Calendar& calendar, Network& network,
-             std::vector<Slices> slices)
+Hosts::Hosts(runtime::RunState& run, Calendar& calendar, Network& network, Mover& mover,
+             std::vector<Slices> slices, Traffic* traffic)
     : run_(run),
       network_(network),
       slices_(std::move(slices)),
-      mover_(calendar),
+      mover_(mover),
+      traffic_(traffic),
       completions_(
           calendar, Phase::Software,
           [this](const Completion& completion) { hosts_[completion.host]->complete(completion); }),
-      received_(run.scenario.hosts()) {
-  for (std::uint32_t index = 0; index < run.scenario.hosts(); ++index)
-    run.runners[index] =
-        &hosts_.emplace_back(std::make_unique<Host>(*this, index, calendar))->runner;
+      hosts_(run.scenario.hosts()),
+      received_(run.scenario.hosts()),
+      contention_(run.scenario.hosts()) {
+  for (std::uint32_t index = 0; index < run.scenario.hosts(); ++index) {
+    if (traffic != nullptr && run.memberships[index].empty()) continue;
+    hosts_[index] = std::make_unique<Host>(*this, index, calendar);
+    run.runners[index] = &hosts_[index]->runner;
+  }
 }
 
 Hosts::~Hosts() = default;
+
+void Hosts::add_reused(const Totals& each, std::uint64_t times) {
+  totals_.delivered_bytes += each.delivered_bytes * times;
+  totals_.scale_up_bytes += each.scale_up_bytes * times;
+  totals_.data_packets += each.data_packets * times;
+  reused_packets_ += each.data_packets * times;
+}
 
 void Hosts::deliver(std::uint32_t host, std::uint64_t bytes, bool is_in_server) {
   (is_in_server ? received_[host].in_server : received_[host].from_fabric) += bytes;
@@ -195,8 +229,9 @@ Hosts::Tree& Hosts::tree_for(const workload::Aggregate& aggregate) {
   const Network::TreeUse use = result == AggregationRequest::kEveryRank ? UpAndDown
                                : result == AggregationRequest::kRelay   ? Down
                                                                         : Up;
-  std::unique_ptr<Tree>& tree = trees_[{aggregate.tree, use, aggregate.segment_bytes}];
-  if (!tree) tree = std::make_unique<Tree>(*this, aggregate, use);
+  const Traffic::TreeUse key{aggregate.tree, use, aggregate.segment_bytes};
+  std::unique_ptr<Tree>& tree = trees_[key];
+  if (!tree) tree = std::make_unique<Tree>(*this, key);
   return *tree;
 }
 

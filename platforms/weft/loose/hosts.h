@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "weft/loose/mover.h"
@@ -17,14 +18,43 @@ class Hosts {
     std::uint64_t in_server = 0;
   };
 
-  Hosts(runtime::RunState& run, Calendar& calendar, Network& network, std::vector<Slices> slices);
+  /// The bytes that have been sent, by connection and by tree.
+  struct Traffic {
+    struct Edge {
+      std::uint32_t from = 0;
+      std::uint32_t to = 0;
+      std::uint32_t stream = 0;
+      bool is_tagged = false;
+
+      auto operator<=>(const Edge&) const = default;
+    };
+    struct TreeUse {
+      std::uint32_t tree = 0;
+      Network::TreeUse use{};
+      std::uint32_t segment_bytes = 0;
+
+      auto operator<=>(const TreeUse&) const = default;
+    };
+
+    std::map<Edge, std::uint64_t> writes;
+    std::map<TreeUse, std::uint64_t> aggregates;
+  };
+
+  /// With `traffic`, it notes there what it sends, and has only the hosts of collectives.
+  Hosts(runtime::RunState& run, Calendar& calendar, Network& network, Mover& mover,
+        std::vector<Slices> slices, Traffic* traffic);
   ~Hosts();
 
-  double contention() const { return mover_.contention(); }
+  const std::deque<Contention>& senders() const { return contention_; }
+  Contention& add_sender() { return contention_.emplace_back(); }
+
+  Received& received(std::uint32_t host) { return received_[host]; }
   const Received& received(std::uint32_t host) const { return received_[host]; }
 
   /// A burst is counted when it is booked, which is before it arrives.
   const Totals& totals() const { return totals_; }
+  std::uint64_t reused_packets() const { return reused_packets_; }
+  void add_reused(const Totals& each, std::uint64_t times);
 
  private:
   class Host;
@@ -43,13 +73,15 @@ class Hosts {
   runtime::RunState& run_;
   Network& network_;
   std::vector<Slices> slices_;
-  Mover mover_;
+  Mover& mover_;
+  Traffic* traffic_;
   EventQueue<Completion> completions_;
   std::vector<std::unique_ptr<Host>> hosts_;
-  std::map<std::tuple<std::uint32_t, Network::TreeUse, std::uint32_t>, std::unique_ptr<Tree>>
-      trees_;
+  std::map<Traffic::TreeUse, std::unique_ptr<Tree>> trees_;
   std::vector<Received> received_;
+  std::deque<Contention> contention_;  // by host, and then of trees and calls
   Totals totals_;
+  std::uint64_t reused_packets_ = 0;
 };
 
 }  // namespace weft::loose

@@ -18,7 +18,9 @@ void LinkClasses::spread(std::vector<std::pair<std::uint32_t, Amount>> front, st
                          Share share) {
   for (decltype(front) next; !front.empty(); front.swap(next), next.clear()) {
     for (const auto& [chip, amount] : front) {
-      const std::uint16_t index = scenario_.routes.switches[chip].group_of_leaf[leaf];
+      const std::uint16_t index = damage_ != nullptr
+                                      ? damage_->table(chip).group_of_leaf[leaf]
+                                      : scenario_.routes.switches[chip].group_of_leaf[leaf];
       if (index == topology::kNoRoute) continue;
       const Group& group = groups_[chip][index];
       for (const Exit& exit : group.exits) {
@@ -33,17 +35,31 @@ void LinkClasses::spread(std::vector<std::pair<std::uint32_t, Amount>> front, st
   }
 }
 
-LinkClasses::LinkClasses(const plan::Scenario& scenario)
-    : scenario_(scenario), groups_(scenario.graph.switches.size()), place_(groups_.size()) {
+Rate LinkClasses::rate_of(std::uint32_t cable) const {
+  const LinkSchedule::Period* const state = damage_ != nullptr ? damage_->state(cable) : nullptr;
+  return state != nullptr ? state->rate : scenario_.rate_of(scenario_.graph.cables[cable]);
+}
+
+LinkClasses::LinkClasses(const plan::Scenario& scenario, const Damage* damage)
+    : scenario_(scenario),
+      damage_(damage),
+      groups_(scenario.graph.switches.size()),
+      place_(groups_.size()) {
   const topology::Graph& graph = scenario.graph;
   for (std::uint32_t chip = 0; chip < groups_.size(); ++chip) {
-    for (const std::vector<std::uint16_t>& ports : scenario.routes.switches[chip].groups) {
+    for (const std::vector<std::uint16_t>& ports :
+         damage != nullptr ? damage->table(chip).groups : scenario.routes.switches[chip].groups) {
       Group& group = groups_[chip].emplace_back();
       for (const std::uint16_t port : ports) {
         const topology::End end{topology::NodeKind::Switch, chip, port};
-        const Rate rate = scenario.rate_of(graph.cable_at(end));
-        group.exits.push_back({link_from(graph, end), graph.peer(end).node, rate});
-        group.rate.bits_per_second += rate.bits_per_second;
+        const std::uint32_t link = link_from(graph, end);
+        // A table weighs a slow port by how often it stands in the group.
+        const Rate weight = scenario.settings.faults.weighted
+                                ? scenario.rate_of(graph.cable_at(end))
+                                : rate_of(link / 2);
+        group.exits.push_back(
+            {link, graph.peer(end).node, rate_of(link / 2), weight.bits_per_second});
+        group.weight += weight.bits_per_second;
       }
     }
   }
@@ -51,7 +67,7 @@ LinkClasses::LinkClasses(const plan::Scenario& scenario)
   for (const std::uint64_t signature : signatures()) {
     std::uint32_t& link_class = class_of_link_.emplace_back(kNone);
     if (signature == 0) continue;
-    const Rate rate = scenario.rate_of(graph.cables[(class_of_link_.size() - 1) / 2]);
+    const Rate rate = rate_of(static_cast<std::uint32_t>(class_of_link_.size() - 1) / 2);
     link_class = classes.try_emplace({signature, rate.bits_per_second}, size()).first->second;
     members_.resize(classes.size());
     ++members_[link_class];
@@ -70,8 +86,7 @@ std::vector<std::uint64_t> LinkClasses::signatures() {
   for (std::uint32_t leaf = 0; leaf < leaves.size(); ++leaf) {
     const std::uint64_t weight = odd_hash("destination", leaf);
     spread(leaves, leaf, [&](std::uint64_t amount, const Group& group, const Exit& exit) {
-      const std::uint64_t part =
-          amount * ((Seed{group.rate.bits_per_second} / exit.rate.bits_per_second).value | 1);
+      const std::uint64_t part = amount * ((Seed{group.weight} / exit.weight).value | 1);
       sums[exit.link] += part * weight;
       return part;
     });
@@ -84,12 +99,13 @@ const std::vector<LinkClasses::Load>& LinkClasses::loads(std::uint32_t start, st
   std::vector<Load>& loads = entry->second;
   if (!is_new) return loads;
   spread<double>({{start, 1.0}}, leaf, [&](double amount, const Group& group, const Exit& exit) {
-    const double picos = amount * picos_a_byte(group.rate);
+    const double part =
+        amount * static_cast<double>(exit.weight) / static_cast<double>(group.weight);
     const std::uint32_t link_class = class_of(exit.link);
     auto load = std::ranges::find(loads, link_class, &Load::link_class);
     if (load == loads.end()) load = loads.insert(load, {link_class});
-    load->picos_a_byte += picos / members(link_class);
-    return picos / picos_a_byte(exit.rate);
+    load->picos_a_byte += part * picos_a_byte(exit.rate) / members(link_class);
+    return part;
   });
   return loads;
 }

@@ -27,24 +27,78 @@ std::string pinning_policy(const plan::Scenario& scenario) {
 
 }  // namespace
 
-Network::Network(const runtime::RunState& run)
+Network::Network(const runtime::RunState& run, Inside inside)
     : run_(run),
       scenario_(run.scenario),
       graph_(scenario_.graph),
+      inside_(inside),
       tables_(run),
       no_queues_(scenario_.settings.switches.grading, 0),
       links_(2 * graph_.cables.size()),
+      sprayed_before_(links_.size()),
       cards_(graph_.hosts.size() * scenario_.settings.host.nics),
       gpus_(graph_.scale_up.server_of_host.size()) {
   make_full_packet(packet_, scenario_);
   policy_ = pinning_policy(scenario_);
-  if (policy_.empty()) classes_.resize(spray_.emplace(scenario_).size());
+  if (inside == Inside::Faulty && !scenario_.faults.schedules.empty())
+    next_change_ = damage_.emplace(scenario_, tables_).next_change();
+  if (policy_.empty() && inside != Inside::Unlimited) form_classes();
+}
+
+void Network::form_classes() {
+  const LinkClasses& spray = spray_.emplace(scenario_, damage_ ? &*damage_ : nullptr);
+  classes_.assign(spray.size(), {});
+  faulty_cables_.clear();
+  if (!damage_) return;
+  for (const auto& [cable, schedule] : scenario_.faults.schedules) {
+    for (const std::uint32_t link : {2 * cable, 2 * cable + 1})
+      faulty_cables_.emplace(spray.class_of(link), cable);
+  }
+}
+
+void Network::follow_faults(Time now) {
+  damage_.value().advance_to(now);
+  next_change_ = damage_.value().next_change();
+  ++changes_;
+  choosers_.clear();
+  if (!spray_) return;
+  for (std::uint32_t link = 0; link < links_.size(); ++link) {
+    if (const std::uint32_t link_class = spray_->class_of(link); link_class != LinkClasses::kNone)
+      sprayed_before_[link] += classes_[link_class].busy;
+  }
+  form_classes();
+}
+
+const LinkSchedule::Period* Network::state_of(const End& end) const {
+  return damage_ ? damage_->state(link_from(graph_, end) / 2) : nullptr;
+}
+
+bool Network::is_reached(const End& from, const End& to) const {
+  for (const End& end : {from, to}) {
+    if (state_of(end) != nullptr && !state_of(end)->is_up) return false;
+  }
+  const std::uint32_t leaf = scenario_.routes.attachments[run_.address_of(to)].leaf;
+  if (!damage_ || leaf == topology::kNoLeaf) return true;
+  const ForwardingTable& table = damage_->table(graph_.peer(from).node);
+  return table.own_leaf == leaf || table.group_of_leaf[leaf] != ForwardingTable::kNoGroup;
+}
+
+void Network::add_faults(Route& route, const End& from, Route::Cables& path) const {
+  const LinkSchedule::Period* const state = state_of(from);
+  path.loss += state != nullptr ? state->loss : scenario_.loss_of(graph_.cable_at(from));
+  if (state != nullptr) route.cut(damage_.value().cut_at(link_from(graph_, from) / 2), false);
 }
 
 Route Network::route(std::uint32_t from, std::uint32_t to, std::uint32_t connection) {
   if (scenario_.share_server(from, to)) return scale_up_route(from, to);
-  const auto rails = scenario_.rails(from, to);
+  auto rails = scenario_.rails(from, to);
   if (rails.empty()) throw ConfigError("no path leads to host " + std::to_string(to));
+  if (scenario_.settings.nic.multiplane) {
+    std::erase_if(rails, [&](const auto& rail) {
+      return !is_reached({NodeKind::Host, from, rail.first}, {NodeKind::Host, to, rail.second});
+    });
+    if (rails.empty()) return {.cut_at = 0_ps};
+  }
   const std::uint32_t stripes = scenario_.settings.driver.queue_pairs;
   Route route;
   for (const auto& [local, remote] : rails) {
@@ -60,8 +114,8 @@ Route Network::scale_up_route(std::uint32_t from, std::uint32_t to) {
   const ScaleUpConfig& link = scenario_.settings.server.link;
   const double picos = picos_a_byte(link.rate) * (link.packet + link.header) / link.packet;
   Route route{.latency = link.latency, .answer = link.latency, .stays_in_server = true};
-  route.add(gpus_[from].out, picos, true);
-  route.add(gpus_[to].in, picos);
+  route.add(gpus_[from].out, picos, Place::Source);
+  route.add(gpus_[to].in, picos, Place::Destination);
   return route;
 }
 
@@ -87,17 +141,25 @@ void Network::add_rail(Route& route, const End& from, const End& to, std::uint32
   // An ACK leaves as soon as the data is in memory, without passing the stages that send data.
   Time back =
       there - settings.host.read_time(settings.nic.mtu) - settings.nic.latency_of(NicPath::Send);
+  Route::Cables path{scenario_.rate_of(graph_.cable_at(from))};
   for (End exit = from;;) {
     const End& next = graph_.peer(exit);
-    if (!spray_ || exit == from || next == to) add_link(route, exit, wire_share);
+    const bool is_own = (!spray_ && inside_ != Inside::Unlimited) || exit == from || next == to;
+    if (is_own) add_link(route, exit, wire_share);
+    if (is_own) add_faults(route, exit, path);
+    path.loss += is_own ? 0 : scenario_.loss_of(graph_.cable_at(exit));
+    path.latency += scenario_.latency_of(graph_.cable_at(exit));
     there += crossing(exit, wire_bytes, is_stored);
     back += crossing(exit, 0, false);
     if (next.kind == NodeKind::Host) break;
-    const topology::SwitchRoutes& table = scenario_.routes.switches[next.node];
-    exit = {NodeKind::Switch, next.node,
-            table.own_leaf == target.leaf ? target.port
-                                          : choose(next.node, table.group_of_leaf[target.leaf])};
+    const std::optional<std::uint16_t> port =
+        scenario_.routes.switches[next.node].own_leaf == target.leaf
+            ? target.port
+            : choose(next.node, target.leaf);
+    if (!port) return route.cut(0_ps, false);
+    exit = {NodeKind::Switch, next.node, *port};
   }
+  route.add(path);
   route.latency = std::max(route.latency, there);
   route.answer = std::max(route.answer, back);
 
@@ -107,8 +169,16 @@ void Network::add_rail(Route& route, const End& from, const End& to, std::uint32
                             ? share * packet_.wire_bytes / packet_.payload_bytes *
                                   (cells.payload + cells.header) / cells.payload
                             : wire_share;
-  for (const LinkClasses::Load& load : spray_->loads(graph_.peer(from).node, target.leaf))
-    route.add(classes_[load.link_class], inside * load.picos_a_byte);
+  for (const LinkClasses::Load& load : spray_->loads(graph_.peer(from).node, target.leaf)) {
+    route.add(classes_[load.link_class], inside * load.picos_a_byte, Place::Inside);
+    for (auto [each, end] = faulty_cables_.equal_range(load.link_class); each != end; ++each) {
+      const LinkSchedule::Period& state = *damage_.value().state(each->second);
+      route.cut(damage_.value().cut_at(each->second), true);
+      path.loss += (state.loss - scenario_.loss_of(graph_.cables[each->second])) *
+                   load.picos_a_byte / picos_a_byte(state.rate);
+    }
+  }
+  route.add(path);
 }
 
 void Network::add_card(Route& route, const End& port, bool sends, double share) {
@@ -116,28 +186,38 @@ void Network::add_card(Route& route, const End& port, bool sends, double share) 
   const std::uint32_t mtu = settings.nic.mtu;
   Card& card = cards_[std::size_t{port.node} * settings.host.nics +
                       port.port / scenario_.ports_per_nic(graph_.node(port))];
+  const Place place = sends ? Place::Source : Place::Destination;
   if (settings.host.has_pcie()) {
     route.add(sends ? card.from_memory : card.to_memory,
-              share * picos_a_byte(settings.host.time_for(mtu), mtu), sends);
+              share * picos_a_byte(settings.host.time_for(mtu), mtu), place);
   }
   if (!scenario_.transport().runs_on_cores) return;
   card.cores.resize(settings.nic.stack.cores);
   route.add(card.cores[card.connections++ % card.cores.size()],
-            share * picos_a_byte(settings.nic.stack.cost(mtu), mtu), sends);
+            share * picos_a_byte(settings.nic.stack.cost(mtu), mtu), place);
 }
 
 void Network::add_link(Route& route, const End& from, double wire_share) {
+  const LinkSchedule::Period* const state = state_of(from);
   route.add(links_[link_from(graph_, from)],
-            wire_share * picos_a_byte(scenario_.rate_of(graph_.cable_at(from))),
-            from.kind == NodeKind::Host);
+            wire_share * picos_a_byte(state != nullptr ? state->rate
+                                                       : scenario_.rate_of(graph_.cable_at(from))),
+            from.kind == NodeKind::Host                ? Place::Source
+            : graph_.peer(from).kind == NodeKind::Host ? Place::Destination
+                                                       : Place::Inside);
 }
 
 // Sprayed packets take many paths, and the latency of one is used for all.
-std::uint16_t Network::choose(std::uint32_t chip, std::uint16_t group) {
-  if (spray_) return scenario_.routes.switches[chip].groups[group].front();
+std::optional<std::uint16_t> Network::choose(std::uint32_t chip, std::uint32_t leaf) {
+  const topology::SwitchRoutes& healthy = scenario_.routes.switches[chip];
+  const std::uint16_t group =
+      (damage_ ? damage_->table(chip).group_of_leaf : healthy.group_of_leaf)[leaf];
+  if (group == topology::kNoRoute) return std::nullopt;
+  if (policy_.empty())
+    return (damage_ ? damage_->table(chip).groups : healthy.groups)[group].front();
   Chooser& chooser = choosers_[chip];
   if (!chooser.policy) {
-    chooser.table = tables_.of(chip, scenario_.routes);
+    chooser.table = damage_ ? damage_->table(chip) : tables_.of(chip, scenario_.routes);
     chooser.policy = routing_policies().make(
         policy_,
         {chooser.table, no_queues_, scenario_.settings.switches, scenario_.protocol(),
@@ -159,8 +239,8 @@ Time Network::crossing(const End& from, std::uint32_t wire_bytes, bool is_stored
 Time Network::busy(const End& from) const {
   const std::uint32_t link = link_from(graph_, from);
   const std::uint32_t link_class = spray_ ? spray_->class_of(link) : LinkClasses::kNone;
-  return std::max(links_[link].busy,
-                  link_class == LinkClasses::kNone ? 0_ps : classes_[link_class].busy);
+  const Time sprayed = link_class == LinkClasses::kNone ? 0_ps : classes_[link_class].busy;
+  return std::max(links_[link].busy, sprayed_before_[link] + sprayed);
 }
 
 }  // namespace weft::loose

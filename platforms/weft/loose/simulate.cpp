@@ -1,10 +1,7 @@
 #include "weft/loose/simulate.h"
 
-#include <fmt/format.h>
-
 #include "weft/analysis/analysis.h"
-#include "weft/loose/estimate.h"
-#include "weft/loose/hosts.h"
+#include "weft/loose/replays.h"
 #include "weft/runtime/runner.h"
 
 namespace weft::loose {
@@ -14,28 +11,49 @@ using results::Recording;
 using topology::End;
 using topology::NodeKind;
 
-constexpr double kMaxContention = 0.1;
+/// Of a host's time in sending. Below this, bursts that take turns are within a few percent of
+/// packets.
+constexpr double kMaxContention = 0.04;
 
 class LooseRun {
  public:
-  LooseRun(plan::Scenario& scenario, const runtime::RunOptions& options)
+  LooseRun(plan::Scenario& scenario, const runtime::RunOptions& options,
+           const TimeFlows& time_flows)
       : options_(options),
+        bytes_(bytes_moved(scenario.workload)),
         run_(scenario),
-        network_(run_),
-        hosts_(run_, calendar_, network_, merge_slices(scenario)) {}
+        network_(run_, Network::Inside::Faulty),
+        transients_(scenario, network_.is_sprayed(), time_flows),
+        mover_(calendar_, network_, bytes_, scenario.loose.is_affordable ? nullptr : &transients_),
+        hosts_(run_, calendar_, network_, mover_, merge_slices(scenario), nullptr),
+        replays_(scenario, run_, calendar_, network_, mover_, hosts_) {}
 
-  results::Results run() {
+  std::optional<results::Results> run() {
     if (options_.records_spans) runtime::keep_spans(run_);
     drain();
+    const auto is_held_up = [](const Contention& sender) {
+      return sender.share() > kMaxContention;
+    };
+    if (run_.scenario.loose.is_affordable && std::ranges::any_of(hosts_.senders(), is_held_up))
+      return std::nullopt;
+    replays_.settle();
     const runtime::Outcome outcome = take_outcome();
     results::Results results = analysis::conclude(outcome);
+    for (const plan::Fault& fault : run_.scenario.faults.listed)
+      results.faults.push_back({.recovery = mover_.recovery_from(fault.at)});
     if (options_.records) results.recording = record(outcome);
-    if (hosts_.contention() > kMaxContention) {
-      results.caveats.push_back(fmt::format(
-          "transfers waited for each other in the network for {:.0f}% of their time; loose timing "
-          "shares links fairly, without queues, pauses, drops or congestion control, so check "
-          "with sim.detail: cycle",
-          100 * hosts_.contention()));
+    const std::uint64_t reused = hosts_.reused_packets();
+    results.detail = {transients_.packets(), results.totals.data_packets - reused, reused,
+                      transients_.samples()};
+    if (transients_.samples() > 0 &&
+        4 * std::ranges::max(hosts_.senders(), {}, &Contention::lost).lost() > results.finish) {
+      results.caveats.emplace_back(
+          "congestion decides this run's time, and samples of it can be off by a fifth; raise "
+          "sim.packet_budget to simulate all of it");
+    }
+    if (!transients_.failure().empty()) {
+      results.status = results::Status::Failed;
+      results.problems.push_back(transients_.failure());
     }
     return results;
   }
@@ -44,7 +62,6 @@ class LooseRun {
   /// Runs to the end, and samples the delivered bytes. The step doubles to bound the samples.
   void drain() {
     constexpr std::size_t kMaxSteps = 256;
-    const auto expected = static_cast<std::uint64_t>(bytes_moved(run_.scenario.workload));
     auto reported = std::chrono::steady_clock::now();
     while (calendar_.next_event() != kNever) {
       if (delivered_.size() == kMaxSteps) {
@@ -55,9 +72,11 @@ class LooseRun {
       }
       calendar_.run_before(step_ * (std::ssize(delivered_) + 1));
       delivered_.push_back(hosts_.totals().delivered_bytes);
+      for (const workload::Tally& job : run_.jobs) delivered_.back() += job.folded_bytes;
       const auto now = std::chrono::steady_clock::now();
       if (!options_.on_progress || now - reported < options_.progress_interval) continue;
-      options_.on_progress({calendar_.now(), delivered_.back(), expected});
+      options_.on_progress(
+          {calendar_.now(), delivered_.back(), static_cast<std::uint64_t>(bytes_)});
       reported = now;
     }
   }
@@ -118,20 +137,26 @@ class LooseRun {
   }
 
   const runtime::RunOptions& options_;
+  double bytes_;
   runtime::RunState run_;
   Calendar calendar_;
   Network network_;
+  Transients transients_;
+  Mover mover_;
   Hosts hosts_;
+  Replays replays_;
   Time step_ = 10_us;
   std::vector<std::uint64_t> delivered_;  // by the end of each step
 };
 
 }  // namespace
 
-results::Results simulate(plan::Scenario scenario, const runtime::RunOptions& options) {
-  replay_library_calls(scenario);
-  results::Results results = LooseRun(scenario, options).run();
-  runtime::measure_processes(mpi::Team::alone(), results);
+std::optional<results::Results> simulate(plan::Scenario scenario,
+                                         const runtime::RunOptions& options,
+                                         const TimeFlows& time_flows) {
+  if (scenario.loose.is_affordable && scenario.loose.needs_packets) return std::nullopt;
+  std::optional<results::Results> results = LooseRun(scenario, options, time_flows).run();
+  if (results) runtime::measure_processes(mpi::Team::alone(), *results);
   return results;
 }
 

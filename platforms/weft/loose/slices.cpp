@@ -38,10 +38,8 @@ Slices merge(const plan::Scenario& scenario, Collective& job) {
 std::vector<Slices> merge_slices(plan::Scenario& scenario) {
   std::vector<Slices> merged;
   merged.reserve(scenario.workload.collectives.size());
-  for (Collective& asked : scenario.workload.collectives) {
-    Collective& job = asked.stand_in ? *asked.stand_in : asked;
+  for (Collective& job : scenario.workload.collectives)
     merged.push_back(works_in_step(scenario, job) ? merge(scenario, job) : Slices{});
-  }
   return merged;
 }
 

@@ -16,7 +16,7 @@ Route Network::tree_route(std::uint32_t tree, TreeUse use, std::uint32_t segment
       wire::bytes(scenario_.protocol(), packet) + wire::gap(scenario_.protocol());
   const double wire_share = static_cast<double>(wire_bytes) / segment_bytes;
 
-  Route route;
+  Route route{.is_tree = true};
   std::vector<Time> round_trips;  // by node: from the farthest member, through it, and back
   for (const topology::TreeNode& node : scenario_.trees[tree].nodes) {
     Time farthest{0};
@@ -35,7 +35,8 @@ Route Network::tree_route(std::uint32_t tree, TreeUse use, std::uint32_t segment
     const Clock clock(scenario_.config_of(node.switch_index).clock);
     const Time segment = clock.time_of(engine.beats(segment_bytes));
     if (use != TreeUse::Down)
-      route.add(engines_[{first_tree, node.switch_index}], picos_a_byte(segment, segment_bytes));
+      route.add(engines_[{first_tree, node.switch_index}], picos_a_byte(segment, segment_bytes),
+                Place::Inside);
     round_trips.push_back(farthest + segment + clock.time_of(engine.latency(0)));
   }
   route.latency =
@@ -51,9 +52,10 @@ void Network::add_tree_edge(Route& route, const End& from, double wire_share) {
   const std::uint32_t link_class =
       spray_ ? spray_->class_of(link_from(graph_, from)) : LinkClasses::kNone;
   if (link_class == LinkClasses::kNone) return;
-  route.add(classes_[link_class], wire_share *
-                                      picos_a_byte(scenario_.rate_of(graph_.cable_at(from))) /
-                                      spray_->members(link_class));
+  route.add(classes_[link_class],
+            wire_share * picos_a_byte(scenario_.rate_of(graph_.cable_at(from))) /
+                spray_->members(link_class),
+            Place::Inside);
 }
 
 }  // namespace weft::loose

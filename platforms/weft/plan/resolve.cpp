@@ -11,7 +11,9 @@
 namespace weft::plan {
 
 Scenario resolve(const scenario::Document& document, const std::optional<Programs>& programs) {
-  Scenario scenario{.name = document.name(), .runs_programs = programs.has_value()};
+  Scenario scenario{.name = document.name(),
+                    .document = std::make_shared<scenario::Document>(document),
+                    .runs_programs = programs.has_value()};
   Resolver keys(document, scenario);
   if (programs) make_room_for_programs(keys, *programs);
   scenario.traits = choose_policies(keys, scenario.settings);

@@ -17,6 +17,8 @@ class Resolver final : public scenario::Keys {
   std::vector<Location> job_places;
   std::uint64_t memberships = 0;  ///< the ranks of all collectives
   bool places_jobs = false;
+  bool has_models = false;
+  std::set<std::string_view> used_gpu_keys;  ///< of those by which models compute
 
   /// What topology.cables says of its cables, by index. It outranks the keys of link.
   std::vector<std::pair<std::uint32_t, topology::Cable>> listed_cables;

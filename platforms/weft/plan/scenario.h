@@ -53,12 +53,19 @@ struct ProgramGroup {
   std::optional<workload::Offload> streaming;
 };
 
+/// When loose timing turns to the cycle models.
+struct LoosePlan {
+  bool is_affordable = false;  ///< the whole run is within sim.packet_budget
+  bool needs_packets = false;  ///< even where nothing contends
+};
+
 /// Beside a workload, programs' queue pairs are numbered from here.
 inline constexpr std::uint32_t kFirstProgramNumber = 1U << 23;
 
 /// Everything that a run needs: read, checked, and with every default worked out.
 struct Scenario {
   std::string name;
+  std::shared_ptr<const scenario::Document> document;  ///< from which to resolve a variation
   bool runs_programs = false;
   bool has_workload = true;  ///< which is only background traffic if programs run
   scenario::Settings settings;
@@ -72,12 +79,14 @@ struct Scenario {
   std::vector<Tree> trees;
   std::vector<ProgramGroup> program_groups;
   FaultPlan faults;
+  LoosePlan loose;
   std::vector<topology::End> rtl_senders;  ///< the ports that send through a block of RTL
   std::vector<ExactMatch> exact_matches;
   std::vector<bool> lacks_nic;  ///< by host; empty if server.nics leaves none without
   std::vector<bool> is_spine;   ///< by switch: whether it is built from settings.spines
 
-  std::vector<std::filesystem::path> included_files;  ///< that the topology file names
+  std::vector<std::filesystem::path>
+      included_files;  ///< that the topology file names, and models' files
   std::string topology_summary;
   std::string workload_summary;
   std::vector<ResolvedKey> keys;

@@ -160,6 +160,12 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
   if (results.synthetic) all["synthetic"] = json::value_from(*results.synthetic);
   if (!results.fallbacks.empty()) all["fallbacks"] = json::value_from(results.fallbacks);
   all["totals"] = totals_json(results.totals);
+  if (const std::optional<Detail>& detail = results.detail) {
+    all["detail"] = {{"simulated_packets", detail->simulated},
+                     {"skipped_packets", detail->skipped},
+                     {"reused_packets", detail->reused},
+                     {"samples", detail->samples}};
+  }
   all["accounting"] = json::value_from(results.accounting);
   if (results.window) all["window"] = window_json(scenario.graph, *results.window);
   if (scenario.settings.switches.csig.enabled) all["csig"] = json::value_from(results.bottlenecks);

@@ -49,6 +49,52 @@ void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Collective& item
   }
 }
 
+namespace {
+
+void add_training(boost::json::object& fields, const Job::Training& training) {
+  boost::json::object exposed;
+  for (std::size_t axis = 0; axis < training.exposed.size(); ++axis)
+    exposed[workload::kAxisNames[axis]] = to_ns(training.exposed[axis]);
+  boost::json::array timeline;
+  for (const workload::StageSpan& span : training.timeline) {
+    timeline.push_back(
+        {{"stage", span.stage},
+         {"kind", workload::StageSpan::kKindNames[static_cast<std::size_t>(span.kind)]},
+         {"start_ns", to_ns(span.start)},
+         {"end_ns", to_ns(span.end)}});
+  }
+  fields["tflops_per_gpu"] = training.tflops;
+  fields["exposed_by_ns"] = std::move(exposed);
+  fields["timeline"] = std::move(timeline);
+}
+
+void add_serving(boost::json::object& fields, const Job::Serving& serving) {
+  for (const auto& [name, times] :
+       {std::pair("token_", serving.token), std::pair("request_", serving.request)}) {
+    for (const auto& [suffix, field] :
+         {std::pair("mean_ns", &Job::Times::mean), std::pair("p50_ns", &Job::Times::median),
+          std::pair("p99_ns", &Job::Times::p99), std::pair("max_ns", &Job::Times::max)})
+      fields[std::string(name) + suffix] =
+          times ? nanoseconds(*times.*field) : boost::json::value();
+  }
+  fields["output_tokens_per_s"] = serving.output_tokens_a_second;
+  fields["mean_batched"] = serving.batched;
+}
+
+boost::json::object forecast_json(const Job::Forecast& forecast) {
+  boost::json::array failures;
+  for (const Job::Forecast::Failures& each : forecast.failures)
+    failures.push_back(
+        {{"kind", each.kind}, {"count", each.count}, {"recovery_ns", nanoseconds(each.recovery)}});
+  return {{"steps", forecast.steps},
+          {"days", value_from(forecast.days)},
+          {"days_of_steps", forecast.days_of_steps},
+          {"restarts", forecast.restarts},
+          {"failures", std::move(failures)}};
+}
+
+}  // namespace
+
 void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Job& job) {
   const auto time = [&](Time Job::Times::*field) {
     return job.times ? nanoseconds(*job.times.*field) : boost::json::value();
@@ -71,6 +117,12 @@ void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Job& job) {
           {"tokens_per_s", value_from(job.tokens_a_second)},
           {"alone_mean_ns", nanoseconds(job.mean_alone)},
           {"slowdown", value_from(job.slowdown())}};
+  boost::json::object& fields = json.as_object();
+  if (job.memory)
+    fields.insert({{"memory_bytes", job.memory->bytes}, {"memory_share", job.memory->share}});
+  if (job.training) add_training(fields, *job.training);
+  if (job.serving) add_serving(fields, *job.serving);
+  if (job.forecast) fields["forecast"] = forecast_json(*job.forecast);
 }
 
 void tag_invoke(ToJson /*tag*/, boost::json::value& json, const Synthetic& traffic) {

@@ -10,6 +10,7 @@
 #include "weft/results/program.h"
 #include "weft/results/recording.h"
 #include "weft/workload/critical_path.h"
+#include "weft/workload/tally.h"
 
 namespace weft::results {
 
@@ -61,6 +62,35 @@ struct Job {
   struct Times {
     Time mean, median, p99, p999, max;
   };
+  struct Memory {
+    std::uint64_t bytes = 0;  ///< that its fullest GPU needs
+    double share = 0;
+  };
+  struct Training {
+    double tflops = 0;  ///< of one GPU, without what it recomputes
+    std::array<Time, std::size(workload::kAxisNames)> exposed{};
+    std::vector<workload::StageSpan> timeline;
+  };
+  struct Serving {
+    std::optional<Times> token, request;
+    double output_tokens_a_second = 0;
+    double batched = 0;  ///< the mean requests in batches that decode, over all workers
+  };
+
+  /// A whole training run. Counts are means over the draws.
+  struct Forecast {
+    struct Failures {
+      std::string_view kind;
+      double count = 0;
+      std::optional<Time> recovery;  ///< absent if the job must restart
+    };
+
+    double steps = 0;
+    double days_of_steps = 0;
+    std::optional<double> days;  ///< absent if it fails too often to finish
+    double restarts = 0;
+    std::vector<Failures> failures;
+  };
 
   std::string name;
   std::string kind;
@@ -74,6 +104,10 @@ struct Job {
   std::optional<Time> exposed;
   std::optional<double> tokens_a_second;
   std::optional<Time> mean_alone;
+  std::optional<Memory> memory;
+  std::optional<Training> training;
+  std::optional<Serving> serving;
+  std::optional<Forecast> forecast;
 
   std::string name_of_time() const {
     return measure == "first-token" ? "time to first token" : measure + " time";
@@ -215,6 +249,16 @@ struct RtlBlock {
   RtlLinkCounters counters;
 };
 
+/// How loose timing timed the data packets.
+struct Detail {
+  std::uint64_t simulated = 0;  ///< in the cycle models: the whole run's, or those of samples
+  std::uint64_t skipped = 0;    ///< as bursts
+  std::uint64_t reused = 0;     ///< by a call or a sample that had been timed before
+  std::uint64_t samples = 0;
+
+  bool is_whole() const { return skipped + reused + samples == 0 && simulated > 0; }
+};
+
 struct Results {
   Status status = Status::Complete;
   Time finish{0};
@@ -225,6 +269,7 @@ struct Results {
   std::vector<std::string> fallbacks;  ///< from trees that were lost
   std::vector<std::string> caveats;    ///< what the run met, and its level of detail leaves out
   Totals totals;
+  std::optional<Detail> detail;
   Accounting accounting;
   std::vector<Incident> incidents;
   std::vector<FaultCost> faults;  ///< in the order of the scenario's list
@@ -239,6 +284,8 @@ struct Results {
   std::vector<std::string> problems;   ///< why the status is not Complete
   std::vector<CounterValue> counters;  ///< only if asked for
   std::optional<Recording> recording;  ///< likewise
+
+  bool has_moved_packets() const { return !detail || detail->is_whole(); }
 
   std::uint32_t processes = 1;
   double cpu_seconds = 0;            ///< of all of them

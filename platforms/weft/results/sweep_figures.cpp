@@ -101,6 +101,14 @@ void add_job(Measures& measures, const Job& job, const std::string& prefix) {
   if (job.exposed) add("exposed_ns", to_ns(*job.exposed));
   add("tokens_per_s", job.tokens_a_second);
   add("slowdown", job.slowdown());
+  if (job.memory) add("memory_share", job.memory->share);
+  if (job.forecast) add("days", job.forecast->days);
+  if (!job.serving) return;
+  add("output_tokens_per_s", job.serving->output_tokens_a_second);
+  if (const std::optional<Job::Times>& token = job.serving->token) {
+    add("token_mean_ns", to_ns(token->mean));
+    add("token_p99_ns", to_ns(token->p99));
+  }
 }
 
 void add_workload(Measures& measures, const plan::Scenario& scenario, const Results& results) {

@@ -21,6 +21,16 @@ class OtherProcesses {
   ~OtherProcesses() = default;
 };
 
+/// Runs whole calls of collectives, in place of their steps.
+class Replayer {
+ public:
+  /// False if the call must run step by step. Otherwise its rank's Runner hears when it has ended.
+  virtual bool take(workload::OperationId id, const workload::Join& join) = 0;
+
+ protected:
+  ~Replayer() = default;
+};
+
 /// The state that the hosts of one run share. It must not depend on which host writes first.
 struct RunState {
   /// The calls of one collective.
@@ -69,6 +79,12 @@ struct RunState {
     return {topology::NodeKind::Host, host, static_cast<std::uint16_t>(address - first[host])};
   }
 
+  /// Whether results list the collective.
+  bool is_reported(std::uint32_t index) const {
+    const workload::Collective& coll = scenario.workload.collectives[index];
+    return coll.calls > 0 && (!coll.is_optional || collectives[index].first_join != kNever);
+  }
+
   /// Whether the host receives control messages from other hosts.
   bool hears_control(std::uint32_t host) const;
 
@@ -87,6 +103,7 @@ struct RunState {
   mutable topology::RouteCosts route_times;  ///< mutable, because it caches
   std::vector<Runner*> runners;              ///< by host; null for another process's
   OtherProcesses* other_processes = nullptr;
+  Replayer* replayer = nullptr;
   bool traces_paths = true;
 
   /// The writers so far of a counter in a server, and when the latest wrote: by host, tag and

@@ -52,7 +52,8 @@ void Runner::boot() {
   for (const auto& [index, rank] : run_.job_memberships[host_]) {
     if (work.only_job.value_or(index) != index) continue;
     const workload::Job& job = work.jobs[index];
-    jobs_.emplace_back(job.activity->program({job, rank, run_.jobs[index]}))->start(graph_);
+    jobs_.emplace_back(job.activity->program({job, rank, run_.jobs[index], work.collectives}))
+        ->start(graph_);
   }
   run_ready();
 }
@@ -134,6 +135,12 @@ void Runner::begin(Id id, const workload::Receive& receive) {
 void Runner::on_arrived(std::uint32_t tag, std::uint64_t bytes) {
   mailbox_.arrive(tag, bytes);
   match(tag);
+  run_ready();
+}
+
+void Runner::on_replayed(Id id) {
+  meter_.sending.end(now());
+  sequencer_.end(workload::Join(std::get<workload::Join>(graph_[id])));
   run_ready();
 }
 

@@ -37,6 +37,9 @@ class Runner final : private workload::CallMemory {
   void on_done(Id id, Failure failure);
   void on_arrived(std::uint32_t tag, std::uint64_t bytes);
 
+  /// From the Replayer.
+  void on_replayed(Id id);
+
   /// From another host.
   void hear_signal(Time at, std::uint32_t trigger) {
     remote_signals_.add_ranked(at, trigger, {false, trigger});

@@ -64,8 +64,9 @@ void Sequencer::start_next(const Join& join) {
 
 void Sequencer::expand(Id id) {
   const Join join = std::get<Join>(graph_[id]);
-  const workload::Collective& asked = work_.collectives[join.collective];
-  const workload::Collective& coll = asked.stand_in ? *asked.stand_in : asked;
+  if (run_.replayer != nullptr && run_.replayer->take(id, join))
+    return meter_.sending.begin(launches_.now());
+  const workload::Collective& coll = work_.collectives[join.collective];
   const State& state = states_[join.collective];
   const bool is_first = state.started == 1;
   const bool is_traced = is_first && coll.is_listed && run_.traces_paths;

@@ -28,6 +28,7 @@ class Sequencer {
 
   /// Call this each time that a Join becomes ready.
   void step(Id id, const workload::Join& join);
+  void end(const workload::Join& join);
 
  private:
   enum class Tree : std::uint8_t { Sound, Lost, Replaced };
@@ -50,7 +51,6 @@ class Sequencer {
 
   void start_next(const workload::Join& join);
   void expand(Id id);
-  void end(const workload::Join& join);
   void on_tree_news(const workload::Membership& member);
 
   RunState& run_;

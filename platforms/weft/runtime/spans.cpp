@@ -17,8 +17,8 @@ void take_spans(RunState& run, mpi::Team& team, results::Recording& recording) {
   std::vector<std::uint32_t> listed_as;  // results leave out a collective that is never called
   listed_as.reserve(run.collectives.size());
   std::uint32_t listed = 0;
-  for (const workload::Collective& job : run.scenario.workload.collectives)
-    listed_as.push_back(job.calls > 0 ? listed++ : listed);
+  for (std::uint32_t index = 0; index < run.collectives.size(); ++index)
+    listed_as.push_back(run.is_reported(index) ? listed++ : listed);
   std::vector<Span> own;
   std::uint64_t left_out = 0;
   for (Runner* const runner : run.runners) {

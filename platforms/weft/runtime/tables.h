@@ -2,6 +2,7 @@
 
 #include "weft/runtime/run_state.h"
 #include "weft/switch/lookup/forwarding_table.h"
+#include "weft/switch/resilience/fault_recovery.h"
 
 namespace weft::runtime {
 
@@ -11,6 +12,10 @@ class Tables {
   explicit Tables(const RunState& run);
 
   ForwardingTable of(std::uint32_t chip, const topology::Routes& routes) const;
+
+  /// By switch. Only those that are wanted get their new tables.
+  std::vector<RecoveryPlan> recovery_plans(
+      const plan::Scenario& scenario, const std::function<bool(std::uint32_t)>& is_wanted) const;
 
  private:
   std::shared_ptr<std::vector<ForwardingTable::Attachment>> attachments_;

@@ -183,7 +183,7 @@ void Keys::set_aside_if(const std::function<bool(std::string_view key)>& is_idle
   }
 }
 
-void Keys::omit_unless(bool (*is_kept)(std::string_view key)) {
+void Keys::omit_unless(const std::function<bool(std::string_view key)>& is_kept) {
   for (const Parameter& parameter : parameters_.all()) {
     if (!is_kept(parameter.key)) omit(parameter.key);
   }

@@ -49,7 +49,7 @@ class Keys : public Defaults {
 
   /// Leaves a key out of the resolved scenario, because something else stands for it.
   void omit(std::string_view key) { omitted_.emplace(key); }
-  void omit_unless(bool (*is_kept)(std::string_view key));
+  void omit_unless(const std::function<bool(std::string_view key)>& is_kept);
   bool is_in_effect(std::string_view key) const {
     return parameters_.find(key) != nullptr && !omitted_.contains(key);
   }

@@ -58,7 +58,10 @@ void declare_simulation(Parameters& parameters, Settings& settings) {
   parameters.flag("sim.check_links", sim.check_links, "Put a protocol checker in every cable");
   parameters.name(
       "sim.detail", sim.detail, {"cycle", "loose"},
-      "Move every packet through the chips, or only bursts over their links, which is far quicker");
+      "Move every packet through the chips, or only where transfers contend or are harmed");
+  parameters.count("sim.packet_budget", sim.packet_budget, {0, kAny},
+                   "Under loose timing, a contended run of up to so many packets moves them all; a "
+                   "larger one moves samples");
   parameters
       .time("sim.control_latency", sim.control_latency, {1_ps, 1000_ms},
             "Time that a trigger, or word of how far a collective has come, takes to reach another "

@@ -64,6 +64,7 @@ struct Settings {
     bool lookahead = true;
     bool check_links = false;
     std::string detail = "cycle";
+    std::uint64_t packet_budget = 1U << 23;
     Time control_latency{0};
     Time measure_from{0};
     Time measure_until{0};  ///< 0 if nothing is measured

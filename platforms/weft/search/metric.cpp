@@ -79,15 +79,18 @@ Metric column_metric(const results::Sweep::Figure& column) {
   constexpr std::string_view kPageUnits[] = {"time", "bandwidth", "share", "number"};
   const std::string suffix = column.name.substr(column.name.rfind('_') + 1);
   const bool is_time = column.unit == results::Sweep::Figure::Unit::Nanoseconds;
-  return {.name = column.name,
-          .parse = [suffix](std::string_view text) { return parse_cell(text, suffix); },
-          .format =
-              [is_time](double value) {
-                if (is_time) return format_time(Time(std::llround(value * 1e3)));
-                return value == std::floor(value) ? fmt::format("{:.0f}", value)
-                                                  : fmt::format("{:.6g}", value);
-              },
-          .page_unit = kPageUnits[static_cast<int>(column.unit)]};
+  return {
+      .name = column.name,
+      .parse = [suffix](std::string_view text) { return parse_cell(text, suffix); },
+      .format =
+          [is_time](double value) {
+            // Six digits, as of any other figure.
+            if (is_time)
+              return format_time(Time(std::llround(std::stod(fmt::format("{:.6g}", value)) * 1e3)));
+            return value == std::floor(value) ? fmt::format("{:.0f}", value)
+                                              : fmt::format("{:.6g}", value);
+          },
+      .page_unit = kPageUnits[static_cast<int>(column.unit)]};
 }
 
 }  // namespace weft::search

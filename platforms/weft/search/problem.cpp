@@ -40,6 +40,14 @@ std::optional<plan::Scenario> example_of(const Problem& problem, std::string& re
   return std::nullopt;
 }
 
+std::vector<std::string_view> model_columns(const workload::Job& job) {
+  if (job.memory == 0) return {};
+  if (job.measure == workload::Measure::FirstToken)
+    return {"memory_share", "output_tokens_per_s", "token_mean_ns", "token_p99_ns"};
+  if (job.campaign) return {"memory_share", "days"};
+  return {"memory_share"};
+}
+
 /// The columns that a sweep of the scenario has, found by measuring a run in which nothing
 /// happened.
 std::vector<results::Sweep::Figure> columns_of(const std::optional<plan::Scenario>& example) {
@@ -50,6 +58,13 @@ std::vector<results::Sweep::Figure> columns_of(const std::optional<plan::Scenari
     if (example->is_synthetic()) idle.synthetic.emplace().latency = results::Synthetic::Latency{};
     measures = results::measure(*example, idle, results::results_json(*example, idle));
     for (const workload::Job& job : example->workload.jobs) {
+      const std::string prefix =
+          example->workload.jobs.size() > 1 ? "job." + job.name + "." : "job_";
+      for (const std::string_view name : model_columns(job)) {
+        measures.figures.emplace_back(prefix + std::string(name), 0);
+        if (&job == &example->workload.jobs.front())
+          measures.figures.emplace_back("job_" + std::string(name), 0);
+      }
       for (const results::Sweep::Figure& column : columns_of(std::nullopt)) {
         if (example->workload.jobs.size() > 1 && column.name.starts_with("job_"))
           measures.figures.emplace_back("job." + job.name + "." + column.name.substr(4), 0);
@@ -95,7 +110,15 @@ Requirement read_requirement(std::string_view text,
         "expected a name, one of <=, <, >=, > or ==, and a value, in quotes as in 'drops<=0'");
   }
   const Metric metric = metric_of(trim(text.substr(0, start)));
-  return {metric, relation, metric.parse(text.substr(end))};
+  const std::string_view value = trim(text.substr(end));
+  if (!value.starts_with("best")) return {metric, relation, metric.parse(value)};
+  const std::string_view margin = trim(value.substr(4));
+  const double sign = relation == "<=" ? 1 : -1;
+  if (!(relation == "<=" && margin.starts_with('+')) &&
+      !(relation == ">=" && margin.starts_with('-')))
+    throw ConfigError(
+        "a limit that follows the best design is written as in 'NAME<=best+5%' or 'NAME>=best-5%'");
+  return {metric, relation, 0, 1 + sign * parse_fraction(trim(margin.substr(1)))};
 }
 
 Space space_of(const Problem& problem) {
@@ -152,6 +175,11 @@ Problem::Problem(const std::string& file, const sweep::GridOptions& options,
   for (const std::string& text : required)
     read_from("--require " + text,
               [&] { requirements.push_back(read_requirement(text, metric_of)); });
+  space = space_of(*this);
+}
+
+void Problem::set_aims(std::vector<Aim> wanted) {
+  aims = std::move(wanted);
   space = space_of(*this);
 }
 

@@ -17,6 +17,7 @@ struct Requirement {
   Metric metric;
   std::string relation;  ///< <=, <, >=, > or ==
   double limit = 0;
+  std::optional<double> times_best;  ///< if its limit is a multiple of the best that any design has
 
   bool is_met_by(double value) const {
     if (value == limit) return relation.ends_with('=');
@@ -38,6 +39,8 @@ struct Problem {
   std::vector<Aim> aims;
   std::vector<Requirement> requirements;
   Space space;
+
+  void set_aims(std::vector<Aim> wanted);
 
   std::vector<std::string> values(const Design& design) const;
 

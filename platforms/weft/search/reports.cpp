@@ -152,7 +152,7 @@ std::string search_page(const Search& search) {
   json::array aims;
   for (const Aim& aim : problem.aims) aims.emplace_back(aim.metric.name);
   json::array limits;
-  for (const auto& [metric, relation, limit] : problem.requirements)
+  for (const auto& [metric, relation, limit, times_best] : problem.requirements)
     limits.push_back(json::object{{"name", metric.name}, {"at", limit * metric.page_scale}});
   json::array shown;
   for (const Trial& trial : trials) {

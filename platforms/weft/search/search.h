@@ -44,7 +44,8 @@ struct Search {
 };
 
 /// Calls `on_trial` for each design as its round ends, and says whether the folder had its runs.
-Search run_search(const Problem& problem, std::size_t max_designs, const sweep::Workers& workers,
+/// First settles each limit that follows the best design, by a search of its own.
+Search run_search(Problem& problem, std::size_t max_designs, const sweep::Workers& workers,
                   const std::function<void(const Trial&, bool was_kept)>& on_trial);
 
 Conclusion conclusion_of(const Search& search);

@@ -10,6 +10,7 @@
 #include "weft/loose/simulate.h"
 #include "weft/mpi/share.h"
 #include "weft/plan/workload/alone.h"
+#include "weft/simulation/forecast.h"
 #include "weft/simulation/simulation.h"
 
 namespace weft::simulation {
@@ -130,14 +131,37 @@ void add_bounds(const plan::Scenario& scenario, results::Results& results) {
   }
 }
 
+std::vector<Time> time_flows(const plan::Scenario& sample) {
+  return mpi::unpack<std::vector<Time>>(in_child_process([&] {
+    const results::Results results = cycle::simulate(sample, {});
+    std::vector<Time> times;
+    for (const results::Flow& flow : results.flows) times.push_back(flow.finish.value_or(kNever));
+    return mpi::pack(results.status == results::Status::Complete ? times : std::vector<Time>());
+  }));
+}
+
+results::Results simulate_loosely(const plan::Scenario& scenario,
+                                  const runtime::RunOptions& options) {
+  if (std::optional<results::Results> results = loose::simulate(scenario, options, time_flows))
+    return std::move(*results);
+  scenario::Document document = *scenario.document;
+  document.set("sim.detail", "cycle", "sim.detail");
+  document.erase("sim.packet_budget");
+  plan::Scenario detailed = plan::resolve(document);
+  detailed.workload.only_job = scenario.workload.only_job;
+  results::Results results = cycle::simulate(detailed, options);
+  results.detail = {.simulated = results.totals.data_packets};
+  return results;
+}
+
 }  // namespace
 
 results::Results simulate_with_progress(const plan::Scenario& scenario, runtime::RunOptions options,
                                         const std::string& label) {
   std::optional<ProgressLine> progress;
   if (options.team->is_root()) progress.emplace(options, label);
-  results::Results results =
-      scenario.is_loose() ? loose::simulate(scenario, options) : cycle::simulate(scenario, options);
+  results::Results results = scenario.is_loose() ? simulate_loosely(scenario, options)
+                                                 : cycle::simulate(scenario, options);
   add_bounds(scenario, results);
   return results;
 }
@@ -151,7 +175,19 @@ results::Collective estimate(plan::Scenario scenario) {
 results::Results run_scenario(plan::Scenario& scenario, runtime::RunOptions options,
                               const std::string& label) {
   const std::vector<std::optional<Time>> alone = times_alone(scenario, *options.team, label);
+  const std::vector<workload::Job>& jobs = scenario.workload.jobs;
+  std::vector<std::vector<results::Job::Forecast::Failures>> failures(jobs.size());
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    if (jobs[job].campaign && options.team->is_root())
+      failures[job] = simulate_failures(scenario, jobs[job]);
+  }
   results::Results results = simulate_with_progress(scenario, std::move(options), label);
+  for (std::size_t job = 0;
+       job < results.jobs.size() && results.status == results::Status::Complete; ++job) {
+    results::Job& result = results.jobs[job];
+    if (!failures[job].empty())
+      result.forecast = forecast(scenario, jobs[job], result.times.value().mean, failures[job]);
+  }
   for (std::size_t job = 0; job < std::min(alone.size(), results.jobs.size()); ++job)
     results.jobs[job].mean_alone = alone[job];
   return results;

@@ -23,6 +23,12 @@ void Tally::absorb(const Tally& other) {
   tokens += other.tokens;
   computing += other.computing;
   exposed += other.exposed;
+  for (std::size_t axis = 0; axis < exposed_by_axis.size(); ++axis)
+    exposed_by_axis[axis] += other.exposed_by_axis[axis];
+  timeline.insert(timeline.end(), other.timeline.begin(), other.timeline.end());
+  token_times.absorb(other.token_times);
+  request_times.absorb(other.request_times);
+  batched += other.batched;
   for (const auto& [number, so_far] : other.open) add(number, so_far.first, so_far.second);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <vector>
 
 #include "weft/core/durations.h"
 
@@ -19,6 +21,24 @@ struct Part {
   bool follows = false;      ///< the whole starts no sooner than the one before it ended
 };
 
+/// A kind of parallelism.
+enum class Axis : std::uint8_t { Tensor, Context, Expert, Data, Pipeline };
+inline constexpr std::string_view kAxisNames[] = {"tensor", "context", "expert", "data",
+                                                  "pipeline"};
+
+/// What a pipeline stage did for a while.
+struct StageSpan {
+  enum class Kind : std::uint8_t { Forward, Backward, Passes, Optimiser };
+  static constexpr std::string_view kKindNames[] = {"forward", "backward", "passes", "optimiser"};
+
+  std::uint32_t stage = 0;
+  Time start{0};
+  Time end{0};
+  Kind kind = Kind::Forward;
+
+  auto operator<=>(const StageSpan&) const = default;
+};
+
 /// What the ranks of a job, or of a collective, have achieved.
 struct Tally {
   /// `number` identifies the whole. Those that follow each other must be numbered in order.
@@ -35,6 +55,16 @@ struct Tally {
   // Summed over ranks and steps, in picoseconds. For a collective, over its timed ranks.
   Uint128 computing = 0;
   Uint128 exposed = 0;
+
+  // Of training.
+  std::array<Uint128, std::size(kAxisNames)> exposed_by_axis{};
+  std::vector<StageSpan> timeline;  ///< of its first step
+  std::uint64_t folded_bytes = 0;   ///< that its folded calls have stood for
+
+  // Of serving.
+  Durations token_times;  ///< from one of a request's tokens to the next
+  Durations request_times;
+  Uint128 batched = 0;  ///< the picoseconds that requests have spent in batches that decode
 
   std::map<std::uint64_t, std::pair<Part, std::uint64_t>> open;  ///< with the parts so far
 };

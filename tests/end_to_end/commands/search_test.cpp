@@ -147,6 +147,17 @@ TEST_F(Search, SaysWhenFeasibilityIsNotMonotonic) {
               HasSubstr("not monotonic in topology.radix: topology.radix=5 fails"));
 }
 
+// The time of one flow is inversely as its rate, so 100 / 1.1 is the least that will do.
+TEST_F(Search, ALimitCanFollowTheBestDesign) {
+  file_ = folder_.write("flow.yaml",
+                        "{weft: 1, topology: {kind: direct}, sim: {detail: loose},\n"
+                        " workload: {flows: [{src: 0, dst: 1, size: 1GiB}]}}");
+  const Outcome outcome = search({"--vary", "link.rate=10G..100G:1G", "--minimise", "link.rate",
+                                  "--require", "finish_ns<=best+10%"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr(" is 91Gb/s"));
+}
+
 TEST_F(Search, RefusesBadInputBeforeAnyRun) {
   const auto refusal = [&](const std::string& vary, const Words& others) {
     const Outcome outcome = search(Words{"--vary", vary, "--out", out("none")} + others);
@@ -174,6 +185,7 @@ TEST_F(Search, RefusesBadInputBeforeAnyRun) {
            {{"--minimise", "drops", "--require", "dorps<=0"}, "did you mean drops?"},
            {{"--minimise", "drops", "--require", "drops=0"}, "one of <=, <, >=, > or =="},
            {{"--minimise", "drops", "--require", "finish_ns<5MiB"}, "is not a time"},
+           {{"--minimise", "drops", "--require", "finish_ns<=best-5%"}, "'NAME<=best+5%'"},
            {{"--minimise", "drops", "--seeds", "3", "--max-runs", "2"}, "--max-runs"}})
     EXPECT_THAT(refusal("switch.headroom=0..1MiB", others), HasSubstr(cause));
 }

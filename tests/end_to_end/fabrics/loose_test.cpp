@@ -10,6 +10,7 @@ namespace {
 using testing::HasSubstr;
 
 const Words kLoose{"sim.detail=loose"};
+const Words kSampled = kLoose + Words{"sim.packet_budget=0"};
 const Words kStarOf8{"topology={kind: star, hosts: 8}"};
 const Words kTreeOf16{"topology={kind: fat-tree, hosts: 16, tiers: 2, radix: 8}"};
 
@@ -18,9 +19,9 @@ constexpr double kGoodput = 800.0 * 4096 / 4138;
 
 void expect_near_cycle(const Words& settings, double tolerance = 0.05) {
   const Results cycle = run(settings);
-  const Results loose = run(settings + kLoose);
+  const Results loose = run(settings + kSampled);
   EXPECT_NEAR(loose["/finish_ns"] / cycle["/finish_ns"], 1, tolerance) << settings.back();
-  EXPECT_EQ(loose["/totals/delivered_bytes"], cycle["/totals/delivered_bytes"]);
+  EXPECT_NEAR(loose["/totals/delivered_bytes"] / cycle["/totals/delivered_bytes"], 1, 1e-3);
 }
 
 TEST(Loose, AFlowPaysForItsHeaders) {
@@ -31,18 +32,18 @@ TEST(Loose, AFlowPaysForItsHeaders) {
 TEST(Loose, FlowsShareALinkEquallyAndLeaveTheRestToOthers) {
   // Three go to host 0, so host 1 has two thirds of its link left for host 4.
   const Results results =
-      run(kStarOf8 + kLoose + Words{flows_between({{1, 0}, {2, 0}, {3, 0}, {1, 4}}, "1GiB")});
+      run(kStarOf8 + kSampled + Words{flows_between({{1, 0}, {2, 0}, {3, 0}, {1, 4}}, "1GiB")});
   for (const int flow : {0, 1, 2}) EXPECT_NEAR(goodput(results, flow), kGoodput / 3, 1);
   EXPECT_NEAR(goodput(results, 3), kGoodput * 2 / 3, 3);
-  EXPECT_THAT(results.text("/run/warnings"), HasSubstr("waited for each other in the network"));
+  EXPECT_THAT(results.text("/run/warnings"), HasSubstr("congestion decides"));
   EXPECT_THAT(results.text("/why/limits/0/place"), HasSubstr("to host0"));
 }
 
 TEST(Loose, SprayedFlowsShareALeafsUplinks) {
   const Results results =
-      run(kLoose + Words{"topology={kind: fat-tree, hosts: 16, radix: 6, oversubscription: 2}",
-                         flows_between({{0, 4}, {1, 8}, {2, 9}, {3, 12}}, "1GiB")});
-  for (const int flow : {0, 1, 2, 3}) EXPECT_NEAR(goodput(results, flow), kGoodput / 2, 1);
+      run(kSampled + Words{"topology={kind: fat-tree, hosts: 16, radix: 6, oversubscription: 2}",
+                           flows_between({{0, 4}, {1, 8}, {2, 9}, {3, 12}}, "1GiB")});
+  for (const int flow : {0, 1, 2, 3}) EXPECT_NEAR(goodput(results, flow), kGoodput / 2, 8);
 }
 
 TEST(Loose, PcieLimitsAFlow) {
@@ -113,7 +114,7 @@ TEST(Loose, NoRunBeatsItsIdeal) {
       pairs.emplace_back(source, (source + 1 + random.below(15)) % 16);
     }
     const std::uint64_t bytes = 1 + random.below(1 << 24);
-    const Results results = run(kTreeOf16 + kLoose +
+    const Results results = run(kTreeOf16 + kSampled +
                                 Words{round % 2 == 0 ? "fabric=roce" : "fabric=spectrum-x",
                                       flows_between(pairs, std::to_string(bytes))});
     EXPECT_LE(results["/why/ideal_ns"], results["/finish_ns"]);
@@ -121,52 +122,129 @@ TEST(Loose, NoRunBeatsItsIdeal) {
   }
 }
 
-TEST(Loose, WarnsOfWhatItLeavesOut) {
-  const Words ring = kTreeOf16 + kLoose + Words{"workload={kind: allreduce, size: 64MiB}"};
-  EXPECT_EQ(run(ring).text("/run/warnings"), "[]");
-  const std::pair<std::string, std::string> cases[] = {
-      {"workload.size=64KiB", "packets, which matter"},
-      {"link.length=2km", "windows and buffers"},
-      {"fabric=tcp", "TCP"}};
-  for (const auto& [setting, subject] : cases)
-    EXPECT_THAT(run(ring + Words{setting}).text("/run/warnings"),
-                HasSubstr("not model " + subject));
+TEST(Loose, AContendedOrHarmedRunWithinItsBudgetIsThatOfTheCycleModels) {
+  const Words ring = kTreeOf16 + Words{"fabric=spectrum-x",
+                                       "workload={kind: allreduce, size: 16MiB, library: none}"};
+  EXPECT_EQ(run(ring + kLoose)["/detail/simulated_packets"], 0);
+  for (const std::string setting :
+       {"workload={kind: incast, size: 1MiB}", "link.loss=1e-3", "nic.window=16", "link.length=2km",
+        "switch.routing=flowlet", "workload.size=64KiB",
+        "faults=[{at: 10us, link: [leaf0, spine0], state: down}]"}) {
+    const Words changed =
+        setting.starts_with("workload=") ? kTreeOf16 + Words{setting} : ring + Words{setting};
+    const Results cycle = run(changed), loose = run(changed + kLoose);
+    EXPECT_EQ(loose["/finish_ns"], cycle["/finish_ns"]) << setting;
+    EXPECT_EQ(loose["/detail/simulated_packets"], cycle["/totals/data_packets"]) << setting;
+  }
 }
 
-TEST(Loose, RefusesWhatItDoesNotFollow) {
+// 16 packets in flight, for a round trip of 40 us.
+TEST(Loose, ASampleShowsAWindow) {
+  const Results results =
+      run(kStarOf8 + kSampled +
+          Words{"link.latency=10us", "nic.window=16", flows_between({{0, 1}}, "4GiB")});
+  EXPECT_NEAR(goodput(results), 16 * 4096 * 8 / 41.5e3, 0.5);
+  EXPECT_EQ(results["/detail/reused_packets"], 1 << 20);
+  EXPECT_LT(results["/detail/simulated_packets"], 1 << 18);
+}
+
+TEST(Loose, SamplesShowCongestionControlAndLoss) {
+  expect_near_cycle(kStarOf8 + Words{"fabric=roce", flows_between({{1, 0}, {2, 0}}, "64MiB")});
+  expect_near_cycle(
+      kStarOf8 + Words{"fabric=roce", "link.loss=1e-3", flows_between({{1, 0}}, "256MiB")}, 0.1);
+}
+
+// Four flows share a leaf's two uplinks.
+TEST(Loose, BurstsShareWhatAFaultLeaves) {
+  const Words flows =
+      kSampled +
+      Words{"topology={kind: fat-tree, hosts: 8, tiers: 2, radix: 6, oversubscription: 2}",
+            flows_between({{0, 4}, {1, 5}, {2, 6}, {3, 7}}, "1GB")};
+  const double alone_ns = 4 * 8e9 / kGoodput;  // over one uplink
+  const std::pair<std::string, double> cases[] = {
+      {"at: 0us, state: down", alone_ns},
+      {"at: 10ms, state: down", alone_ns - 10e6},
+      {"at: 10ms, state: down, for: 4ms", alone_ns / 2 + 2e6},
+      {"at: 0us, state: slow, rate: 50%", alone_ns / 1.5}};
+  for (const auto& [fault, finish_ns] : cases) {
+    const Results results = run(flows + Words{"faults=[{switch: spine0, " + fault + "}]"});
+    EXPECT_NEAR(results["/finish_ns"] / finish_ns, 1, 0.02) << fault;
+    EXPECT_EQ(results["/totals/delivered_bytes"], 4e9);
+  }
+}
+
+TEST(Loose, SamplesShowWhatAnOutageCosts) {
+  for (const std::string fabric : {"infiniband", "roce", "spectrum-x", "ultra-ethernet"}) {
+    for (const std::string fault :
+         {"link: [host0, leaf0], for: 300us", "switch: 'spine*', share: 50%"})
+      expect_near_cycle(kTreeOf16 + Words{"fabric=" + fabric, flows_between({{0, 4}}, "64MiB"),
+                                          "faults=[{at: 200us, state: down, " + fault + "}]"},
+                        0.1);
+  }
+}
+
+TEST(Loose, AHostThatStaysCutOffIsNamed) {
   const ScratchFolder folder;
-  const std::string file = folder.write("s.yaml",
-                                        "weft: 1\nfabric: spectrum-x\nsim: {detail: loose}\n"
-                                        "topology: {kind: fat-tree, hosts: 16, radix: 8}\n"
-                                        "workload: {kind: permutation, size: 64MiB}\n");
+  const Outcome outcome =
+      weft({"run", folder.write("s.yaml",
+                                "weft: 1\nsim: {detail: loose, packet_budget: 0}\ntopology: {kind: "
+                                "fat-tree, hosts: 16, radix: 8}\n"
+                                "workload: {kind: permutation, size: 64MiB}\nfaults: [{at: 9us, "
+                                "link: [host3, leaf0], state: down}]\n")});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("host3"));
+}
+
+TEST(Loose, ReplayedAndFoldedCallsTakeAsLongAsInCycles) {
+  for (const std::string split :
+       {"tensor_parallel: 8",
+        "tensor_parallel: 4, pipeline_parallel: 2, data_parallel: 2, micro_batches: 2",
+        "tensor_parallel: 2, context_parallel: 2, data_parallel: 4",
+        "experts: 16, active_experts: 2, data_parallel: 16"}) {
+    expect_near_cycle({"fabric=infiniband-ndr", "topology={kind: rail, hosts: 16}",
+                       "workload={kind: training, layers: 2, hidden: 1024, feed_forward: 2048, "
+                       "vocabulary: 1024, sequence: 2048, " +
+                           split + "}"});
+  }
+}
+
+TEST(Loose, AFewStepsGiveALongRingsPace) {
+  const Words ring = kLoose + Words{"topology={kind: rail, hosts: 128}",
+                                    "workload={kind: allgather, size: 256MiB, algorithm: ring}"};
+  const Results stepwise = run(ring), paced = run(ring + Words{"sim.packet_budget=0"});
+  EXPECT_EQ(stepwise["/detail/reused_packets"], 0);
+  EXPECT_NEAR(paced["/finish_ns"] / stepwise["/finish_ns"], 1, 0.03);
+  EXPECT_NEAR(paced["/detail/reused_packets"] / stepwise["/detail/skipped_packets"], 1, 0.03);
+}
+
+TEST(Loose, RefusesWhatItCannotFollow) {
+  const ScratchFolder folder;
+  const std::string file =
+      folder.write("s.yaml",
+                   "weft: 1\nfabric: spectrum-x\nsim: {detail: loose, packet_budget: 1000}\n"
+                   "topology: {kind: fat-tree, hosts: 16, radix: 8}\n"
+                   "workload: {kind: permutation, size: 64MiB}\n");
   const std::pair<std::string, std::string> cases[] = {
-      {"link.loss=1e-4", "link.loss"},
-      {"link.overrides=[{between: [leaf0, spine0], loss: 1%}]",
-       "the loss that some cables have; take it out of link.overrides"},
-      {"sim.payload=true", "sim.payload"},
-      {"nic.window=16", "nic.window"},
-      {"nic.congestion=dcqcn", "nic.congestion"},
-      {"switch.buffer=16MB", "switch.buffer"},
-      {"switch.routing=flowlet", "flowlet routing"},
-      {"host={kind: pcie, gpudirect: false}", "host.gpudirect"},
-      {"faults=[{at: 10us, link: [leaf0, spine0], state: down}]", "faults"}};
-  for (const auto& [setting, subject] : cases) {
+      {"sim.payload=true", "does not model sim.payload"},
+      {"switch.routing=flowlet", "for flowlet routing, loose timing must simulate every packet"},
+      {"host={kind: pcie, gpudirect: false}", "raise sim.packet_budget"}};
+  for (const auto& [setting, cause] : cases) {
     const Outcome outcome = weft({"run", file, "--set", setting});
     EXPECT_EQ(outcome.status, 2) << setting;
-    EXPECT_THAT(outcome.err, HasSubstr("loose timing does not model " + subject));
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
   }
   const Results idle =
       run_file(file, {"link.loss=0", "faults=[]", "sim.payload=false", "nic.congestion=telemetry"});
   EXPECT_EQ(idle.essence(), run_file(file).essence());
-  EXPECT_EQ(run_file(folder.write("again.json", idle.text("/config"))).essence(), idle.essence());
+  for (const Results& results : {idle, run_file(file, {"nic.window=16"})})
+    EXPECT_EQ(run_file(folder.write("again.json", results.text("/config"))).essence(),
+              results.essence());
 }
 
 // Results of release 0.1 list every key, whether it was followed or not.
 TEST(Loose, RunsAConfigThatListsEveryKey) {
   const std::string file = source_path("tests/fixtures/results/loose-config.json");
   EXPECT_NEAR(goodput(run_file(file)), 400 * 4096.0 / 4178, 0.2);
-  EXPECT_EQ(weft({"run", file, "--set", "nic.window=16"}).status, 2);
-  EXPECT_EQ(weft({"run", file, "--set", "link.loss=1%"}).status, 2);
 }
 
 TEST(Loose, WritesTheSameFilesAndRefusesProbesOfPackets) {

@@ -11,130 +11,6 @@ namespace {
 
 using testing::HasSubstr;
 
-// A layer has 2 x 256 x (256 + 64) + 3 x 256 x 512 parameters, and an embedding 1,024 x 256.
-constexpr double kAttention = 163'840;
-constexpr double kExpert = 393'216;
-constexpr double kEmbedding = 262'144;
-constexpr double kParameters = 4 * (kAttention + kExpert) + 2 * kEmbedding;
-constexpr double kTokens = 128;
-constexpr double kLayerFlops = 2 * (kAttention + kExpert + kTokens * 256);
-constexpr double kStepNs = 3 * kTokens * (4 * kLayerFlops + 2 * kEmbedding) / 1e3;  // at 1 TFLOP/s
-constexpr double kActivations = kTokens * 256 * 2;
-
-const Words kModel = {
-    "workload={layers: 4, hidden: 256, feed_forward: 512, heads: 8, kv_heads: 2, vocabulary: 1024, "
-    "tflops: 1}"};
-
-Words training(int hosts, const std::string& keys) {
-  return kModel + Words{fmt::format("topology={{kind: star, hosts: {}}}", hosts),
-                        "workload={kind: training, sequence: 128, " + keys + "}"};
-}
-
-TEST(Training, OneGpuOnlyComputes) {
-  const Results results = run(training(1, "steps: 3"));
-  EXPECT_NEAR(results["/jobs/0/mean_ns"], kStepNs, 0.1);
-  EXPECT_NEAR(results["/jobs/0/compute_ns"], kStepNs, 0.1);
-  EXPECT_EQ(results["/jobs/0/exposed_ns"], 0);
-  EXPECT_NEAR(results["/jobs/0/tokens_per_s"], kTokens / kStepNs * 1e9, 1);
-  EXPECT_THAT(results.text("/run/warnings/0"), HasSubstr("sends no data"));
-}
-
-TEST(Training, EachParallelismMovesWhatTheArithmeticSays) {
-  const double weights = 2 * kParameters;
-  const std::pair<const char*, double> cases[] = {
-      {"data_parallel: 4, micro_batches: 2", 2 * 3 * weights},
-      {"fsdp: 4", 3 * 3 * weights},
-      {"fsdp: 2, data_parallel: 2", 2 * 3 * weights + 2 * 2 * weights / 2},
-      {"tensor_parallel: 4", (4 * 4 + 2) * 2 * 3 * kActivations},
-      {"pipeline_parallel: 4, micro_batches: 5", 5 * 2 * 3 * kActivations},
-      {"data_parallel: 4, experts: 4, active_experts: 2, skew: 1",
-       2 * 3 * 2 * (4 * kAttention + 2 * kEmbedding) + 4 * 4 * 3 * 2 * kActivations}};
-  for (const auto& [keys, bytes] : cases) {
-    EXPECT_EQ(run_bound(training(4, keys) + Words{"sim.payload=true"})["/totals/delivered_bytes"],
-              bytes)
-        << keys;
-  }
-}
-
-// The gradients of attention and of the experts are ready in another order on each rank.
-TEST(Training, TwoGroupsNeverMixTheirOperandsInOneTree) {
-  const std::string keys = "algorithm: sharp, layers: 2, experts: 2, tflops: 200, jitter: 2, ";
-  const Words checked = {"sim.payload=true", "sim.seed=2"};
-  const Results same = run(training(4, keys + "fsdp: 2, data_parallel: 2") + checked +
-                           Words{"reduction.streaming_threshold=1GB"});
-  for (const boost::json::value& collective : same.json.at("collectives").as_array()) {
-    EXPECT_EQ(collective.at("wrong"), 0);
-    if (collective.at("kind") != "allreduce") continue;
-    EXPECT_EQ(collective.at("algorithm"), "sharp");
-  }
-  // The replicas of an expert are one rail of the replicas of the rest.
-  const Results rail =
-      run(training(4, keys + "data_parallel: 4") + checked + Words{"server.gpus=2"});
-  EXPECT_THAT(boost::json::serialize(rail.json.at_pointer("/run/warnings")),
-              HasSubstr("another group holds the streaming lock"));
-}
-
-TEST(Training, APipelineHasTheTextbookBubble) {
-  const double stage = 3 * kTokens * kLayerFlops / 1e3;
-  const Results results = run(training(4, "pipeline_parallel: 4, micro_batches: 8, vocabulary: 1"));
-  EXPECT_NEAR(results["/jobs/0/mean_ns"], (8 + 3) * stage, 0.01 * 11 * stage);
-}
-
-TEST(Training, OverlapHidesAllButTheFirstGatherAndTheLastGradients) {
-  const Words slow = {"link.rate=100G"};
-  const Results hidden = run_bound(training(4, "fsdp: 4") + slow);
-  const Results shown = run_bound(training(4, "fsdp: 4, overlap: false") + slow);
-  const double on_wire_ns = 3 * 2 * kParameters * 3 / 4 * 8 / 100;
-  EXPECT_NEAR(shown["/jobs/0/exposed_ns"], on_wire_ns, 0.1 * on_wire_ns);
-  EXPECT_NEAR(shown["/jobs/0/mean_ns"], kStepNs + shown["/jobs/0/exposed_ns"], 100);
-  EXPECT_LT(hidden["/jobs/0/exposed_ns"], 0.35 * on_wire_ns);
-}
-
-TEST(Training, AStragglerOrASkewHoldsEveryRankUp) {
-  EXPECT_NEAR(run_bound(training(
-                  4, "data_parallel: 4, stragglers: 1, straggler_slowdown: 2"))["/jobs/0/mean_ns"],
-              2 * kStepNs, 0.02 * kStepNs);
-  const auto with_skew = [](int skew) {
-    return run_bound(training(
-        4, fmt::format("data_parallel: 4, experts: 4, skew: {}", skew)))["/jobs/0/mean_ns"];
-  };
-  const double in_experts_ns = 3 * kTokens * 4 * 2 * kExpert / 1e3;
-  EXPECT_NEAR(with_skew(2) - with_skew(1), in_experts_ns, 0.02 * in_experts_ns);
-}
-
-TEST(Training, JitterHasItsMeanAndFollowsTheSeed) {
-  const Words jittery = training(1, "steps: 500, jitter: 20%");
-  const Results results = run(jittery);
-  EXPECT_NEAR(results["/jobs/0/mean_ns"], 1.2 * kStepNs, 0.01 * kStepNs);
-  EXPECT_GT(results["/jobs/0/p99_ns"], 1.05 * results["/jobs/0/p50_ns"]);
-  EXPECT_NE(run(jittery + Words{"sim.seed=2"}).essence(), results.essence());
-}
-
-Words serving(const std::string& keys) {
-  return kModel + Words{"topology={kind: star, hosts: 2}",
-                        "workload={kind: inference, prompt: 128, prompt_spread: 0, " + keys + "}"};
-}
-
-TEST(Inference, AFirstTokenWaitsForPrefillItsCacheAndOneStep) {
-  const double prefill_ns = 4 * kTokens * kLayerFlops / 1e3;
-  const double cache = 4 * 2 * kTokens * 64 * 2;
-  const double decode_ns = (2 * (kParameters - kEmbedding) + cache) / 1000;
-  const Results results = run(serving("requests: 1, request_rate: 1, memory_rate: 1TB/s"));
-  EXPECT_EQ(results["/totals/delivered_bytes"], cache);
-  EXPECT_NEAR(results["/jobs/0/mean_ns"], prefill_ns + decode_ns, 2'000);
-  EXPECT_GT(run(serving("requests: 1, request_rate: 1") + Words{"link.rate=1G"})["/jobs/0/mean_ns"],
-            cache * 8);
-}
-
-// Pollaczek and Khinchine: at half load, a request waits half a service time on average.
-TEST(Inference, PoissonArrivalsQueueAsTheoryHasIt) {
-  const double prefill_ns = 4 * kTokens * kLayerFlops / 1e3;
-  const Results results =
-      run(serving(fmt::format("requests: 4000, request_rate: {:.3f}", 0.5e9 / prefill_ns)));
-  EXPECT_EQ(results["/jobs/0/count"], 4000);
-  EXPECT_NEAR(results["/jobs/0/mean_ns"], 1.5 * prefill_ns, 0.1 * prefill_ns);
-}
-
 TEST(Background, OffersItsLoad) {
   const Results results =
       run({"topology={kind: star, hosts: 4}", "link.rate=100G", "sim.payload=true",
@@ -210,6 +86,17 @@ TEST(Jobs, BadOnesAreRefusedAtTheirLine) {
       {"{kind: training, ranks: 2, prompt: 5}", "prompt: has no meaning for this job"},
       {"{kind: training, ranks: 2, skew: 2}", "skew: has no meaning for this job"},
       {"{kind: training, tensor_paralel: 2}", "did you mean tensor_parallel?"},
+      {"{kind: training, model: lama-3.1-8b}", "did you mean llama-3.1-8b?"},
+      {"{kind: training, ranks: 2, virtual_stages: 2}", "no pipeline to interleave"},
+      {"{kind: training, pipeline_parallel: 2, virtual_stages: 2, micro_batches: 3}",
+       "a multiple of 2 micro-batches"},
+      {"{kind: training, ranks: 2, global_batch: 3}", "times 2, the sequences"},
+      {"{kind: training, ranks: 3, context_parallel: 3}", "must divide the sequence"},
+      {"{kind: training, ranks: 2, restart_time: 1s}", "restart_time: has no meaning"},
+      {"{kind: training, ranks: 2, tokens: 1e9}", "set link.medium"},
+      {"{kind: experts, ranks: 2}", "must divide the model's 1 expert"},
+      {"{kind: experts, ranks: 2, experts: 2, dispatcher: deepep-low-latency}",
+       "its buffers hold 1024 tokens"},
       {"{kind: inference, ranks: 2}", "request_rate is missing"},
       {"{kind: allreduce, size: 4, ranks: 7}", "needs 7 hosts, and the topology has 6 left"},
       {"{kind: allreduce, size: 4, hosts: 7-8}", "host 8 is out of range"},

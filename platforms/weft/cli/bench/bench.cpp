@@ -31,9 +31,15 @@ report::NcclRow row_of(const json::object& collective, const workload::Collectiv
 }
 
 /// Prints the rows of one type, operation and root, and adds them to `rows`.
-void print_rows(const scenario::Document& document, const std::vector<std::uint64_t>& sizes,
+void print_rows(scenario::Document document, const std::vector<std::uint64_t>& sizes,
                 BenchRuns& runs, const Output& output, std::vector<report::NcclRow>& rows) {
-  const workload::Collective coll = scenario_at(document, 0).workload.collectives.front();
+  const plan::Scenario empty = scenario_at(document, 0);
+  const workload::Collective& coll = empty.workload.collectives.front();
+  // The rows share one budget.
+  if (empty.is_loose())
+    document.set("sim.packet_budget",
+                 std::to_string(empty.settings.sim.packet_budget / sizes.size()),
+                 "sim.packet_budget");
   for (std::size_t index = 0; index < sizes.size() && runs.are_complete(); ++index) {
     const auto finished = runs.simulate(scenario_at(document, nccl_tests_size(coll, sizes[index])));
     if (!finished) return;

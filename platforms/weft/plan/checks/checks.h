@@ -21,7 +21,7 @@ void check_transport(const scenario::Keys& keys, const Scenario& scenario);
 void warn_of_misconfiguration(scenario::Keys& keys, const Scenario& scenario);
 
 /// Refuses what loose timing does not model, if it is chosen.
-void check_loose_timing(scenario::Keys& keys, const Scenario& scenario);
+void check_loose_timing(scenario::Keys& keys, Scenario& scenario);
 
 bool loose_timing_follows(std::string_view key);
 

@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "weft/core/quantity.h"
 #include "weft/plan/checks/checks.h"
+#include "weft/workload/collectives/methods.h"
 #include "weft/workload/programs.h"
 
 namespace weft::plan {
 namespace {
 
 constexpr std::string_view kDetail = "sim.detail";
-constexpr std::uint64_t kMinTrustedMessage = 1_MiB;
+constexpr std::string_view kBudget = "sim.packet_budget";
 constexpr Time kKilometreOfFibre = 5_us;
 
-/// Keys, and sections, that loose timing follows.
+/// Keys, and sections, that bursts follow.
 constexpr std::string_view kFollowed[] = {"weft",
                                           "fabric",
                                           "topology.",
@@ -67,80 +67,125 @@ constexpr std::string_view kFollowed[] = {"weft",
                                           "reduction.trees",
                                           "sim.seed",
                                           "sim.detail",
+                                          "sim.packet_budget",
                                           "sim.control_latency"};
 
-/// Keys that ask for something to happen, where the rest only size or tune the chips.
-constexpr std::string_view kRequests[] = {"faults",
-                                          "link.loss",
-                                          "sim.payload",
-                                          "host.gpudirect",
-                                          "reduction.engine",
-                                          "sim.measure_until",
-                                          "nic.tracker",
-                                          "reduction.single_errors",
-                                          "reduction.double_errors"};
+/// Keys that ask for what only a whole run of the cycle models has.
+constexpr std::string_view kNeverModelled[] = {
+    "sim.payload", "reduction.engine",        "sim.measure_until",
+    "nic.tracker", "reduction.single_errors", "reduction.double_errors"};
 
-[[noreturn]] void refuse(const scenario::Keys& keys, std::string_view key, std::string_view what,
-                         std::string_view remedy = "leave it out") {
-  keys.fail(key, fmt::format("loose timing does not model {}; {}, or use sim.detail: cycle", what,
-                             remedy));
+// What these cost the cycle models, in packets.
+constexpr double kPacketsOfCable = 32;
+constexpr double kPacketsOfScaleUpByte = 1.0 / 64_KiB;
+
+double packets_of(const Scenario& scenario) {
+  const double each = 1.0 / scenario.settings.nic.mtu;
+  double packets = kPacketsOfCable * static_cast<double>(scenario.graph.cables.size());
+  for_each_traffic(scenario.workload, [&](const workload::Traffic& traffic) {
+    packets += traffic.bytes *
+               (scenario.share_server(traffic.from, traffic.to) ? kPacketsOfScaleUpByte : each);
+  });
+  for (const workload::Collective& coll : scenario.workload.collectives) {
+    const auto calls = static_cast<double>(coll.calls);
+    packets += calls * (coll.ranks() +
+                        (coll.offloads.empty()
+                             ? 0
+                             : each * static_cast<double>(method_of(coll).bytes_from_trees(coll))));
+  }
+  return packets;
 }
 
-void check_keys(scenario::Keys& keys, const Scenario& scenario) {
-  // The `config` of a result lists every key, so it does not say which of them its author chose.
-  const bool is_config = keys.gives_every_key();
-  for (const auto& [key, entry] : keys.document.entries()) {
-    if (loose_timing_follows(key) || !keys.is_in_effect(key)) continue;
-    const bool is_idle =
-        key == scenario::kFaultsKey ? scenario.faults.listed.empty() : keys.has_default(key);
-    const bool is_listed =
-        is_config && !entry.from_option && std::ranges::count(kRequests, key) == 0;
-    if (!is_idle && !is_listed) refuse(keys, key, key);
-  }
-  if (is_config) {
-    keys.warn(kDetail,
-              "loose timing does not model the buffers, windows, timers and congestion control "
-              "that this resolved scenario lists");
-  }
-  keys.omit_unless(loose_timing_follows);
-}
-
-void check_mechanisms(const scenario::Keys& keys, const Scenario& scenario) {
-  if (scenario.runs_programs) keys.fail(kDetail, "programs need the NIC's registers, and so cycle");
-  const auto loses = [](const topology::Cable& cable) { return cable.loss.value_or(0) > 0; };
-  if (std::ranges::any_of(scenario.graph.cables, loses)) {
-    // link.loss replaces a topology file's values, but not those that the scenario lists.
-    const bool is_listed = keys.given(scenario::kOverridesKey) || keys.given(scenario::kCablesKey);
-    refuse(keys, kDetail, "the loss that some cables have",
-           is_listed ? "take it out of link.overrides and topology.cables" : "set link.loss: 0");
-  }
-  const RoutingTraits& routing = scenario.traits.routing;
-  if (!routing.is_stateless && !routing.spreads_evenly && !scenario.graph.switches.empty())
-    refuse(keys, "switch.routing", scenario.settings.switches.routing + " routing");
-  if (scenario.settings.topology.takes_detours)
-    refuse(keys, kDetail, "a dragonfly's detours", "set topology.detours: false");
-  const std::vector<workload::Flow>& flows = scenario.workload.flows;
-  if (std::ranges::adjacent_find(flows, std::not_equal_to{}, &workload::Flow::lane) != flows.end())
-    refuse(keys, kDetail, "arbitration between lanes", "put all flows on one");
-}
-
-/// The share of the bytes that go between two hosts in less than a trusted message at a time.
-double share_in_small_messages(const workload::Workload& work) {
+/// Whether over a twentieth of the bytes go in messages so short that their packets' latency
+/// counts. A collective's later steps hide some of that, and under credits alone it is just that of
+/// the path.
+bool has_short_messages(const Scenario& scenario) {
+  const workload::Workload& work = scenario.workload;
   double small = 0;
   double all = 0;
-  for (const workload::Collective& job : work.collectives) {
-    const auto bytes = static_cast<double>(job.bytes + 1) * static_cast<double>(job.calls);
-    const bool is_whole =
-        job.offloads.size() == 1 || !(job.kind->has_equal_parts() || job.kind->reduces_to_all());
+  const auto add = [&](double bytes, bool is_short) {
     all += bytes;
-    if (job.bytes / (is_whole ? 1 : job.ranks()) < kMinTrustedMessage) small += bytes;
-  }
-  for (const workload::Flow& flow : work.flows) {
-    all += static_cast<double>(flow.bytes);
-    if (flow.bytes < kMinTrustedMessage) small += static_cast<double>(flow.bytes);
-  }
-  return all > 0 ? small / all : 0;
+    small += is_short ? bytes : 0;
+  };
+  for (const workload::Collective& coll : work.collectives)
+    add(static_cast<double>(coll.bytes + 1) * static_cast<double>(coll.calls),
+        !scenario.is_lossless() && coll.bytes / coll.ranks() < 1_MiB);
+  for (const workload::Flow& flow : work.flows)
+    add(static_cast<double>(flow.bytes), flow.bytes < 16_MiB);
+  // A model's own messages are large, or hidden by its compute. Other jobs' may be of any size.
+  for (const workload::Job& job : work.jobs)
+    job.activity->for_each_pair([&](auto, auto, double bytes) { add(bytes, job.memory == 0); });
+  return small > all / 20;
 }
+
+class LooseCheck {
+ public:
+  LooseCheck(scenario::Keys& keys, Scenario& scenario)
+      : keys_(keys), scenario_(scenario), packets_(packets_of(scenario)) {
+    scenario.loose.is_affordable =
+        packets_ <= static_cast<double>(scenario.settings.sim.packet_budget);
+  }
+
+  void check_keys() {
+    std::set<std::string_view> tuned;
+    for (const auto& [key, entry] : keys_.document.entries()) {
+      if (loose_timing_follows(key) || !keys_.is_in_effect(key)) continue;
+      if (key == scenario::kFaultsKey ? scenario_.faults.listed.empty() : keys_.has_default(key))
+        continue;
+      if (std::ranges::count(kNeverModelled, key) > 0)
+        keys_.fail(
+            key,
+            fmt::format("loose timing does not model {}; leave it out, or use sim.detail: cycle",
+                        key));
+      if (key == "host.gpudirect") need_whole_run(key, key);
+      scenario_.loose.needs_packets = true;
+      tuned.insert(key);
+    }
+    // So that the resolved scenario, run again, tunes no more than this one does.
+    keys_.omit_unless(
+        [&](std::string_view key) { return loose_timing_follows(key) || tuned.contains(key); });
+  }
+
+  void check_mechanisms() {
+    if (scenario_.runs_programs)
+      keys_.fail(kDetail, "programs need the NIC's registers, and so cycle");
+    const RoutingTraits& routing = scenario_.traits.routing;
+    if (!routing.is_stateless && !routing.spreads_evenly && !scenario_.graph.switches.empty())
+      need_whole_run("switch.routing", scenario_.settings.switches.routing + " routing");
+    if (scenario_.settings.topology.takes_detours)
+      need_whole_run(kDetail, "a dragonfly's detours (topology.detours)");
+    const FaultPlan& faults = scenario_.faults;
+    if (std::ranges::count(faults.trees_lost, kNever) < std::ssize(faults.trees_lost))
+      need_whole_run(scenario::kFaultsKey, "a fault that breaks an aggregation tree");
+    if (faults.loses_packets && scenario_.traits.nic.tolerates_reordering &&
+        scenario_.settings.faults.kind == scenario::RecoveryKind::Reroute)
+      need_whole_run("recovery.kind", "sprayed packets without self-healing");
+    const std::vector<workload::Flow>& flows = scenario_.workload.flows;
+    if (std::ranges::adjacent_find(flows, std::not_equal_to{}, &workload::Flow::lane) !=
+        flows.end())
+      need_whole_run(kDetail, "arbitration between lanes");
+    const auto is_long_or_lossy = [&](const topology::Cable& cable) {
+      return scenario_.latency_of(cable) >= kKilometreOfFibre || scenario_.loss_of(cable) > 0;
+    };
+    scenario_.loose.needs_packets |= scenario_.transport().expects_loss ||
+                                     std::ranges::any_of(scenario_.graph.cables, is_long_or_lossy);
+    scenario_.loose.needs_packets |= has_short_messages(scenario_);
+  }
+
+ private:
+  /// For what no sample of the fabric can show.
+  void need_whole_run(std::string_view key, std::string_view what) {
+    scenario_.loose.needs_packets = true;
+    if (scenario_.loose.is_affordable) return;
+    keys_.fail(key, fmt::format("for {}, loose timing must simulate every packet, and this run has "
+                                "about {:.1e}; raise {}, or simulate less of it",
+                                what, packets_, kBudget));
+  }
+
+  scenario::Keys& keys_;
+  Scenario& scenario_;
+  double packets_;
+};
 
 }  // namespace
 
@@ -150,25 +195,11 @@ bool loose_timing_follows(std::string_view key) {
   });
 }
 
-void check_loose_timing(scenario::Keys& keys, const Scenario& scenario) {
-  if (!scenario.is_loose()) return;
-  check_mechanisms(keys, scenario);
-  check_keys(keys, scenario);
-  const auto warn = [&](std::string_view what) {
-    keys.warn(kDetail, fmt::format("loose timing does not model {}", what));
-  };
-  if (scenario.transport().expects_loss)
-    warn(fmt::format("{}'s windows and losses", scenario.transport().title));
-  const auto is_long = [&](const topology::Cable& cable) {
-    return scenario.latency_of(cable) >= kKilometreOfFibre;
-  };
-  if (scenario.settings.topology.sites.count > 1 ||
-      std::ranges::any_of(scenario.graph.cables, is_long))
-    warn("windows and buffers, which matter between sites and on long cables");
-  if (share_in_small_messages(scenario.workload) > 0.05) {
-    warn(fmt::format("packets, which matter in this workload's messages of under {}",
-                     readable_size(kMinTrustedMessage)));
-  }
+void check_loose_timing(scenario::Keys& keys, Scenario& scenario) {
+  if (!scenario.is_loose()) return keys.set_aside(kBudget, "sim.detail is cycle");
+  LooseCheck check(keys, scenario);
+  check.check_mechanisms();
+  check.check_keys();
 }
 
 }  // namespace weft::plan

@@ -12,7 +12,11 @@ void resolve_topology(Resolver& resolver);
 void resolve_links(Resolver& resolver);
 void resolve_servers(Resolver& resolver);
 
-/// Once the workload is known. With `has_gpu`, it applies the preset of gpu.chip.
+/// Applies what the topology's file says of the scale-up links, and with `has_gpu` the preset of
+/// gpu.chip.
+void apply_gpu(Resolver& resolver, bool has_gpu);
+
+/// The same, once the workload is known.
 void resolve_scale_up_links(Resolver& resolver, bool has_gpu);
 
 /// The first needs the size of packets, and comes before buffers are sized. The second needs

@@ -57,14 +57,22 @@ void resolve_servers(Resolver& resolver) {
   if (resolver.given("server.nics")) spread_nics(resolver);
 }
 
-void resolve_scale_up_links(Resolver& resolver, bool has_gpu) {
-  Scenario& scenario = resolver.scenario;
-  const topology::ScaleUp& file = scenario.graph.scale_up;
+void apply_gpu(Resolver& resolver, bool has_gpu) {
+  const topology::ScaleUp& file = resolver.scenario.graph.scale_up;
   ScaleUpConfig& link = resolver.settings.server.link;
   if (file.rate) resolver.derive("server.rate", link.rate, *file.rate);
   if (file.latency) resolver.derive("server.latency", link.latency, std::max(*file.latency, 1_ns));
+  if (has_gpu)
+    resolver.apply(
+        scenario::preset(scenario::PresetKind::Gpu, resolver.settings.software.gpu.chip));
+}
+
+void resolve_scale_up_links(Resolver& resolver, bool has_gpu) {
+  apply_gpu(resolver, has_gpu);
+  Scenario& scenario = resolver.scenario;
+  const topology::ScaleUp& file = scenario.graph.scale_up;
+  const ScaleUpConfig& link = resolver.settings.server.link;
   const std::string& chip = resolver.settings.software.gpu.chip;
-  if (has_gpu) resolver.apply(scenario::preset(scenario::PresetKind::Gpu, chip));
   if (file.server_of_host.empty()) return;
   resolver.mark_derived("server.rate");
   resolver.mark_derived("server.latency");

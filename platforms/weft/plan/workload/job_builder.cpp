@@ -9,6 +9,7 @@
 #include "weft/core/text.h"
 #include "weft/workload/jobs/bound_trace.h"
 #include "weft/workload/jobs/open_loop_traffic.h"
+#include "weft/workload/libraries/deepep/deepep.h"
 #include "weft/workload/workload.h"
 
 namespace weft::plan {
@@ -55,7 +56,9 @@ void JobBuilder::build(std::optional<readers::Reading> reading) {
   } else if (kind == Training) {
     build_training();
   } else if (kind == Inference) {
-    build_inference();
+    build_serving();
+  } else if (kind == Experts) {
+    build_experts();
   } else if (kind == Checkpoint) {
     build_checkpoint();
   } else if (kind == Background) {
@@ -115,7 +118,7 @@ workload::MakeCollective JobBuilder::collective_maker() {
     const scenario::CollectiveSettings& wanted = settings_.collective;
     workload::Collective coll{request.kind,
                               find_row(workload::kAlgorithms, wanted.algorithm_name),
-                              {wanted.reduction.type}};
+                              {request.type.value_or(wanted.reduction.type)}};
     for (const std::uint32_t rank : request.ranks) coll.hosts.push_back(job_.hosts[rank]);
     const std::uint64_t element = size_of(coll.reduction.type);
     const std::uint64_t unit = element * (coll.kind->has_equal_parts() ? coll.ranks() : 1);
@@ -127,14 +130,34 @@ workload::MakeCollective JobBuilder::collective_maker() {
     coll.root = coll.kind->has_root() ? request.root : 0;
     coll.job = index_;
     coll.family = request.family;
-    coll.calls = request.calls;
+    coll.calls = std::max<std::uint64_t>(request.calls, 1);
+    coll.is_optional = request.calls == 0;
     coll.is_listed = false;
     coll.from_experts = request.from_experts;
     const std::uint64_t each = coll.bytes / unit;
     for (const double weight : request.weights)
       coll.shares.push_back(std::llround(weight * static_cast<double>(each)) * element);
+    if (request.routing && request.routing->dispatcher != workload::Dispatcher::AllToAll)
+      lower_to_deepep(coll, *request.routing, request.weights);
     return add_collective(fields_.resolver, std::move(coll), fields_.where("algorithm"));
   };
+}
+
+void JobBuilder::lower_to_deepep(workload::Collective& coll, const workload::ExpertRouting& routing,
+                                 const std::vector<double>& weights) {
+  namespace deepep = libraries::deepep;
+  const scenario::LibrarySettings& software = fields_.resolver.settings.software;
+  const bool is_normal = routing.dispatcher == workload::Dispatcher::DeepEp;
+  std::shared_ptr<const workload::Method>& method = exchanges_[{routing, coll.from_experts}];
+  if (!method)
+    method = (is_normal ? deepep::normal_method : deepep::low_latency_method)(
+        {routing, coll.from_experts, weights, software.gpu, software.rates});
+  coll.custom = method;
+  coll.algorithm = &workload::kDeepEp;
+  coll.variant = coll.from_experts ? "combine" : "dispatch";
+  coll.protocol = is_normal ? "normal" : "low-latency";
+  coll.channels = is_normal ? deepep::kChannels : 1;
+  coll.kernel_time = software.gpu.kernel_time;
 }
 
 void JobBuilder::repeat(Trace trace, const workload::MakeCollective& make, double skew) {

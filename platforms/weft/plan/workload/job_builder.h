@@ -20,6 +20,8 @@ class JobBuilder {
   void place(std::optional<std::uint32_t> needed, std::string_view by = {});
   workload::MakeCollective collective_maker();
   void repeat(workload::Trace trace, const workload::MakeCollective& make, double skew = 1);
+  void lower_to_deepep(workload::Collective& coll, const workload::ExpertRouting& routing,
+                       const std::vector<double>& weights);
   void add_noise();
 
   void build_collective(const workload::CustomAlgorithm* custom);
@@ -28,10 +30,26 @@ class JobBuilder {
   void build_background(workload::SizeDistribution sizes);
   void build_checkpoint();
 
+  workload::ModelShape find_model();
   void read_model();
+  std::uint32_t read_tensor_parallel();
+  std::uint32_t read_operand();
+  workload::Kernels read_kernels(bool is_flat);
+  workload::Dispatcher read_dispatcher(std::uint64_t tokens);
+  double read_skew(std::uint32_t ranks);
+  void warn_of_memory(const std::string& parts);
+  void build_experts();
+
   void split_ranks();
+  void split_experts();
+  void read_batch();
+  void read_recipe();
+  void check_training_memory();
+  void read_campaign();
   void build_training();
-  void build_inference();
+
+  void split_workers();
+  void build_serving();
 
   JobFields& fields_;
   scenario::JobSettings& settings_;
@@ -40,6 +58,9 @@ class JobBuilder {
   bool shares_;
   std::uint32_t index_;
   workload::Job job_;
+  std::string model_summary_;
+  std::map<std::pair<workload::ExpertRouting, bool>, std::shared_ptr<const workload::Method>>
+      exchanges_;
 };
 
 /// The place of each of a collective's keys.

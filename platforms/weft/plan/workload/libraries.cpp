@@ -88,6 +88,15 @@ void resolve_nccl_keys(Resolver& resolver) {
     resolver.exclude({"workload.nccl.gpus_per_thread"}, "workload.nccl.graph", "in a CUDA graph");
 }
 
+void exclude_unused_rates(Resolver& resolver) {
+  Parameters rates;
+  resolver.settings.software.rates.declare(rates);
+  for (const Parameter& rate : rates.all()) {
+    if (!resolver.used_gpu_keys.contains(rate.key))
+      resolver.exclude({rate.key}, "workload.kind", "where no model's operators are timed by it");
+  }
+}
+
 void resolve_calibration(Resolver& resolver, bool has_gpu) {
   constexpr std::string_view kKey = scenario::kCalibrationKey;
   if (!has_gpu) return resolver.set_aside(kKey, "NCCL does not run");
@@ -129,9 +138,10 @@ void resolve_libraries(Resolver& resolver) {
           : resolver.exclude({"workload.mpi.", "cpu.mpi."}, decider, "where MPI does not run");
 
   const bool names_gpu = resolver.given("gpu.chip") || resolver.given(scenario::kCalibrationKey);
-  const bool has_gpu = has_nccl || (has_servers && !has_mpi && names_gpu);
+  const bool has_gpu = has_nccl || resolver.has_models || (has_servers && !has_mpi && names_gpu);
   resolve_calibration(resolver, has_gpu);
   if (!has_mpi || !scenario.workload.jobs.empty()) resolve_scale_up_links(resolver, has_gpu);
+  exclude_unused_rates(resolver);
   if (!has_gpu) {
     resolver.set_aside("gpu.chip", has_mpi ? "MPI runs on the CPUs"
                                            : "no library runs, and no GPUs share a server");

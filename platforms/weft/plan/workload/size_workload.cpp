@@ -116,8 +116,7 @@ void allocate(Scenario& scenario) {
     job.message_overhead = scenario.settings.workload.message_overhead;
   }
   std::uint64_t address = workload::kBuffersBase;
-  for (Collective& asked : work.collectives) {
-    Collective& coll = asked.stand_in ? *asked.stand_in : asked;
+  for (Collective& coll : work.collectives) {
     const workload::Method& method = method_of(coll);
     coll.address = std::exchange(address, address + ceil_div(method.footprint(coll), 8) * 8);
     if (address > workload::kRepeatsBase)

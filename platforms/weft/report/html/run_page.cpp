@@ -55,7 +55,7 @@ std::string run_page(const Scenario& scenario, const Results& results) {
                     {"workload", scenario.workload_summary},
                     {"status", results::kStatusNames[static_cast<int>(results.status)]},
                     {"finish_ns", to_ns(results.finish)}};
-  data["is_loose"] = scenario.is_loose();
+  data["is_loose"] = !results.has_moved_packets();
   data["why"] = json::value_from(results.why);
   data["synthetic"] = json::value_from(results.synthetic);
   data["totals"] = results::totals_json(results.totals);

@@ -150,6 +150,16 @@ void add_bottlenecks(Table& table, const std::vector<results::Bottleneck>& bottl
                                  count_of(bottlenecks.size(), "pair of hosts", "pairs of hosts"))});
 }
 
+std::string detail_line(const results::Detail& detail) {
+  if (detail.is_whole())
+    return "loose: every packet was simulated, as transfers contend or more than links' rates "
+           "matter";
+  return fmt::format("loose: {} skipped as bursts, {} reused, {} simulated{}",
+                     count_of(detail.skipped, "packet"), readable_count(detail.reused),
+                     readable_count(detail.simulated),
+                     detail.samples > 0 ? " in " + count_of(detail.samples, "sample") : "");
+}
+
 std::string packets_line(const Scenario& scenario, const Totals& totals) {
   std::string line =
       fmt::format("{} data, {} out of order, {} dropped, {} resent",
@@ -248,12 +258,8 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
   add_collectives(table, scenario, results.collectives);
   if (complete && !results.flows.empty() && scenario.settings.nic.carries_payload)
     table.add({"Data", "every byte arrived intact"});
-  if (scenario.is_loose()) {
-    table.add({"Detail", fmt::format("loose: bursts stood for {}",
-                                     count_of(results.totals.data_packets, "packet"))});
-  } else {
-    table.add({"Packets", packets_line(scenario, results.totals)});
-  }
+  if (results.detail) table.add({"Detail", detail_line(*results.detail)});
+  if (results.has_moved_packets()) table.add({"Packets", packets_line(scenario, results.totals)});
   add_rtl_links(table, scenario, results.rtl_links);
   if (results.totals.scale_up_bytes > 0) {
     table.add({"Servers", fmt::format("{} of {} stayed on scale-up links",
@@ -269,7 +275,7 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
     table.add({"Incident", incident.description});
   add_chips(table, scenario);
   add_bill(table, scenario);
-  if (complete && !scenario.is_loose())
+  if (complete && results.has_moved_packets())
     table.add({"Audit", "every packet, cell, credit and slot is accounted for"});
   table.add({"Run", run_line(results)});
   return table.text();

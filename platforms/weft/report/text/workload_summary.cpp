@@ -14,32 +14,6 @@ double host_bandwidth(const plan::Scenario& scenario) {
   return static_cast<double>(scenario.rate_of(scenario.graph.hosts.front()).bits_per_second) / 8e9;
 }
 
-std::string times_of(const results::Job& job, const results::Job::Times& times) {
-  if (job.count == 1) return readable_time(times.mean);
-  return fmt::format("mean {} of {}; median {}, p99 {}, most {}", readable_time(times.mean),
-                     readable_count(job.count), readable_time(times.median),
-                     readable_time(times.p99), readable_time(times.max));
-}
-
-void add_job(Table& table, const results::Job& job, std::string heading) {
-  const auto add = [&](const std::string& text) { table.add({std::exchange(heading, ""), text}); };
-  const std::string what = job.name_of_time();
-  if (!job.times) return add("no " + what + " was measured");
-  add(what + " " + times_of(job, *job.times));
-  if (job.computing && job.exposed) {
-    add(fmt::format(
-        "a rank's step: compute {}, exposed communication {} ({:.1f}%)",
-        readable_time(*job.computing), readable_time(*job.exposed),
-        job.times->mean > 0_ps ? 100 * to_ns(*job.exposed) / to_ns(job.times->mean) : 0));
-  }
-  if (job.tokens_a_second)
-    add(fmt::format("{} {}tokens a second", readable_count(std::llround(*job.tokens_a_second)),
-                    job.computing ? "" : "prompt "));
-  if (const auto slowdown = job.slowdown())
-    add(fmt::format("{:.3f} times its mean alone, {}", *slowdown,
-                    readable_time(job.mean_alone.value())));
-}
-
 }  // namespace
 
 std::string split_sentence(Time time, const workload::TimeSplit& split, std::optional<Time> bound) {
@@ -67,11 +41,6 @@ void add_job_list(Table& table, const plan::Scenario& scenario) {
                                hosts.size() <= kLongestList ? "hosts " + hosts
                                                             : count_of(job.ranks(), "host"))});
   }
-}
-
-void add_jobs(Table& table, const std::vector<results::Job>& jobs) {
-  for (const results::Job& job : jobs)
-    add_job(table, job, jobs.size() == 1 ? "Job" : quote(job.name));
 }
 
 void add_collectives(Table& table, const plan::Scenario& scenario,

@@ -26,6 +26,7 @@ void LibrarySettings::declare(Parameters& parameters) {
   parameters.name("gpu.chip", gpu.chip, preset_names(PresetKind::Gpu),
                   "The GPU's preset, which also sets the defaults of its scale-up links");
   gpu.declare(parameters);
+  rates.declare(parameters);
   cpu.declare(parameters);
   mpi_costs.declare(parameters);
 }

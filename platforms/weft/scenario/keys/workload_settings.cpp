@@ -16,6 +16,7 @@ constexpr std::pair<std::string_view, WorkloadKind> kWorkloadKinds[] = {
     {"file", WorkloadKind::File},
     {"training", WorkloadKind::Training},
     {"inference", WorkloadKind::Inference},
+    {"experts", WorkloadKind::Experts},
     {"background", WorkloadKind::Background},
     {"checkpoint", WorkloadKind::Checkpoint},
     {"synthetic", WorkloadKind::Synthetic}};
@@ -50,82 +51,6 @@ void declare_file(Parameters& parameters, const std::string& prefix, JobSettings
                "The JSON file of a Chakra trace's groups");
 }
 
-void declare_model(Parameters& parameters, const std::string& prefix, JobSettings& job) {
-  parameters.name(prefix + "model", job.model, names_of(workload::kModels),
-                  "The model whose shape a job starts from");
-  workload::ModelShape& shape = job.training.model;
-  const auto declare = [&](const char* key, std::uint32_t& field, std::uint64_t max,
-                           const char* meaning) {
-    parameters.count(prefix + key, field, {1, max}, meaning).derived("the model's");
-  };
-  declare("layers", shape.layers, 1024, "Transformer layers");
-  declare("hidden", shape.hidden, 1U << 17, "Elements of a token's activation");
-  declare("feed_forward", shape.feed_forward, 1U << 19,
-          "The inner width of a feed-forward block or an expert");
-  declare("heads", shape.heads, 1024, "Attention heads");
-  declare("kv_heads", shape.kv_heads, 1024, "Key and value heads");
-  declare("vocabulary", shape.vocabulary, 1U << 21, "Rows of the embedding");
-  declare("experts", shape.experts, 4096, "Experts in a layer; 1 for a dense model");
-  declare("active_experts", shape.active_experts, 4096, "Experts that each token goes to");
-  parameters.number(prefix + "tflops", job.tflops, {0.001, 1e9},
-                    "What one GPU achieves, in 10^12 operations a second");
-  parameters.number(prefix + "jitter", job.jitter, {0, 100},
-                    "Each compute step takes longer by a seeded, exponential share with this mean");
-  parameters.count(prefix + "stragglers", job.stragglers, {0, topology::kMaxHosts},
-                   "Ranks, drawn from the seed, that compute slowly");
-  parameters.number(prefix + "straggler_slowdown", job.straggler_slowdown, {1, 1000},
-                    "How many times as long they take");
-}
-
-void declare_training(Parameters& parameters, const std::string& prefix, JobSettings& job) {
-  workload::Training& training = job.training;
-  workload::Parallelism& split = training.split;
-  parameters.count(prefix + "tensor_parallel", split.tensor, kRanks, "Ranks that split each layer");
-  parameters.count(prefix + "pipeline_parallel", split.pipeline, kRanks,
-                   "Stages that the layers are dealt to");
-  parameters
-      .count(prefix + "fsdp", split.fsdp, kRanks,
-             "Ranks that shard the weights, and gather each layer to use it")
-      .derived("whatever ranks are left");
-  parameters
-      .count(prefix + "data_parallel", split.data, kRanks,
-             "Replicas, which all-reduce their gradients")
-      .derived("1, or with fsdp given, whatever ranks are left");
-  parameters
-      .count(prefix + "expert_parallel", split.expert, kRanks,
-             "Shards or replicas that a layer's experts are spread over")
-      .derived("the most that divides both them and the experts");
-  parameters
-      .number(prefix + "skew", job.skew, {1, 4096},
-              "The load of the busiest experts' rank over the mean")
-      .derived("1.5");
-  parameters.count(prefix + "sequence", training.sequence, {1, 1U << 22}, "Tokens in a sequence");
-  parameters.count(prefix + "micro_batch", training.micro_batch, {1, 1U << 12},
-                   "Sequences in a micro-batch");
-  parameters
-      .count(prefix + "micro_batches", training.micro_batches, {1, 1024}, "Micro-batches in a step")
-      .derived("four for each pipeline stage, or 1 without a pipeline");
-  parameters.flag(prefix + "overlap", training.overlaps,
-                  "Weights and gradients move while the GPU computes");
-}
-
-void declare_serving(Parameters& parameters, const std::string& prefix,
-                     workload::Inference& serving) {
-  parameters
-      .count(prefix + "prefill_workers", serving.prefill_workers, kRanks,
-             "Groups of tensor_parallel ranks that prefill; the others decode")
-      .derived("half of them");
-  parameters.count(prefix + "requests", serving.requests, {1, 1'000'000'000}, "Requests in all");
-  parameters
-      .number(prefix + "request_rate", serving.rate, {0.001, 1e9}, "Poisson arrivals a second")
-      .without_default();
-  parameters.count(prefix + "prompt", serving.prompt, {1, 1U << 22}, "The mean tokens in a prompt");
-  parameters.number(prefix + "prompt_spread", serving.spread, {0, 1},
-                    "Prompts are up to this share shorter or longer");
-  parameters.rate(prefix + "memory_rate", serving.memory_rate,
-                  "Of a GPU's memory, which bounds a step of decoding");
-}
-
 }  // namespace
 
 WorkloadKind JobSettings::kind() const {
@@ -146,9 +71,7 @@ void JobSettings::declare(Parameters& parameters, const std::string& prefix) {
              "In an incast, the last so many hosts send to the first")
       .derived("all the other hosts");
   declare_file(parameters, prefix, *this);
-  declare_model(parameters, prefix, *this);
-  declare_training(parameters, prefix, *this);
-  declare_serving(parameters, prefix, inference);
+  declare_model(parameters, prefix);
   parameters.number(prefix + "load", load, {1e-6, 1},
                     "The share of its link rate that each host offers, as background flows or "
                     "synthetic traffic");

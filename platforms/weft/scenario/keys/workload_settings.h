@@ -1,8 +1,8 @@
 #pragma once
 
 #include "weft/scenario/keys/collective_settings.h"
+#include "weft/scenario/keys/model_settings.h"
 #include "weft/scenario/keys/synthetic_settings.h"
-#include "weft/workload/jobs/llm.h"
 #include "weft/workload/jobs/placement.h"
 
 namespace weft::scenario {
@@ -16,6 +16,7 @@ enum class WorkloadKind : std::uint8_t {
   File,
   Training,
   Inference,
+  Experts,
   Background,
   Checkpoint,
   Synthetic,
@@ -30,7 +31,7 @@ inline constexpr std::string_view kJobsKey = "workload.jobs";
 inline constexpr std::string_view kListKinds[] = {"flows", "collectives", "jobs"};
 
 /// The keys of a job, whether it is the whole workload or an entry of workload.jobs.
-struct JobSettings {
+struct JobSettings : ModelSettings {
   std::string kind_name = "flows";
   CollectiveSettings collective;  ///< which also has its name, start, hosts and size
   std::uint32_t ranks = 0;
@@ -43,16 +44,6 @@ struct JobSettings {
   bool keeps_first_start = false;
   std::uint32_t packet_size = 0;
   std::string groups;
-
-  std::string model{workload::kModels[0].name};
-  workload::Training training{.sequence = 8192};
-  double tflops = 400;
-  double skew = 1;
-  double jitter = 0;
-  std::uint32_t stragglers = 0;
-  double straggler_slowdown = 1.5;
-
-  workload::Inference inference;
 
   double load = 0.3;
   Time duration{0};

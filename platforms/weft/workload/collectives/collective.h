@@ -53,8 +53,9 @@ struct Collective {
   std::uint32_t family = 0;  ///< of communicators; its ranks make their calls in the same order
   Time start{0};
 
-  std::uint64_t calls = 1;  ///< an estimate for some jobs, and 0 if this is only a fallback
-  bool is_listed = true;    ///< it is in the scenario's list, and no job's program calls it
+  std::uint64_t calls = 1;   ///< an estimate for some jobs, and 0 if this is only a fallback
+  bool is_listed = true;     ///< it is in the scenario's list, and no job's program calls it
+  bool is_optional = false;  ///< its job may never call it
 
   /// In a skewed all-to-all, every rank sends shares[k] bytes to rank k. With `from_experts` the
   /// direction is reversed.
@@ -89,8 +90,6 @@ struct Collective {
   /// OSU reports the mean of the first ranks' own times, divided by the messages of a call.
   std::uint32_t timed_ranks = 0;
   std::uint32_t messages = 1;
-
-  std::shared_ptr<Collective> stand_in;  ///< what moves its data, under loose timing
 
   std::uint32_t ranks() const { return static_cast<std::uint32_t>(hosts.size()); }
 

@@ -109,6 +109,9 @@ inline ReductionOrder copy_of(std::uint32_t rank) { return {{{{true, rank}}}}; }
 /// Stands for every CustomAlgorithm in results. Users choose it by giving a file.
 inline constexpr Algorithm kMsccl{.name = "msccl"};
 
+/// The same for DeepEP, which a job chooses as its dispatcher.
+inline constexpr Algorithm kDeepEp{.name = "deepep"};
+
 /// A method that a file describes, for one kind of collective and one count of ranks.
 struct CustomAlgorithm {
   std::string name;  ///< printable

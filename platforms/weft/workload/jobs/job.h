@@ -4,6 +4,7 @@
 
 #include "weft/core/random.h"
 #include "weft/workload/collectives/collective.h"
+#include "weft/workload/models/expert_routing.h"
 #include "weft/workload/operation_graph.h"
 #include "weft/workload/tally.h"
 
@@ -16,6 +17,7 @@ struct Member {
   const Job& job;
   std::uint32_t rank = 0;
   Tally& tally;
+  const std::vector<Collective>& collectives;  ///< of the workload
 };
 
 struct CollectiveRequest {
@@ -23,10 +25,12 @@ struct CollectiveRequest {
   std::uint64_t bytes = 0;
   std::vector<std::uint32_t> ranks;
   std::uint32_t root = 0;
-  std::uint64_t calls = 1;
+  std::uint64_t calls = 1;      ///< 0 if it may never be called
   std::vector<double> weights;  ///< of a skewed all-to-all's ranks, with a mean of 1
   bool from_experts = false;
   std::uint32_t family = 0;
+  std::optional<DataType> type;          ///< if it is not the job's
+  std::optional<ExpertRouting> routing;  ///< of an all-to-all of tokens
 };
 
 /// Makes a collective for some of a job's ranks, and returns its index in the workload.
@@ -48,6 +52,27 @@ class Activity {
 
   /// An estimate of its longest duration in seconds, if messages took no time.
   virtual double own_seconds() const = 0;
+
+  /// A call inside one server: its time from the last rank's joining, and what each rank sends.
+  struct TimedCall {
+    Time duration{0};
+    std::uint64_t bytes = 0;
+
+    bool operator==(const TimedCall&) const = default;
+  };
+  using TimeCall = std::function<std::optional<TimedCall>(std::uint32_t collective)>;
+
+  struct Folded {
+    std::shared_ptr<const Activity> activity;  ///< null if it stays as it is
+    std::vector<std::pair<std::uint32_t, std::uint64_t>>
+        calls;  ///< by collective, those that it does not make
+  };
+
+  /// For loose timing: the same, with calls whose time is known folded into its compute.
+  virtual Folded fold(const Job& /*job*/, const std::vector<Collective>& /*collectives*/,
+                      const TimeCall& /*time_of*/) const {
+    return {};
+  }
 };
 
 /// What one sample of a job's times measures.
@@ -61,6 +86,16 @@ struct Noise {
   double slowdown = 1;
 };
 
+/// A whole training run, of which the job simulates some steps.
+struct Campaign {
+  double tokens = 0;
+  Time checkpoint_interval = 1'800'000_ms;
+  Time checkpoint_time = 10'000_ms;
+  Time restart_time = 600'000_ms;
+  double host_fit = 18'000;
+  double switch_fit = 5'000;
+};
+
 struct Job {
   std::string name;
   std::string kind;
@@ -69,6 +104,9 @@ struct Job {
   Time start{0};
   Measure measure = Measure::Step;
   std::uint64_t tokens_a_step = 0;
+  double flops_a_token = 0;
+  std::uint64_t memory = 0;  ///< that its fullest GPU needs, if it has a model
+  std::optional<Campaign> campaign;
   Noise noise;
   Seed seed;
   std::uint32_t first_tag = 0;
@@ -84,6 +122,10 @@ double exponential(RandomStream& random);
 
 Time from_seconds(double seconds);
 inline double to_seconds(Time time) { return to_ns(time) / 1e9; }
+
+inline Time scaled(Time time, double factor) {
+  return Time(static_cast<std::int64_t>(static_cast<double>(time.count()) * factor));
+}
 
 /// Draws the time that a rank takes for some compute.
 Time with_noise(const Member& member, RandomStream& random, Time nominal, double scale = 1);

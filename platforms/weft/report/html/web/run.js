@@ -45,7 +45,7 @@ function runFinding(data) {
         only?.busbw_GBps > 0 ? ["Bus bandwidth", show("bandwidth", only.busbw_GBps), `${only.kind}, ${pickOf(only)}`] :
           ["Delivered", show("size", totals.delivered_bytes), isComplete && data.finish_ns > 0 &&
             `a mean of ${show("fabricRate", 8 * totals.delivered_bytes / data.finish_ns)}`]]),
-      ["Data packets", digits(totals.data_packets), data.is_loose ? "moved as bursts, without queues, drops or pauses" :
+      ["Data packets", digits(totals.data_packets), data.is_loose ? "moved as bursts, so drops and pauses are not counted" :
         troubles.join(", ") || "none dropped, marked or paused"],
     ), limits),
     alerts("note", "Note", data.notes));
@@ -88,26 +88,13 @@ function collectivesSection({bandwidth, collectives}) {
     ]));
 }
 
-function jobsSection({jobs}) {
-  const stepped = jobs.items.filter(job => job.compute_ns != null && job.exposed_ns != null).slice(0, 16);
-  return section("Jobs",
-    stepped.length > 0 && wide(stackedTimes("A rank's step", "Job", stepped, stepped.map(job => job.name),
-      [["compute", "compute_ns"], ["exposed communication", "exposed_ns"]])),
-    tableCard(null, jobs, [
-      ["Job", job => job.name], ["Kind", job => job.kind], ["Ranks", "number", job => job.ranks],
-      ["Measure", job => job.measure], ["Count", "number", job => job.count], ["Mean", "time", job => job.mean_ns],
-      ["Median", "time", job => job.p50_ns], ["p99", "time", job => job.p99_ns], ["Max", "time", job => job.max_ns],
-      ["Tokens a second", "number", job => job.tokens_per_s], ["Slowdown", "number", job => job.slowdown],
-    ]));
-}
-
 function runPage(data) {
-  return [runFinding(data), programsSection(data), section("Topology", loadMap(data.map, capital(data.topology), data.is_loose)), overTimeSection(data),
+  return [runFinding(data), programsSection(data), jobsSection(data), section("Topology", loadMap(data.map, capital(data.topology), data.is_loose)), overTimeSection(data),
     section("Faults", tableCard(null, data.faults, [
       ["At", "time", row => row.at_ns], ["Where", row => row.target], ["State", row => row.state],
       ["Rerouted in", "time", row => row.reroute_ns], ["Recovered in", "time", row => row.recovery_ns],
       ["Goodput lost", "size", row => row.lost_bytes],
     ])),
-    latencySection(data), collectivesSection(data), jobsSection(data), chipsSection(data), billSection(data.bill),
+    latencySection(data), collectivesSection(data), chipsSection(data), billSection(data.bill),
     scenarioSection(data.keys)];
 }

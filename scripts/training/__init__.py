@@ -1,0 +1,1 @@
+"""Sets simulated jobs beside published runs of training and of DeepEP."""

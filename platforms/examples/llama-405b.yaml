@@ -1,4 +1,5 @@
 # One step of Llama 3.1 405B on 16,384 GPUs, split as Meta trained it.
+# Weft warns that it is 2% over a GPU's memory; Meta also sharded the gradients.
 weft: 1
 fabric: infiniband-ndr
 topology: {kind: rail, hosts: 16384}

@@ -7,6 +7,7 @@ workload:
   model: llama-3.1-70b
   tensor_parallel: 8
   pipeline_parallel: 8
+  ranks: 1024
   fsdp: 1  # so the other ranks are replicas
   global_batch: 256
 sim: {detail: loose}

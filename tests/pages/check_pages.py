@@ -115,7 +115,7 @@ class Pages(unittest.TestCase):
     def test_loose_run_claims_nothing_that_it_does_not_model(self) -> None:
         self.look("run", self.scenario({**STAR, "fabric": "roce"}), "--set", "sim.detail=loose",
                   "--set", "workload.size=1GiB", "--set", "link.rate=800Gb/s")
-        self.assertIn("loosely timed", self.text)
+        self.assertIn("drops and pauses are not counted", self.text)
         for step in self.charts["Delivered to all hosts"]["series"]["delivered"][1:-3]:
             self.assertAlmostEqual(step["y"] / 800, 1, delta=0.1)
         self.assertNotRegex(self.text, "none dropped|no pauses|Stalled")

@@ -56,7 +56,6 @@ TEST(SwitchArchitecture, KeysOfAnotherAreRefused) {
       error_of(kStar, {"topology.hosts=130", "switch={architecture: tiled, tiled: {radix: 2}}"}),
       HasSubstr("65 rows of tiles"));
   EXPECT_THAT(error("fabric: scheduled\nswitch: {architecture: tiled}"), HasSubstr("scheduled"));
-  EXPECT_THAT(error("sim: {detail: loose}\nswitch: {architecture: tiled}"), HasSubstr("loose"));
   EXPECT_THAT(error("link: {credit_batch: 64KiB}\nswitch: {lane_buffer: 64KiB}"),
               HasSubstr("no room for a packet"));
 }

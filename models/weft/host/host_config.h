@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "weft/core/counter.h"
@@ -34,8 +35,38 @@ struct DriverConfig {
 struct ScaleUpConfig {
   Rate rate = 7200_Gbps;
   Time latency = 500_ns;
-  std::uint32_t packet = 256;
+  std::uint32_t packet = 256;  ///< the largest store
   std::uint32_t header = 32;
+  std::uint32_t frame = 0;  ///< what stores and their headers are packed into; 0 packs nothing
+  std::uint32_t frame_header = 0;
+  std::uint32_t flit = 0;  ///< of the link layer, if it has any
+  std::uint32_t flit_header = 0;
+  std::uint32_t mesh_links = 0;  ///< in a mesh, a GPU has one to each other; 0 with a switch
+
+  std::uint32_t frame_payload() const { return std::max(frame / (packet + header), 1U) * packet; }
+
+  /// What is left for frames.
+  Rate rate_of_frames() const {
+    return flit == 0 ? rate
+                     : Rate{static_cast<std::uint64_t>(Uint128{rate.bits_per_second} *
+                                                       (flit - flit_header) / flit)};
+  }
+
+  /// Of one write on all of a GPU's links.
+  Time time_for(std::uint64_t bytes) const {
+    const auto count = [bytes](std::uint64_t each) {
+      return std::max<std::uint64_t>(ceil_div(bytes, each), 1);
+    };
+    return rate_of_frames().time_for(bytes + count(packet) * header +
+                                     count(frame_payload()) * frame_header);
+  }
+
+  /// In full frames.
+  double bytes_a_second() const {
+    const std::uint32_t payload = frame_payload(),
+                        wire = payload / packet * (packet + header) + frame_header;
+    return static_cast<double>(rate_of_frames().bits_per_second) / 8 * payload / wire;
+  }
 };
 
 struct PcieConfig {

@@ -2,13 +2,25 @@
 
 namespace weft {
 
+void access_as_gpu(Memory& memory, tlm::tlm_command command, std::uint64_t address,
+                   std::span<std::uint8_t> data) {
+  tlm::tlm_generic_payload payload;
+  payload.set_command(command);
+  payload.set_address(address);
+  payload.set_data_ptr(data.data());
+  payload.set_data_length(static_cast<unsigned>(data.size()));
+  if (memory.transport_dbg(payload) != data.size())
+    throw std::out_of_range("a GPU wrote to memory that does not exist");
+}
+
 ScaleUpPort::ScaleUpPort(Domain& domain, const ScaleUpConfig& config, std::uint32_t number,
                          Memory* memory, DriverClient& client)
     : config_(config),
       number_(number),
       memory_(memory),
       client_(client),
-      burst_bytes_(static_cast<std::uint32_t>(64_KiB / config.packet * config.packet)),
+      burst_bytes_(
+          static_cast<std::uint32_t>(64_KiB / config.frame_payload() * config.frame_payload())),
       window_(config.rate.bytes_in(2 * config.latency) + std::uint64_t{2} * burst_bytes_),
       turn_(domain.calendar(), Phase::Transmit, [this] { send(); }),
       arriving_(domain.calendar(), Phase::Receive,
@@ -16,13 +28,16 @@ ScaleUpPort::ScaleUpPort(Domain& domain, const ScaleUpConfig& config, std::uint3
       landing_(domain.calendar(), Phase::Software,
                [this](Burst burst) { on_last_byte(std::move(burst)); }),
       receipts_(domain.calendar(), Phase::Software,
-                [this](const Receipt& receipt) { on_receipt(receipt); }) {
+                [this](const Receipt& receipt) { on_receipt(receipt); }),
+      freed_links_(domain.calendar(), Phase::Software, [this](Peer* peer) {
+        peer->has_turn = false;
+        offer_turn(*peer);
+      }) {
   domain.add_input(config.latency);
 }
 
 Time ScaleUpPort::time_for(std::uint32_t bytes) const {
-  const std::uint64_t packets = std::max<std::uint64_t>(ceil_div(bytes, config_.packet), 1);
-  return std::max(config_.rate.time_for(bytes + packets * config_.header), 1_ps);
+  return std::max(config_.time_for(bytes), 1_ps);
 }
 
 void ScaleUpPort::start(ScaleUpPort& peer, const Driver::Write& write) {
@@ -54,9 +69,13 @@ void ScaleUpPort::send() {
   if (write.bytes == 0) burst.ends = peer.writes.pop().token;
 
   peer.in_flight += bytes;
-  peer.has_turn = false;
   sends_at_ = turn_.now() + time_for(bytes);
-  peer.port->arriving_.add_ranked(turn_.now() + config_.latency, number_, std::move(burst));
+  // One link of a mesh takes so much longer than all of them would.
+  const Time longer = time_for(bytes) * (std::max(config_.mesh_links, 1U) - 1);
+  peer.has_turn = longer > 0_ps;
+  if (peer.has_turn) freed_links_.add(sends_at_ + longer, &peer);
+  peer.port->arriving_.add_ranked(turn_.now() + longer + config_.latency, number_,
+                                  std::move(burst));
   offer_turn(peer);
 }
 
@@ -83,13 +102,7 @@ void ScaleUpPort::on_receipt(const Receipt& receipt) {
 void ScaleUpPort::access(tlm::tlm_command command, Burst& burst) const {
   if (memory_ == nullptr || burst.bytes == 0) return;
   burst.data.resize(burst.bytes);
-  tlm::tlm_generic_payload payload;
-  payload.set_command(command);
-  payload.set_address(burst.address);
-  payload.set_data_ptr(burst.data.data());
-  payload.set_data_length(burst.bytes);
-  if (memory_->transport_dbg(payload) != burst.bytes)
-    throw std::out_of_range("a GPU wrote to memory that does not exist");
+  access_as_gpu(*memory_, command, burst.address, burst.data);
 }
 
 }  // namespace weft

@@ -11,9 +11,13 @@
 
 namespace weft {
 
-/// One GPU's links to the others of its server, through a switch that never blocks. Each direction
-/// carries one burst at a time. A sender serves its peers in turn, each within a window, so GPUs
-/// that write to the same one share its links.
+/// Takes no time. Throws std::out_of_range if there is no such memory.
+void access_as_gpu(Memory& memory, tlm::tlm_command command, std::uint64_t address,
+                   std::span<std::uint8_t> data);
+
+/// One GPU's links to the others of its server, through a switch that never blocks, or as a mesh.
+/// Each direction carries one burst at a time. A sender serves its peers in turn, each within a
+/// window, so GPUs that write to the same one share its links.
 class ScaleUpPort {
  public:
   /// `number` differs among a server's ports. Without a memory, no data moves.
@@ -43,7 +47,7 @@ class ScaleUpPort {
     ScaleUpPort* port = nullptr;
     Fifo<Driver::Write> writes;  // what is left of each
     std::uint64_t in_flight = 0;
-    bool has_turn = false;
+    bool has_turn = false;  // or in a mesh, its link is busy
   };
 
   Time time_for(std::uint32_t bytes) const;
@@ -68,6 +72,7 @@ class ScaleUpPort {
   EventQueue<Burst> arriving_;
   EventQueue<Burst> landing_;
   EventQueue<Receipt> receipts_;
+  EventQueue<Peer*> freed_links_;
   std::uint64_t delivered_bytes_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -118,6 +119,8 @@ struct PortConfig {
   std::uint64_t peer_credit_buffer = 0;
 
   std::shared_ptr<const LinkSchedule> faults;  ///< in place of the link's rate and loss, if given
+
+  std::optional<std::uint64_t> lossy_buffer;  ///< for a lossy priority, if not lane_buffer
 
   /// The same cable, from its other end, as far as this end knows it.
   PortConfig reversed() const;

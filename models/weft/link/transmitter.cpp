@@ -5,6 +5,7 @@ namespace weft {
 Transmitter::Transmitter(Domain& domain, const PortConfig& config, LinkPort& port, PortOwner& owner,
                          std::unique_ptr<PacketSource> source)
     : gap_(static_cast<std::uint8_t>(wire::gap(config.link.protocol))),
+      signals_in_headers_(wire::format(config.link.protocol).signals_in_headers),
       turn_(domain.calendar(), Phase::Transmit, [this] { on_turn(); }),
       wire_(config.link.rate),
       rate_(config.link.rate),
@@ -172,6 +173,7 @@ void Transmitter::occupy_wire(Frame& frame) {
 
 void Transmitter::put_on_wire(Frame& frame, LinkPhase phase, std::uint32_t bytes) {
   if (faults_) wire_.set_rate(rate_at(std::max(turn_.now(), wire_.free_at())));
+  if (signals_in_headers_ && phase != LinkPhase::Packet) bytes = 0;
   const Time start = wire_.send(turn_.now(), static_cast<std::uint16_t>(bytes));
   frame.duration = wire_.free_at() - start;
   sc_core::sc_time delay = kernel_.delay_until(start + latency_);

@@ -103,6 +103,7 @@ class Transmitter final : private FlowControlHost {
   bool is_held_ = false;
   bool filters_arrivals_ = false;
   std::uint8_t gap_;
+  bool signals_in_headers_;
   LaneMask held_back_ = 0;
   Timer turn_;
   Time chip_ready_at_{0};

@@ -1,5 +1,7 @@
 #include "weft/nic/nic.h"
 
+#include <set>
+
 #include <bit>
 
 #include "weft/nic/context/queue_pair.h"
@@ -147,9 +149,11 @@ NicCounters Nic::counters() const {
 void Nic::add_policy_counters(OwnCounters& sums) const {
   transports().add_counters(config().transport_name(), transport_.get(), sums);
   placement_policies().add_counters(config().placement, &reorder_.policy(), sums);
+  std::set<const SharedCongestion*> counted;
   for (const auto& pair : contexts_.pairs()) {
     for (const Path& path : pair->paths) {
-      congestion_schemes().add_counters(config().congestion.scheme, path.control.get(), sums);
+      if (path.share == nullptr || counted.insert(path.share).second)
+        congestion_schemes().add_counters(config().congestion.scheme, path.control.get(), sums);
       spraying_policies().add_counters(config().uet.spraying, path.spraying.get(), sums);
     }
   }

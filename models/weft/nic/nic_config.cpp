@@ -18,8 +18,9 @@ NicStages NicConfig::stage_cycles() const {
 }
 
 Time NicConfig::latency_of(NicPath path) const {
-  if (stages == NicStages{}) return latency;
-  return Clock(clock).time_of(static_cast<std::int64_t>(stage_cycles().sum(path)));
+  const Time cipher = wire::format(protocol).security_header > 0 ? uet.security_latency : 0_ps;
+  if (stages == NicStages{}) return latency + cipher;
+  return Clock(clock).time_of(static_cast<std::int64_t>(stage_cycles().sum(path))) + cipher;
 }
 
 void NicConfig::declare(Parameters& parameters) {
@@ -112,7 +113,7 @@ void NicConfig::declare(Parameters& parameters) {
       .flag("nic.multiplane", multiplane,
             "The NIC balances each connection over its planes, packet by packet; otherwise "
             "software gives each plane an equal share")
-      .derived("true with planes, selective retransmission and telemetry");
+      .derived("true with planes, selective retransmission, and telemetry or Ultra Ethernet");
   parameters
       .count("nic.control_priority", control_lane, {0, 7},
              "The Ethernet priority of CNPs, probes' replies, clear-to-send, and Ultra Ethernet's "

@@ -32,11 +32,13 @@ struct NicCounters {
   std::uint64_t trim_naks = 0;
   std::uint64_t credits = 0;
   std::uint64_t credit_requests = 0;
+  std::uint64_t closes = 0;
+  std::uint64_t close_answers = 0;
   std::uint64_t unsent = 0;
 
   std::uint64_t packets_made() const {
     return data_packets + retransmissions + acknowledgements + notifications_sent + probes +
-           probe_replies + credits + credit_requests - unsent;
+           probe_replies + credits + credit_requests + closes + close_answers - unsent;
   }
 
   /// Packets that arrived whole and were not used.
@@ -98,6 +100,8 @@ inline constexpr Counter<NicCounters> kNicCounters[] = {
     {&NicCounters::credits, {"tx_credits", "packets", "RCCC credits sent"}},
     {&NicCounters::credit_requests,
      {"tx_credit_requests", "packets", "RCCC requests sent apart from data"}},
+    {&NicCounters::closes, {"tx_pdc_closes", "packets", "Sent to free a delivery context"}},
+    {&NicCounters::close_answers, {"tx_pdc_close_acks", "packets", "Sent in answer to those"}},
     {&NicCounters::unsent,
      {"tx_unreadable", "packets", "Counted as sent, but their payload could not be read"}},
 };

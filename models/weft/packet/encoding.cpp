@@ -161,9 +161,24 @@ std::uint32_t segment_bytes(Protocol protocol, const Packet& packet) {
   if (protocol == Protocol::Tcp) return wire::bytes(protocol, packet) - wire::kEthernetIpBytes;
   if (protocol == Protocol::Roce)
     return wire::kRoceBytes + wire::rdma_bytes(packet) - wire::kEthernetIpBytes;
-  const std::uint32_t uet = wire::kUetBytes - wire::kEthernetIpBytes;
+  const std::uint32_t uet =
+      (protocol == Protocol::UnifiedUet ? wire::kUetBytes : wire::base_bytes(protocol)) -
+      wire::kEthernetIpBytes;
   if (!packet.is_trimmed()) return uet + wire::uet_bytes(packet);
   return packet.wire_bytes - wire::tag_bytes(packet.tag) - (wire::base_bytes(protocol) - uet);
+}
+
+// Nothing is enciphered, and the tag that takes the CRC's place is zeros.
+Bytes in_security_header(const Packet& packet, std::uint32_t header, Bytes inner) {
+  constexpr unsigned kTss = 1;
+  const bool has_source = header > wire::kTssBytes;
+  Bytes bytes;
+  ByteWriter out(bytes);
+  out.big<1>(kTss << 3 | (has_source ? 4U : 0U)).zeros(3);
+  if (has_source) out.big<4>(packet.source);
+  if (!packet.is_trimmed()) inner.resize(inner.size() - 4);
+  out.big<8>(packet.psn).append(inner);
+  return bytes;
 }
 
 void add_udp(ByteWriter& out, Protocol protocol, const Packet& packet) {
@@ -174,6 +189,8 @@ void add_udp(ByteWriter& out, Protocol protocol, const Packet& packet) {
       .zeros(2);
   if (!is_uet(protocol)) return add_rdma(out, protocol, packet);
   Bytes rest = encode_uet(packet);
+  if (const std::uint32_t header = wire::format(protocol).security_header; header > 0)
+    rest = in_security_header(packet, header, std::move(rest));
   rest.resize(length - 8);
   out.append(rest);
 }

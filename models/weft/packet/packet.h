@@ -31,7 +31,9 @@ enum class Opcode : std::uint8_t {
   Quality,  ///< of a switch's paths, for its neighbours' load balancing
   Cells,    ///< a group of cells in a scheduled fabric, other than a packet's last group
   CellRequest,
-  CellCredit
+  CellCredit,
+  Close,  ///< of a packet delivery context, and its answer
+  Closed
 };
 
 /// Whether it is part of a message, and so has a place in its connection's sequence.

@@ -32,6 +32,22 @@ void add_prologue(ByteWriter& out, unsigned type, unsigned next, unsigned flags)
   out.big<2>(type << 11 | next << 7 | flags);
 }
 
+// The answer to a close or to a probe is written as a no-op.
+unsigned control_type(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::Close:
+      return 4;
+    case Opcode::Probe:
+      return 6;
+    case Opcode::Credit:
+      return 7;
+    case Opcode::CreditRequest:
+      return 8;
+    default:
+      return 0;
+  }
+}
+
 unsigned context_of(const Packet& packet) { return 1 + packet.queue_pair % 0xffff; }
 void add_contexts(ByteWriter& out, const Packet& packet) {
   out.big<2>(context_of(packet)).big<2>(context_of(packet));
@@ -156,8 +172,7 @@ Bytes encode_uet(const Packet& packet) {
   } else if (packet.opcode == Opcode::Acknowledge) {
     add_acknowledgement(out, packet);
   } else {
-    add_prologue(out, kControl, packet.opcode == Opcode::Credit ? 7 : 8,
-                 packet.resent ? kResent : 0U);
+    add_prologue(out, kControl, control_type(packet.opcode), packet.resent ? kResent : 0U);
     add_contexts(out.zeros(6), packet);
     out.big<4>(packet.credit);
   }

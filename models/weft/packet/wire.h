@@ -14,12 +14,16 @@ enum class Protocol : std::uint8_t {
   Tcp,
   Uet,         ///< Ultra Ethernet's transport, on UDP and IPv4
   UnifiedUet,  ///< the same behind the Unified Forwarding Header, without IP
-  Cells        ///< inside a scheduled fabric
+  Cells,       ///< inside a scheduled fabric
+  SecureUet,   ///< Ultra Ethernet with its security sublayer (TSS)
+  SourcedUet,  ///< the same, with a source id from which keys are derived
+  ScaleUp      ///< between the GPUs of a server, whose endpoints size their own frames
 };
 
 constexpr bool is_ethernet(Protocol protocol) { return protocol != Protocol::InfiniBand; }
 constexpr bool is_uet(Protocol protocol) {
-  return protocol == Protocol::Uet || protocol == Protocol::UnifiedUet;
+  return protocol == Protocol::Uet || protocol == Protocol::UnifiedUet ||
+         protocol == Protocol::SecureUet || protocol == Protocol::SourcedUet;
 }
 
 namespace wire {
@@ -46,6 +50,9 @@ inline constexpr std::uint32_t kUetBytes = kEthernetIpBytes + 8 + 4;  // UDP, CR
 inline constexpr std::uint32_t kSesRequestBytes = 44;
 inline constexpr std::uint32_t kSesResponseBytes = 12;
 inline constexpr std::uint32_t kSesAtomicBytes = 4 + 16;  // the operation, and its operands
+inline constexpr std::uint32_t kTssBytes = 12;
+inline constexpr std::uint32_t kTssSourceBytes = 4;
+inline constexpr std::uint32_t kTssTagBytes = 16;  // in place of the CRC
 inline constexpr std::uint32_t kCreditUnit = 256;
 
 // Vendors do not publish these.
@@ -70,6 +77,8 @@ struct Format {
   bool has_link_retry = true;
   bool has_subnet_manager = false;  ///< that works out its routes, in place of a routing protocol
   bool is_cells = false;
+  std::uint32_t security_header = 0;
+  bool signals_in_headers = false;  ///< so credits and link ACKs take no time of their own
 };
 
 /// By protocol.
@@ -92,7 +101,16 @@ inline constexpr Format kFormats[] = {
      .base_bytes = kUetBytes - kIpBytes,
      .address_bits = 16,
      .has_trim_nack = true},
-    {.network = "cells", .gap = 0, .is_cells = true}};
+    {.network = "cells", .gap = 0, .is_cells = true},
+    {.network = "ethernet",
+     .base_bytes = kUetBytes - 4 + kTssBytes + kTssTagBytes,
+     .has_trim_nack = true,
+     .security_header = kTssBytes},
+    {.network = "ethernet",
+     .base_bytes = kUetBytes - 4 + kTssBytes + kTssSourceBytes + kTssTagBytes,
+     .has_trim_nack = true,
+     .security_header = kTssBytes + kTssSourceBytes},
+    {.network = "ethernet", .gap = 0, .min_frame_bytes = 0, .signals_in_headers = true}};
 
 constexpr const Format& format(Protocol protocol) {
   return kFormats[static_cast<std::size_t>(protocol)];

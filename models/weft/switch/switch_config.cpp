@@ -2,6 +2,7 @@
 
 #include "weft/core/clock.h"
 #include "weft/core/parameters.h"
+#include "weft/link/link_config.h"
 #include "weft/switch/crossbar/allocator.h"
 #include "weft/switch/mmu/admission.h"
 #include "weft/switch/routing.h"
@@ -35,6 +36,10 @@ void declare_marking(Parameters& parameters, MarkingConfig& marking) {
       .derived("ten times switch.ecn_min; four times on Ultra Ethernet; the same for dctcp");
   parameters.number("switch.ecn_probability", marking.probability, {0, 1},
                     "Pmax: the chance of a mark rises in a line from 0 at Kmin to this at Kmax");
+  parameters
+      .add(priorities_parameter("switch.ecn_priorities", marking.lanes,
+                                "The Ethernet priorities whose queues have that ramp"))
+      .derived("all");
   parameters.flag("switch.ecn_last_hop", marking.at_last_hop, "Mark on ports to hosts as well")
       .derived("false with RCCC, which deals with the last hop");
 }

@@ -52,6 +52,7 @@ struct MarkingConfig {
   std::uint64_t most = 1'500'000;  ///< Kmax
   double probability = 1;          ///< Pmax
   bool at_last_hop = true;
+  std::uint16_t lanes = 0xffff;  ///< a bit for each that has the ramp
 };
 
 struct TrimConfig {
@@ -122,6 +123,11 @@ struct SwitchConfig {
   std::uint64_t read_ahead = 8_KiB;
   CrossbarConfig crossbar;
   double multicast_rate = 4096;  ///< copies a clock
+
+  // Parts of the buffer, each of which the slices share equally.
+  std::uint64_t pool = 0;           ///< 0 is all that is not set aside
+  std::uint64_t lossy_pool = 0;     ///< 0 if lossy priorities use `pool` too
+  std::uint64_t headroom_pool = 0;  ///< 0 if each port's headroom is set aside
 
   bool has_shared_buffer() const { return architecture == SwitchArchitecture::SharedBuffer; }
 

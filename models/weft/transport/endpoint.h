@@ -63,6 +63,10 @@ class Endpoint {
   /// after the next ACK or control packet, or when sender.wake() is called.
   virtual bool may_send(unsigned /*plane*/) { return true; }
 
+  /// Whether it has the context and the key that it needs in order to send. If not, it calls
+  /// sender.wake() once it may have.
+  virtual bool is_ready() { return true; }
+
   /// Adds its headers to a data packet, before the packet's size is worked out.
   virtual void prepare(Packet& /*packet*/) {}
 
@@ -70,7 +74,7 @@ class Endpoint {
   virtual void on_send(Packet& /*packet*/, unsigned /*plane*/) {}
   virtual void on_ack_event(const AckEvent& /*event*/) {}
 
-  /// Takes a Credit or a CreditRequest.
+  /// Takes a Credit or a CreditRequest, a Close or its answer.
   virtual void on_control(const Packet& /*packet*/, unsigned /*plane*/) {}
 
   /// Sees each data packet as it arrives, before its PSN is checked.

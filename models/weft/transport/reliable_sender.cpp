@@ -39,6 +39,7 @@ ReliableSender::ReliableSender(RetryContext& context, std::uint64_t first_sequen
       changed_(std::move(changed)) {}
 
 void ReliableSender::keep_scoreboard(unsigned planes, Time round_trip, Framing framing) {
+  planes_ = static_cast<std::uint8_t>(planes);
   board_ = std::make_unique<Scoreboard>(next_, planes, context_.config.reorder_time, round_trip);
   if (framing == Framing::Idempotent) board_->expire_after(context_.config.timeout);
 }
@@ -54,7 +55,7 @@ void ReliableSender::stamp(Packet& packet, unsigned plane, double window, std::u
   packet.psn = wire_psn(sequence);
   packet.resent = resent;
   packet.opens = !has_heard_;
-  last_window_ = window;
+  last_window_ = window * planes_;
 
   ++since_ack_request_;
   const bool is_due =

@@ -134,6 +134,9 @@ class ReliableSender {
   void lift_window() { window_ = ~0U; }
   void rewind_to(std::uint64_t sequence) { next_ = sequence; }
 
+  /// Its next packets open the connection anew.
+  void forget_peer() { has_heard_ = false; }
+
   /// Has its owner look again at whether it may send.
   void wake() { changed_({}); }
 
@@ -191,6 +194,7 @@ class ReliableSender {
   std::uint32_t tail_probes_ = 0;
   std::uint32_t resent_ = 0;
   bool has_heard_ = false;
+  std::uint8_t planes_ = 1;
   double last_window_ = 0;
   std::uint64_t recovered_at_ = 0;  // when all before it is acknowledged, reordering counts again
   std::uint64_t told_delivered_ = 0;

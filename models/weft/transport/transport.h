@@ -60,6 +60,10 @@ struct TransportTraits {
   bool limits_queues = false;             ///< to a few round trips
   std::uint32_t ecn_min_divisor = 4;      ///< Kmin is a local round trip over this
   std::optional<std::uint32_t> ecn_ramp;  ///< Kmax over Kmin, if not the congestion scheme's
+
+  bool probes_planes = false;      ///< whatever its congestion scheme is
+  bool shares_congestion = false;  ///< its connections to one peer have one congestion context
+  bool matches_tags = false;       ///< of MPI's messages, and runs their rendezvous
 };
 
 /// One NIC's transport. The NIC numbers packets, tracks their order, places them and resends them;

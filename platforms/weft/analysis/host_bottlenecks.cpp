@@ -17,6 +17,8 @@ constexpr HoldWords kHolds[] = {
     {Hold::CongestionWindow, "window", "a window: congestion control's is full (nic.congestion)"},
     {Hold::Pace, "congestion", "congestion control: it has cut the rate (nic.congestion)"},
     {Hold::ReceiverCredit, "credits", "credits: the receiver has given none (rccc.window)"},
+    {Hold::Context, "nic",
+     "the NIC: it has no delivery context free (uet.contexts), or no key (uet.rekey_time)"},
     {Hold::NotReady, "software", "software: the receiver has posted no receive request"}};
 
 constexpr std::string_view kPoolIsFull =
@@ -51,8 +53,7 @@ double unloaded_share(const std::vector<results::Hop>& hops) {
 }
 
 Time time_on_scale_up(const plan::Scenario& scenario, std::uint64_t bytes) {
-  const ScaleUpConfig& link = scenario.settings.server.link;
-  return bytes == 0 ? 0_ps : link.rate.time_for(bytes + bytes / link.packet * link.header);
+  return bytes == 0 ? 0_ps : scenario.settings.server.link.time_for(bytes);
 }
 
 /// Of the cache whose misses held a NIC up for longer.

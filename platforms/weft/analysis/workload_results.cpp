@@ -109,6 +109,8 @@ std::vector<std::uint32_t> collectives_with_data(const runtime::RunState& run) {
   if (!run.scenario.settings.nic.carries_payload) return indices;
   for (std::uint32_t index = 0; index < run.collectives.size(); ++index) {
     const Collective& coll = run.scenario.workload.collectives[index];
+    // DeepEP's routing is drawn as counts of tokens, so it has no elements to check.
+    if (coll.algorithm == &workload::kDeepEp) continue;
     if (coll.calls > 0 && (coll.is_listed || run.collectives[index].tally.times.count() > 0))
       indices.push_back(last_of(run, index));
   }

@@ -230,6 +230,20 @@ int dispatch(int argc, char** argv) {
       add_scenario_command("search", "Find the best design that meets some requirements");
   add_search_options(search_command, search_options, sweep_options, options);
 
+  CLI::App& accept_command = add_scenario_command(
+      "accept", "Put a topology through a fixed set of tests on several fabrics, and score them");
+  std::string accept_size = "8MiB";
+  add_value(accept_command, "--fabrics", "A,B,C", sweep_options.fabrics,
+            "Fabric presets, as in infiniband,roce")
+      ->required();
+  add_value(accept_command, "--size", "SIZE", accept_size,
+            "Of an all-reduce, which the other sizes follow (default 8MiB)");
+  add_scenario_options(accept_command, options, "Print the scorecard alone, as JSON");
+  add_nonempty(accept_command, "--jobs", "N", sweep_options.jobs,
+               "Tests to run at once (default: one for each core)");
+  add_nonempty(accept_command, "--out", "DIR", options.out,
+               "Write scorecard.json, scorecard.csv and report.html");
+
   CLI::App& launch_command =
       add_scenario_command("launch", "Run unmodified verbs and MPI programs in simulated time");
   add_launch_options(launch_command, launch_options);
@@ -284,6 +298,7 @@ int dispatch(int argc, char** argv) {
   if (compare_command.parsed()) return compare(operand, options, sweep_options);
   if (sweep_command.parsed()) return sweep(operand, options, sweep_options);
   if (search_command.parsed()) return search(operand, options, sweep_options, search_options);
+  if (accept_command.parsed()) return accept(operand, options, sweep_options, accept_size);
   if (launch_command.parsed()) return launch(operand, options, probes, launch_options);
   if (check_command.parsed()) return check(operand, options);
   if (describe_command.parsed()) return describe(operand);

@@ -94,6 +94,8 @@ int compare(const std::string& file, const CommonOptions& options, const SweepOp
 int sweep(const std::string& file, const CommonOptions& options, const SweepOptions& grid);
 int search(const std::string& file, const CommonOptions& options, const SweepOptions& grid,
            const SearchOptions& asked);
+int accept(const std::string& file, const CommonOptions& options, const SweepOptions& grid,
+           const std::string& size);
 int launch(const std::string& file, const CommonOptions& options, const ProbeOptions& probes,
            const LaunchOptions& programs);
 int check(const std::string& file, const CommonOptions& options);

@@ -1,5 +1,7 @@
 #include "weft/cycle/packet_carrier.h"
 
+#include "weft/cycle/scale_up_fabric.h"
+
 namespace weft::cycle {
 
 using topology::NodeKind;
@@ -20,9 +22,18 @@ void PacketCarrier::serve(runtime::Runner& runner, Domain& domain, Memory& memor
   watch_trees(domain);
   if (scenario_.graph.scale_up.server_of_host.empty()) return;
   DriverClient& client = *this;
-  scale_up_ =
-      std::make_unique<ScaleUpPort>(domain, settings.server.link, host_,
-                                    settings.nic.carries_payload ? &memory : nullptr, client);
+  Memory* const data = settings.nic.carries_payload ? &memory : nullptr;
+  if (settings.server.fabric.empty()) {
+    scale_up_ = std::make_unique<ScaleUpPort>(domain, settings.server.link, host_, data, client);
+    return;
+  }
+  std::vector<PortConfig> links;
+  links.reserve(settings.server.links);
+  for (std::uint32_t link = 0; link < settings.server.links; ++link)
+    links.push_back(scale_up_port(scenario_, host_, link, ScaleUpEnd::Gpu));
+  endpoint_ =
+      std::make_unique<ScaleUpEndpoint>("scale_up", domain, settings.server.link,
+                                        scenario_.place_in_server[host_], links, data, client);
 }
 
 void PacketCarrier::watch_trees(Domain& domain) {
@@ -51,15 +62,11 @@ bool PacketCarrier::is_member(const plan::Tree& tree) const {
 }
 
 void PacketCarrier::start(OperationId id, const workload::Write& write) {
-  const Driver::Write request{id,
-                              write.host,
-                              write.flow ? write.lane : scenario_.data_lane(),
-                              write.extent.address,
-                              write.extent.bytes,
-                              write.tag,
-                              write.stream,
-                              write.remote_address};
+  const Driver::Write request{
+      id,        write.host,   scenario_.lane_of(write), write.extent.address, write.extent.bytes,
+      write.tag, write.stream, write.remote_address};
   if (!scenario_.share_server(host_, write.host)) return driver_.start(request);
+  if (endpoint_) return endpoint_->start(scenario_.place_in_server[write.host], request);
   scale_up_->start(*find_peer_(write.host).scale_up_, request);
 }
 

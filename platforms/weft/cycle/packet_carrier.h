@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/host/scale_up.h"
+#include "weft/host/scale_up_endpoint.h"
 #include "weft/runtime/runner.h"
 
 namespace weft::cycle {
@@ -23,7 +23,12 @@ class PacketCarrier final : public runtime::Carrier, private DriverClient {
   }
 
   const Driver& driver() const { return driver_; }
-  std::uint64_t scale_up_bytes() const { return scale_up_ ? scale_up_->delivered_bytes() : 0; }
+  std::uint64_t scale_up_bytes() const {
+    return endpoint_ ? endpoint_->delivered_bytes() : scale_up_ ? scale_up_->delivered_bytes() : 0;
+  }
+
+  /// Null without server.fabric.
+  const ScaleUpEndpoint* scale_up_endpoint() const { return endpoint_.get(); }
 
   /// Sets the bytes that have been acknowledged of each flow that it is sending.
   void report_progress(std::vector<std::uint64_t>& flow_bytes) const;
@@ -50,6 +55,7 @@ class PacketCarrier final : public runtime::Carrier, private DriverClient {
   PeerFinder find_peer_;
   std::unique_ptr<EventQueue<std::uint32_t>> lost_trees_;  // by their connections
   std::unique_ptr<ScaleUpPort> scale_up_;
+  std::unique_ptr<ScaleUpEndpoint> endpoint_;  // in its place, at packet level
 };
 
 }  // namespace weft::cycle

@@ -1,5 +1,6 @@
 #include "weft/cycle/platform.h"
 
+#include "weft/cycle/scale_up_fabric.h"
 #include "weft/mpi/share.h"
 #include "weft/plan/workload/engine_sites.h"
 
@@ -49,6 +50,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const plan::Scenario& sc
       generators(scenario.hosts()) {
   scenario.synthetic ? build_generators(*scenario.synthetic) : build_hosts();
   build_switches();
+  if (!scenario.place_in_server.empty()) build_scale_up_switches();
   for (const topology::Cable& cable : scenario.graph.cables) lay_cable(cable, options);
   prepare_for_faults(*this);
   if (!scenario.settings.sim.lookahead)
@@ -59,6 +61,7 @@ Platform::~Platform() {
   boundary.reset();
   destroy_newest_first(rtl_links);
   destroy_newest_first(checkers_);
+  destroy_newest_first(scale_up_switches);
   destroy_newest_first(switches);
   destroy_newest_first(hosts);
   destroy_newest_first(generators);
@@ -120,6 +123,21 @@ void Platform::build_switches() {
     const std::string name = "switch" + std::to_string(index);
     switches[index] = std::make_unique<Switch>(name.c_str(), config, std::move(site));
     own_switches.push_back(switches[index].get());
+  }
+}
+
+void Platform::build_scale_up_switches() {
+  const plan::Scenario& scenario = run.scenario;
+  std::map<std::uint32_t, std::vector<std::uint32_t>> servers;
+  for (std::uint32_t host = 0; host < hosts.size(); ++host) {
+    if (hosts[host]) servers[scenario.graph.scale_up.server_of_host[host]].push_back(host);
+  }
+  for (const auto& [server, members] : servers) {
+    for (std::uint32_t link = 0; link < scenario.settings.server.links; ++link) {
+      Switch& chip = *scale_up_switches.emplace_back(make_scale_up_switch(scenario, members, link));
+      for (std::size_t port = 0; port < members.size(); ++port)
+        connect(hosts[members[port]]->carrier().scale_up_endpoint()->port(link), chip.port(port));
+    }
   }
 }
 

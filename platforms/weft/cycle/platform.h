@@ -36,6 +36,7 @@ class Platform final : public sc_core::sc_module {
     for (Host* const host : own_hosts) visit(*host);
     for (TrafficGenerator* const generator : own_generators) visit(*generator);
     for (Switch* const chip : own_switches) visit(*chip);
+    for (const auto& chip : scale_up_switches) visit(*chip);
   }
 
   /// Cable by cable, `a` and then `b`, which is how `index` counts all the fabric's ports.
@@ -63,6 +64,7 @@ class Platform final : public sc_core::sc_module {
   std::vector<std::unique_ptr<Switch>> switches;
   std::vector<Host*> own_hosts;
   std::vector<Switch*> own_switches;
+  std::vector<std::unique_ptr<Switch>> scale_up_switches;  ///< of this process's servers
 
   // In place of the hosts, under synthetic traffic.
   TrafficTally traffic;
@@ -75,6 +77,7 @@ class Platform final : public sc_core::sc_module {
   void build_hosts();
   void build_generators(const plan::SyntheticPlan& plan);
   void build_switches();
+  void build_scale_up_switches();
   void lay_cable(const topology::Cable& cable, const runtime::RunOptions& options);
 
   std::deque<LinkChecker> checkers_;

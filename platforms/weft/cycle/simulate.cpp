@@ -120,7 +120,10 @@ Results simulate(const plan::Scenario& scenario, const runtime::RunOptions& opti
   // SystemC searches all its modules for each one that is destroyed.
   constexpr std::size_t kMaxCablesToDestroy = 2048;
   [[maybe_unused]] static Platform* volatile left_to_exit = nullptr;
-  if (scenario.graph.cables.size() > kMaxCablesToDestroy) left_to_exit = platform.release();
+  if (scenario.graph.cables.size() +
+          scenario.place_in_server.size() * scenario.settings.server.links >
+      kMaxCablesToDestroy)
+    left_to_exit = platform.release();
   return results;
 }
 

@@ -175,8 +175,7 @@ class Hosts::Host final : public runtime::Carrier {
     const std::uint32_t index = write.stream ? connection_number::of_stream(*write.stream)
                                              : index_pools_[write.host].acquire();
     if (!write.stream) loans_[id] = {write.host, index};
-    return connection_number::of_write(index, write.tag.has_value(),
-                                       write.flow ? write.lane : scenario.data_lane());
+    return connection_number::of_write(index, write.tag.has_value(), scenario.lane_of(write));
   }
 
   using Pair = std::pair<std::uint32_t, std::uint32_t>;

@@ -112,10 +112,12 @@ Route Network::route(std::uint32_t from, std::uint32_t to, std::uint32_t connect
 
 Route Network::scale_up_route(std::uint32_t from, std::uint32_t to) {
   const ScaleUpConfig& link = scenario_.settings.server.link;
-  const double picos = picos_a_byte(link.rate) * (link.packet + link.header) / link.packet;
+  const double picos = 1e12 / link.bytes_a_second();
   Route route{.latency = link.latency, .answer = link.latency, .stays_in_server = true};
   route.add(gpus_[from].out, picos, Place::Source);
   route.add(gpus_[to].in, picos, Place::Destination);
+  if (link.mesh_links > 0)
+    route.add(mesh_links_[{from, to}], picos * link.mesh_links, Place::Source);
   return route;
 }
 

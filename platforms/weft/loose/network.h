@@ -95,6 +95,7 @@ class Network {
   std::multimap<std::uint32_t, std::uint32_t> faulty_cables_;  // by class
   std::vector<Card> cards_;
   std::vector<Gpu> gpus_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Resource> mesh_links_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Resource> engines_;
 };
 

@@ -100,7 +100,7 @@ Replays::Replays(plan::Scenario& scenario, runtime::RunState& run, Calendar& cal
   };
   for (std::uint32_t index = 0; index < work.jobs.size(); ++index) {
     workload::Job& job = work.jobs[index];
-    if (work.only_job.value_or(index) != index) continue;
+    if (!work.runs(index)) continue;
     const workload::Activity::Folded folded = job.activity->fold(job, work.collectives, time_of);
     if (folded.activity) job.activity = folded.activity;
     folded_.insert(folded_.end(), folded.calls.begin(), folded.calls.end());
@@ -137,9 +137,9 @@ Route Replays::route_of(const Collective& coll, const CallProfile& profile, std:
     whole.is_tree |= part.is_tree;
   };
   for (const auto& [edge, sent] : profile.traffic.writes) {
-    const std::uint32_t number =
-        connection_number::of_write(connection_number::of_stream(coll.first_stream + edge.stream),
-                                    edge.is_tagged, run_.scenario.data_lane());
+    const std::uint32_t number = connection_number::of_write(
+        connection_number::of_stream(coll.first_stream + edge.stream), edge.is_tagged,
+        run_.scenario.lane_of_stream(coll.first_stream));
     add(network_.route(coll.hosts[edge.from], coll.hosts[edge.to], number), sent);
   }
   const std::vector<std::uint32_t> trees = trees_of(coll);

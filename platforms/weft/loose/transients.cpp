@@ -151,7 +151,8 @@ plan::Scenario Transients::scenario_of(const Shape& shape) const {
   sample.is_spine.resize(graph.switches.size());
   for (std::uint32_t flow = 0; flow < shape.flows; ++flow)
     sample.workload.flows.push_back(
-        {flow, shape.flows + (is_incast ? 0 : flow), shape.bytes, 0_ps, scenario_.data_lane()});
+        {flow, shape.flows + (is_incast ? 0 : flow), shape.bytes, 0_ps,
+         static_cast<std::uint8_t>(std::countr_zero(scenario_.workload_lanes()))});
   if (shape.outage > 0_ps) add_outage(sample, shape);
   return sample;
 }

@@ -61,4 +61,14 @@ Record record_of(const Parameters& parameters, const std::set<std::string_view>&
   return record;
 }
 
+YamlNode list_of(const std::vector<Record>& records) {
+  YamlNode list{.kind = YamlNode::Kind::List};
+  for (const Record& record : records) {
+    YamlNode& map = list.children.emplace_back(YamlNode{.kind = YamlNode::Kind::Map});
+    for (const auto& [key, value] : record)
+      map.children.push_back({.kind = YamlNode::Kind::Scalar, .key = key, .text = to_text(value)});
+  }
+  return list;
+}
+
 }  // namespace weft::plan

@@ -30,4 +30,7 @@ class RecordList {
 /// The fields that a record gave, as they were understood.
 Record record_of(const Parameters& parameters, const std::set<std::string_view>& given);
 
+/// Records as a document holds them.
+YamlNode list_of(const std::vector<Record>& records);
+
 }  // namespace weft::plan

@@ -1,3 +1,4 @@
+#include "weft/plan/bill/bill.h"
 #include "weft/plan/checks/checks.h"
 #include "weft/plan/chips/chips.h"
 #include "weft/plan/facts.h"
@@ -23,6 +24,8 @@ Scenario resolve(const scenario::Document& document, const std::optional<Program
   plan_network(keys);
   resolve_workload(keys);
   check_amount_of_work(keys);  // now, because routes can take seconds
+  resolve_front_end(keys);
+  resolve_bill(keys);
   resolve_rtl_links(keys);
   plan_datapath(keys, scenario);
   check_rtl_links(keys);

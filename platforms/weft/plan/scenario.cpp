@@ -8,9 +8,16 @@ std::uint32_t Scenario::largest_packet() const {
       .wire_bytes;
 }
 
-LaneMask Scenario::data_lanes() const {
-  LaneMask lanes = workload.flows.empty() ? lane_bit(data_lane()) : 0;
+LaneMask Scenario::workload_lanes() const {
+  LaneMask lanes = 0;
   for (const workload::Flow& flow : workload.flows) lanes |= lane_bit(flow.lane);
+  for (const workload::Job& job : workload.jobs)
+    if (!job.is_elsewhere) lanes |= lane_bit(job.lane);
+  return lanes == 0 || runs_programs ? lanes | lane_bit(data_lane()) : lanes;
+}
+
+LaneMask Scenario::data_lanes() const {
+  LaneMask lanes = workload_lanes();
   for (const Tree& tree : trees)
     lanes |= static_cast<LaneMask>(lane_bit(tree.lane()) | lane_bit(0));
   return lanes;

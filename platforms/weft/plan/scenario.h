@@ -79,9 +79,12 @@ struct Scenario {
   std::vector<Tree> trees;
   std::vector<ProgramGroup> program_groups;
   FaultPlan faults;
+  std::shared_ptr<const Scenario> front_end;  ///< if it is a network of its own, with just its jobs
   LoosePlan loose;
   std::vector<topology::End> rtl_senders;  ///< the ports that send through a block of RTL
   std::vector<ExactMatch> exact_matches;
+  std::vector<std::optional<std::uint64_t>> configured_headroom;  ///< by cable, with switch.config
+  std::vector<std::uint32_t> place_in_server;                     ///< by host, with server.fabric
   std::vector<bool> lacks_nic;  ///< by host; empty if server.nics leaves none without
   std::vector<bool> is_spine;   ///< by switch: whether it is built from settings.spines
 
@@ -162,7 +165,16 @@ struct Scenario {
     return format().has_priorities ? static_cast<std::uint8_t>(settings.ethernet.priority) : 0;
   }
 
-  /// The lanes that the workload's data uses.
+  std::uint8_t lane_of_stream(std::uint32_t stream) const {
+    const std::uint32_t job = stream / workload.streams_of_job;
+    return job < workload.jobs.size() ? workload.jobs[job].lane : data_lane();
+  }
+  std::uint8_t lane_of(const workload::Write& write) const {
+    return write.lane.value_or(write.stream ? lane_of_stream(*write.stream) : data_lane());
+  }
+
+  /// The lanes of the workload's writes, and the same with those of its aggregation trees.
+  LaneMask workload_lanes() const;
   LaneMask data_lanes() const;
 
   /// Whether it is inside a scheduled fabric.
@@ -193,7 +205,9 @@ struct Scenario {
   PortConfig port_config(const topology::End& end) const;
 
   /// The headroom with which an Ethernet port cannot drop a packet of a lossless priority.
-  std::uint64_t headroom_needed(const topology::End& end) const;
+  /// Small frames waste much of their cells, and so need more than full ones.
+  enum class Frames : std::uint8_t { Any, Full };
+  std::uint64_t headroom_needed(const topology::End& end, Frames sizes = Frames::Any) const;
 
   /// Unloaded: from posting a packet to its first byte leaving, or from its last byte to memory.
   Time time_in_host(NicPath path = NicPath::Receive) const;

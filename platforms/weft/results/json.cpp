@@ -166,6 +166,12 @@ json::object results_json(const plan::Scenario& scenario, const Results& results
                      {"reused_packets", detail->reused},
                      {"samples", detail->samples}};
   }
+  if (results.front_end) {
+    all["front_end"] = {{"switches", scenario.front_end->graph.switches.size()},
+                        {"links", scenario.front_end->graph.cables.size()},
+                        {"finish_ns", to_ns(results.front_end->finish)},
+                        {"totals", totals_json(results.front_end->totals)}};
+  }
   all["accounting"] = json::value_from(results.accounting);
   if (results.window) all["window"] = window_json(scenario.graph, *results.window);
   if (scenario.settings.switches.csig.enabled) all["csig"] = json::value_from(results.bottlenecks);

@@ -259,6 +259,12 @@ struct Detail {
   bool is_whole() const { return skipped + reused + samples == 0 && simulated > 0; }
 };
 
+/// A front-end network of its own. The other figures of the results are those of the back end.
+struct FrontEnd {
+  Time finish{0};
+  Totals totals;
+};
+
 struct Results {
   Status status = Status::Complete;
   Time finish{0};
@@ -270,6 +276,7 @@ struct Results {
   std::vector<std::string> caveats;    ///< what the run met, and its level of detail leaves out
   Totals totals;
   std::optional<Detail> detail;
+  std::optional<FrontEnd> front_end;
   Accounting accounting;
   std::vector<Incident> incidents;
   std::vector<FaultCost> faults;  ///< in the order of the scenario's list

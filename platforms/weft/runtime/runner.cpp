@@ -50,7 +50,7 @@ void Runner::boot() {
   flows_.start(graph_);
   add_collectives(graph_, work, run_.memberships[host_]);
   for (const auto& [index, rank] : run_.job_memberships[host_]) {
-    if (work.only_job.value_or(index) != index) continue;
+    if (!work.runs(index)) continue;
     const workload::Job& job = work.jobs[index];
     jobs_.emplace_back(job.activity->program({job, rank, run_.jobs[index], work.collectives}))
         ->start(graph_);

@@ -140,6 +140,17 @@ void Keys::apply(const Preset& chosen, std::string_view section) {
   }
 }
 
+bool Keys::adopt(std::string_view key, std::string_view value, const Location& where) {
+  if (given(key) || !is_in_effect(key)) return false;
+  try {
+    parameters_.find(key)->read(value);
+  } catch (const ConfigError& error) {
+    throw InputError(where, fmt::format("as {}: {}", key, error.what()));
+  }
+  origins_[std::string(key)] = {Origin::Given, where.text()};
+  return true;
+}
+
 bool Keys::any_given(std::string_view prefix) const {
   const auto first = document.entries().lower_bound(std::string(prefix));
   return first != document.entries().end() && first->first.starts_with(prefix);

@@ -43,6 +43,10 @@ class Keys : public Defaults {
   /// Gives a section such as "spine." the values that a switch's preset has for "switch.".
   void apply(const Preset& chosen, std::string_view section = "switch.");
 
+  /// Gives a key the value that another of the user's files has for it, unless the scenario gives
+  /// its own. Returns whether it did.
+  bool adopt(std::string_view key, std::string_view value, const Location& where);
+
   /// Whether `key` is given, and `rival` either is not or is overridden by it from the command
   /// line.
   bool prevails(std::string_view key, std::string_view rival) const;

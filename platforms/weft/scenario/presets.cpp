@@ -24,8 +24,8 @@ Figure read_figure(const YamlNode& node, const TextFile& file) {
 
 PresetKind kind_of(const PresetFile& file) {
   // In the order of PresetKind.
-  static constexpr std::string_view kFolders[] = {"fabrics", "switches", "nics", "reductions",
-                                                  "gpus"};
+  static constexpr std::string_view kFolders[] = {"fabrics",    "switches", "nics",
+                                                  "reductions", "scale-up", "gpus"};
   return static_cast<PresetKind>(std::ranges::find(kFolders, file.folder) - kFolders);
 }
 

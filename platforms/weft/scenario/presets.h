@@ -10,11 +10,11 @@
 
 namespace weft::scenario {
 
-enum class PresetKind : std::uint8_t { Fabric, Switch, Nic, Reduction, Gpu };
+enum class PresetKind : std::uint8_t { Fabric, Switch, Nic, Reduction, ScaleUp, Gpu };
 
 /// The scenario key that picks a preset, by kind. Each preset may set the keys after its own.
-inline constexpr std::string_view kPresetKeys[] = {"fabric", "switch.chip", "nic.chip",
-                                                   "reduction.preset", "gpu.chip"};
+inline constexpr std::string_view kPresetKeys[] = {"fabric",           "switch.chip",   "nic.chip",
+                                                   "reduction.preset", "server.fabric", "gpu.chip"};
 
 /// A value and how far to trust it.
 struct Figure {

@@ -1,5 +1,7 @@
 #include "weft/scenario/settings.h"
 
+#include <fmt/format.h>
+
 #include "weft/core/parameters.h"
 #include "weft/core/text.h"
 #include "weft/scenario/declarations.h"
@@ -15,6 +17,28 @@ void declare_switches(Parameters& parameters, Settings& settings) {
   parameters.name("switch.chip", settings.switch_chip, preset_names(PresetKind::Switch),
                   "The switch's preset");
   settings.switches.declare(parameters);
+  parameters.size("switch.pool", settings.switches.pool, {0, 64_GiB},
+                  "The part of the buffer that ports share; 0 is all that they do not set aside");
+  parameters.size("switch.lossy_pool", settings.switches.lossy_pool, {0, 64_GiB},
+                  "A second pool, for the priorities without PFC; 0 is none");
+  parameters.size("switch.headroom_pool", settings.switches.headroom_pool, {0, 64_GiB},
+                  "What all ports' headroom comes from; 0 sets each one's aside");
+  parameters
+      .add({.key = std::string(kSwitchConfigKey),
+            .unit = "list",
+            .range = "paths, relative to the scenario",
+            .meaning = "SONiC's config_db.json, or its parts, and its pg_profile_lookup.ini",
+            .read =
+                [&settings](std::string_view text) {
+                  settings.switch_files.clear();
+                  for (const std::string_view path : split(text, ','))
+                    settings.switch_files.emplace_back(path);
+                },
+            .value =
+                [&settings] {
+                  return Parameter::Value(fmt::format("{}", fmt::join(settings.switch_files, ",")));
+                }})
+      .without_default();
   parameters
       .size("switch.lane_buffer", settings.switch_lane_buffer, {16, 16_GiB},
             "Receive buffer, and so credits, of each port's virtual lane")
@@ -85,6 +109,7 @@ void Settings::declare(Parameters& parameters) {
                   "The preset that picks the chips and their policies");
   topology.declare(parameters);
   server.declare(parameters);
+  front_end.declare(parameters);
   link.declare(parameters);
   declare_scheduling(link, parameters);
   cable.declare(parameters, "link.");

@@ -9,6 +9,7 @@
 #include "weft/scenario/keys/engine_settings.h"
 #include "weft/scenario/keys/ethernet_settings.h"
 #include "weft/scenario/keys/fault_settings.h"
+#include "weft/scenario/keys/front_end_settings.h"
 #include "weft/scenario/keys/host_settings.h"
 #include "weft/scenario/keys/library_settings.h"
 #include "weft/scenario/keys/program_settings.h"
@@ -22,6 +23,7 @@
 namespace weft::scenario {
 
 inline constexpr std::string_view kOverridesKey = "link.overrides";
+inline constexpr std::string_view kSwitchConfigKey = "switch.config";
 
 /// The value of every scenario key.
 struct Settings {
@@ -30,6 +32,7 @@ struct Settings {
 
   TopologySettings topology;
   ServerSettings server;
+  FrontEndSettings front_end;
 
   LinkConfig link;
   CableLength cable;
@@ -39,6 +42,7 @@ struct Settings {
   std::string switch_chip;
   SwitchConfig switches;
   std::uint64_t switch_lane_buffer = 0;
+  std::vector<std::string> switch_files;  ///< of switch.config
   std::string spine_chip;
   SwitchConfig spines;  ///< switches without hosts, if any spine key is given
 

@@ -32,8 +32,9 @@ struct Hazard {
 std::optional<Time> finish_under(const plan::Scenario& scenario, std::string_view fault) {
   scenario::Document document = *scenario.document;
   for (const auto& [key, entry] : scenario.document->entries()) {
-    for (const char* section : {"topology.", "workload.", "server.", "gpu.", "cpu.", "reduction.",
-                                "bill.", "media.", "link.overrides", "faults", "sim."}) {
+    for (const char* section :
+         {"topology.", "workload.", "server.", "gpu.", "cpu.", "reduction.", "bill.", "front_end.",
+          "media.", "link.overrides", "faults", "sim."}) {
       if (key.starts_with(section) && key != "topology.planes" && key != "sim.seed")
         document.erase(key);
     }

@@ -9,6 +9,7 @@
 #include "weft/loose/estimate.h"
 #include "weft/loose/simulate.h"
 #include "weft/mpi/share.h"
+#include "weft/plan/record_list.h"
 #include "weft/plan/workload/alone.h"
 #include "weft/simulation/forecast.h"
 #include "weft/simulation/simulation.h"
@@ -55,16 +56,6 @@ class ProgressLine {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-YamlNode list_of(const std::vector<plan::Record>& records) {
-  YamlNode list{.kind = YamlNode::Kind::List};
-  for (const plan::Record& record : records) {
-    YamlNode& map = list.children.emplace_back(YamlNode{.kind = YamlNode::Kind::Map});
-    for (const auto& [key, value] : record)
-      map.children.push_back({.kind = YamlNode::Kind::Scalar, .key = key, .text = to_text(value)});
-  }
-  return list;
-}
-
 /// The scenario in which no other job asks for aggregation trees, if one did. Trees are given out
 /// before time 0, so even an idle job would hold its locks and its share of the switches.
 std::optional<plan::Scenario> with_trees_to_itself(const plan::Scenario& scenario,
@@ -84,7 +75,7 @@ std::optional<plan::Scenario> with_trees_to_itself(const plan::Scenario& scenari
   scenario::Document document(scenario.name);
   for (const plan::ResolvedKey& entry : scenario.keys) {
     const auto list = lists.find(entry.key);
-    document.set(entry.key, list != lists.end() ? list_of(list->second)
+    document.set(entry.key, list != lists.end() ? plan::list_of(list->second)
                                                 : YamlNode{.kind = YamlNode::Kind::Scalar,
                                                            .text = to_text(entry.value)});
   }
@@ -112,8 +103,11 @@ std::vector<std::optional<Time>> times_alone(plan::Scenario& scenario, mpi::Team
   const std::size_t jobs = scenario.workload.jobs.size();
   if (jobs < 2 || !scenario.settings.workload.runs_alone) return {};
   std::vector<std::optional<Time>> times(jobs);
-  for (std::uint32_t job = team.process(); job < jobs; job += team.size())
-    times[job] = time_alone(scenario, job, team.size() > 1 ? "job " + std::to_string(job) : label);
+  for (std::uint32_t job = team.process(); job < jobs; job += team.size()) {
+    if (scenario.workload.runs(job))
+      times[job] =
+          time_alone(scenario, job, team.size() > 1 ? "job " + std::to_string(job) : label);
+  }
   return mpi::combine_each(team, std::move(times), std::ranges::max);
 }
 
@@ -154,6 +148,44 @@ results::Results simulate_loosely(const plan::Scenario& scenario,
   return results;
 }
 
+/// What the front end's own run has to say.
+struct FrontEnd {
+  results::Status status{};
+  results::FrontEnd figures;
+  std::vector<results::Job> jobs;
+  std::vector<std::string> problems, caveats;
+};
+
+FrontEnd run_front_end(const plan::Scenario& network, const std::string& label) {
+  return mpi::unpack<FrontEnd>(in_child_process([&] {
+    plan::Scenario own = network;
+    const results::Results results = run_scenario(own, {}, label);
+    FrontEnd front{results.status,
+                   {results.finish, results.totals},
+                   results.jobs,
+                   results.problems,
+                   results.caveats};
+    if (front.jobs.size() == 1 && front.jobs[0].times)
+      front.jobs[0].mean_alone = front.jobs[0].times->mean;
+    return mpi::pack(front);
+  }));
+}
+
+void add_front_end(const plan::Scenario& scenario, const FrontEnd& front,
+                   results::Results& results) {
+  results.front_end = front.figures;
+  results.finish = std::max(results.finish, front.figures.finish);
+  results.status = std::max(results.status, front.status);
+  auto next = front.jobs.begin();
+  for (std::size_t job = 0; job < results.jobs.size(); ++job) {
+    if (scenario.workload.jobs[job].is_elsewhere) results.jobs[job] = *next++;
+  }
+  for (const std::string& problem : front.problems)
+    results.problems.push_back("the front end: " + problem);
+  for (const std::string& caveat : front.caveats)
+    results.caveats.push_back("the front end: " + caveat);
+}
+
 }  // namespace
 
 results::Results simulate_with_progress(const plan::Scenario& scenario, runtime::RunOptions options,
@@ -181,6 +213,9 @@ results::Results run_scenario(plan::Scenario& scenario, runtime::RunOptions opti
     if (jobs[job].campaign && options.team->is_root())
       failures[job] = simulate_failures(scenario, jobs[job]);
   }
+  std::optional<FrontEnd> front;
+  if (scenario.front_end && options.team->is_root())
+    front = run_front_end(*scenario.front_end, label);
   results::Results results = simulate_with_progress(scenario, std::move(options), label);
   for (std::size_t job = 0;
        job < results.jobs.size() && results.status == results::Status::Complete; ++job) {
@@ -190,6 +225,7 @@ results::Results run_scenario(plan::Scenario& scenario, runtime::RunOptions opti
   }
   for (std::size_t job = 0; job < std::min(alone.size(), results.jobs.size()); ++job)
     results.jobs[job].mean_alone = alone[job];
+  if (front) add_front_end(scenario, *front, results);
   return results;
 }
 

@@ -32,7 +32,7 @@ struct Extent {
 struct Write {
   std::uint32_t host = 0;
   Extent extent;
-  std::uint8_t lane = 0;
+  std::optional<std::uint8_t> lane;   ///< if it is not that of its stream's job
   std::optional<std::uint32_t> tag;   ///< for the other host's Receive
   std::optional<std::uint32_t> flow;  ///< the index of the flow whose time it counts towards
   /// The writes of one stream to a host share a queue pair. Without a stream, it has its own.

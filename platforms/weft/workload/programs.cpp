@@ -45,15 +45,14 @@ void for_each_traffic(const Workload& workload, const std::function<void(const T
 }
 
 double bytes_moved(const Workload& workload) {
-  const auto runs = [&](std::uint32_t job) { return workload.only_job.value_or(job) == job; };
   double bytes = 0;
   for (const Flow& flow : workload.flows) bytes += static_cast<double>(flow.bytes);
   for (const Collective& coll : workload.collectives) {
-    if (runs(coll.job))
+    if (workload.runs(coll.job))
       bytes += method_of(coll).bytes_moved(coll) * static_cast<double>(coll.calls);
   }
   for (std::uint32_t index = 0; index < workload.jobs.size(); ++index) {
-    if (runs(index))
+    if (workload.runs(index))
       workload.jobs[index].activity->for_each_pair([&](auto, auto, double more) { bytes += more; });
   }
   return bytes;

@@ -39,6 +39,12 @@ struct Workload {
   std::vector<Job> jobs;
   std::optional<std::uint32_t> only_job;  ///< the others stay idle
   Time launch_overhead{0};                ///< before a rank starts on each call of a collective
+  std::uint32_t streams_of_job = 1;       ///< each job has so many, in their order
+
+  /// A job's number is beyond `jobs` if it is only a list of collectives.
+  bool runs(std::uint32_t job) const {
+    return only_job.value_or(job) == job && (job >= jobs.size() || !jobs[job].is_elsewhere);
+  }
 };
 
 /// The error message for a host that does not exist.

@@ -17,6 +17,10 @@ std::string example(const std::string& name) { return source_path("platforms/exa
 TEST(Run, EveryExampleCompletesAndItsConfigRunsAgain) {
   for (const auto& entry : std::filesystem::directory_iterator(example(""))) {
     if (entry.path().extension() != ".yaml") continue;
+    if (entry.path().stem() == "llama-405b") {  // which a benchmark runs
+      EXPECT_EQ(weft({"check", entry.path()}).status, 0);
+      continue;
+    }
     const Results first = run_file(entry.path());
     EXPECT_EQ(first.text("/run/warnings") == "[]", entry.path().stem() != "deadlock")
         << entry.path();

@@ -81,7 +81,7 @@ TEST(Inference, EveryLayoutServesEveryTokenInBothTimings) {
         "experts: 8, active_experts: 2, expert_parallel: 4, tensor_parallel: 2",
         "experts: 8, expert_parallel: 8", "experts: 8, expert_parallel: 2, prefill_workers: 0"}) {
     const Words job = kModel + Words{"topology={kind: star, hosts: 8}", "server.gpus=2",
-                                     "workload={kind: inference, requests: 12, request_rate: 2000, "
+                                     "workload={kind: inference, requests: 12, request_rate: 1e9, "
                                      "prompt: 300, output: 5, prompt_spread: 0, " +
                                          layout + "}"};
     const Results cycle = run(job),

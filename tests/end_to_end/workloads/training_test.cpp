@@ -251,12 +251,22 @@ TEST(DeepEp, TakesWhatItsMakersMeasured) {
   EXPECT_NEAR(results["/collectives/1/time_ns"] / 314e3, 1, 0.15);
 }
 
-TEST(DeepEp, CompletesOnUnevenServersUnderSkew) {
+TEST(DeepEp, ASkewSlowsIt) {
+  const std::string keys = "sequence: 50, dispatcher: deepep-low-latency";
+  EXPECT_NEAR(
+      exchange(16, keys, {"workload.skew=3"})["/finish_ns"] / exchange(16, keys)["/finish_ns"], 3,
+      0.6);
+}
+
+TEST(DeepEp, RunsOnUnevenServersWhateverThePayload) {
   for (const std::string dispatcher : {"deepep", "deepep-low-latency"}) {
     const std::string keys =
-        "sequence: 50, steps: 2, hosts: '0-4,8-9,16', dispatcher: " + dispatcher;
-    EXPECT_GT(exchange(24, keys, {"workload.skew=3"})["/finish_ns"],
-              exchange(24, keys)["/finish_ns"]);
+        "sequence: 50, steps: 2, skew: 3, hosts: '0-4,8-9,16', dispatcher: " + dispatcher;
+    const Results checked =
+        exchange(24, "ranks: 8", {"workload={" + keys + "}", "sim.payload=true"});
+    EXPECT_EQ(checked["/finish_ns"],
+              exchange(24, "ranks: 8", {"workload={" + keys + "}"})["/finish_ns"]);
+    EXPECT_TRUE(checked.json.at_pointer("/collectives/0/wrong").is_null());
   }
 }
 

@@ -34,6 +34,8 @@ void Pfc::declare(PauseConfig& pause, Parameters& parameters) {
 Pfc::Pfc(const FlowControlContext& context)
     : cell_(context.port.shared != nullptr ? context.port.shared->cell_bytes() : kUnsharedCell),
       reserved_(static_cast<std::uint32_t>(ceil_div(context.port.lane_buffer, cell_))),
+      lossy_reserved_(static_cast<std::uint32_t>(
+          ceil_div(context.port.lossy_buffer.value_or(context.port.lane_buffer), cell_))),
       shared_(context.port.shared),
       lossless_(context.port.lossless),
       receiver_(context.port),
@@ -57,7 +59,8 @@ bool Pfc::receive(unsigned lane, std::uint32_t bytes) {
   if (!has_lane(lossless_, lane)) return false;
 
   PriorityGroup& group = groups_[lane];
-  const bool fits = group.headroom_cells + cells <= headroom_;
+  const bool fits = group.headroom_cells + cells <= headroom_ &&
+                    (shared_ == nullptr || shared_->take_headroom(cells));
   if (fits) group.headroom_cells += cells;
   headroom_watermark_ = std::max(headroom_watermark_, group.headroom_cells);
   send_xoff(lane);
@@ -66,12 +69,13 @@ bool Pfc::receive(unsigned lane, std::uint32_t bytes) {
 
 bool Pfc::take_space(unsigned lane, std::uint32_t cells) {
   PriorityGroup& group = groups_[lane];
-  const std::uint32_t shared_after = beyond_reserve(group.cells + cells);
+  const std::uint32_t shared_after = beyond_reserve(lane, group.cells + cells);
   if (shared_after > 0) {
-    const std::uint32_t more = shared_after - beyond_reserve(group.cells);
-    if (shared_ == nullptr || more > shared_->free_cells()) return false;
-    if (has_lane(lossless_, lane) && shared_after > shared_->xoff_threshold()) return false;
-    shared_->take(more);
+    const std::uint32_t more = shared_after - beyond_reserve(lane, group.cells);
+    const bool is_lossless = has_lane(lossless_, lane);
+    if (shared_ == nullptr || more > shared_->free_cells(is_lossless)) return false;
+    if (is_lossless && shared_after > shared_->xoff_threshold()) return false;
+    shared_->take(more, is_lossless);
   }
   group.cells += cells;
   return true;
@@ -81,10 +85,13 @@ void Pfc::release(unsigned lane, std::uint32_t bytes) {
   PriorityGroup& group = groups_[lane];
   const std::uint32_t cells = cells_for(bytes);
   const std::uint32_t from_headroom = std::min(cells, group.headroom_cells);
-  const std::uint32_t shared_before = beyond_reserve(group.cells);
+  const std::uint32_t shared_before = beyond_reserve(lane, group.cells);
   group.headroom_cells -= from_headroom;
   group.cells -= cells - from_headroom;
-  if (shared_before > 0) shared_->give_back(shared_before - beyond_reserve(group.cells));
+  if (shared_before > 0)
+    shared_->give_back(shared_before - beyond_reserve(lane, group.cells),
+                       has_lane(lossless_, lane));
+  if (from_headroom > 0 && shared_ != nullptr) shared_->give_back_headroom(from_headroom);
   if (has_lane(in_xoff_, lane)) send_xon_if_drained(lane);
 }
 

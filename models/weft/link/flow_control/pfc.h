@@ -44,8 +44,8 @@ class Pfc final : public FlowControl {
   };
 
   std::uint32_t cells_for(std::uint32_t bytes) const { return (bytes + cell_ - 1) / cell_; }
-  std::uint32_t beyond_reserve(std::uint32_t cells) const {
-    return cells - std::min(cells, reserved_);
+  std::uint32_t beyond_reserve(unsigned lane, std::uint32_t cells) const {
+    return cells - std::min(cells, has_lane(lossless_, lane) ? reserved_ : lossy_reserved_);
   }
   bool take_space(unsigned lane, std::uint32_t cells);
   void send_xoff(unsigned lane);
@@ -54,6 +54,7 @@ class Pfc final : public FlowControl {
 
   std::uint32_t cell_;
   std::uint32_t reserved_;
+  std::uint32_t lossy_reserved_;
   SharedBuffer* shared_;
   LaneMask lossless_;
   LaneMask in_xoff_ = 0;

@@ -42,7 +42,8 @@ void CongestionEngine::on_signal(Path& path, const Packet& packet) const {
   if (packet.opcode == Opcode::Probe)
     return send_signal(path, Opcode::ProbeReply, parts_.config.control_lane, packet.probe);
   if (path.control) path.control->advance(parts_.now());
-  if (packet.opcode == Opcode::Credit || packet.opcode == Opcode::CreditRequest)
+  if (packet.opcode == Opcode::Credit || packet.opcode == Opcode::CreditRequest ||
+      packet.opcode >= Opcode::Close)
     return path.pair->endpoint->on_control(packet, path.plane);
   if (!path.control) return;
   if (packet.opcode == Opcode::ProbeReply) return on_probe_reply(path, packet);
@@ -60,8 +61,14 @@ void CongestionEngine::on_ack_event(QueuePair& pair, const AckEvent& event) cons
   if (!path.control) return;
   const Time now = parts_.now();
   const Scoreboard* const board = pair.sender.board();
-  CongestionControl::Loss loss{pair.sender.in_flight(path.plane) + event.lost, event.bytes_lost,
-                               board != nullptr ? board->bytes_in_flight(path.plane) : 0};
+  for (Path& each : pair.paths) {
+    if (each.share != nullptr)
+      each.count_in_share(
+          pair.sender.failure() == Failure::None ? board->bytes_in_flight(each.plane) : 0);
+  }
+  CongestionControl::Loss loss{
+      pair.sender.in_flight(path.plane) + event.lost, event.bytes_lost,
+      board != nullptr ? board->bytes_in_flight(path.plane) + path.others_in_flight() : 0};
   path.control->advance(now);
   if (event.bytes_trimmed > 0) {
     loss.bytes = event.bytes_trimmed;

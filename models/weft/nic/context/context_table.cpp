@@ -91,7 +91,7 @@ Connection ContextTable::connection_for(const QueuePairConfig& config,
   return connection;
 }
 
-void ContextTable::add_path(QueuePair& pair, unsigned plane) const {
+void ContextTable::add_path(QueuePair& pair, unsigned plane) {
   const NicConfig& nic = parts_.config;
   const Connection& connection = pair.connection;
   Path& path = pair.paths[plane];
@@ -99,11 +99,21 @@ void ContextTable::add_path(QueuePair& pair, unsigned plane) const {
   path.plane = static_cast<std::uint8_t>(plane);
   if (pair.config.is_plain()) return;
   path.packet_bytes = wire::largest_packet(connection.protocol, pair.mtu());
-  path.control =
-      congestion_schemes().make(nic.congestion.scheme,
-                                {nic.congestion, pair.port(plane).rate(), connection.round_trip,
-                                 path.packet_bytes + wire::gap(connection.protocol)},
-                                nic.congestion.own);
+  if (parts_.traits.transport.shares_congestion && parts_.traits.has_congestion_control &&
+      connection.has_scoreboard) {
+    auto& share = shares_[{pair.config.port + plane, connection.peer, connection.lane}];
+    if (!share) share = std::make_unique<SharedCongestion>();
+    path.share = share.get();
+    path.control = share->control;
+  }
+  if (!path.control) {
+    path.control =
+        congestion_schemes().make(nic.congestion.scheme,
+                                  {nic.congestion, pair.port(plane).rate(), connection.round_trip,
+                                   path.packet_bytes + wire::gap(connection.protocol)},
+                                  nic.congestion.own);
+  }
+  if (path.share != nullptr) path.share->control = path.control;
   if (!parts_.traits.sprays) return;
   const Seed seed =
       nic.seed / "spraying" / connection.local / connection.peer / pair.config.number / plane;

@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "weft/nic/context/path.h"
 #include "weft/nic/context/queue_pair_config.h"
 #include "weft/nic/nic_parts.h"
 
@@ -38,11 +39,15 @@ class ContextTable final : public sc_core::sc_module {
 
  private:
   Connection connection_for(const QueuePairConfig& config, const Transport& transport) const;
-  void add_path(QueuePair& pair, unsigned plane) const;
+  void add_path(QueuePair& pair, unsigned plane);
 
   NicParts& parts_;
   std::vector<std::unique_ptr<QueuePair>> pairs_;
   std::vector<boost::unordered_flat_map<std::uint64_t, QueuePair*>> by_connection_;  // by port
+  // By port, peer and lane.
+  boost::unordered_flat_map<std::tuple<unsigned, Address, unsigned>,
+                            std::unique_ptr<SharedCongestion>>
+      shares_;
   RetryContext retry_;
   AckListener listener_;
   Acceptor acceptor_;

@@ -4,21 +4,36 @@
 
 #include "weft/congestion/congestion_control.h"
 #include "weft/congestion/spraying.h"
+#include "weft/core/fifo.h"
 #include "weft/nic/scheduler/hold.h"
 
 namespace weft {
 
 class QueuePair;
 
-/// A connection's way through one plane, with congestion control of its own.
+struct Path;
+
+/// What the paths to one peer have in common, if their transport gives them one congestion context
+/// (CCC).
+struct SharedCongestion {
+  std::shared_ptr<CongestionControl> control;
+  std::uint64_t bytes_in_flight = 0;
+  Fifo<Path*> waiting;  ///< for room in its window
+};
+
+/// A connection's way through one plane, with its congestion control.
 struct Path {
   QueuePair* pair = nullptr;
   std::uint8_t plane = 0;
   bool scheduled = false;
   bool masked = false;
-  std::unique_ptr<CongestionControl> control;  ///< absent without congestion control
+  bool waits_in_share = false;
+  std::shared_ptr<CongestionControl> control;  ///< absent without congestion control
   std::unique_ptr<Spraying> spraying;
   std::uint32_t packet_bytes = 0;  ///< of a full packet, without the gap
+
+  SharedCongestion* share = nullptr;
+  std::uint64_t counted = 0;  ///< of the share's bytes in flight
 
   // Sending.
   Time paced_from{0};  ///< the last packet's nominal start
@@ -33,6 +48,14 @@ struct Path {
   // Receiving.
   Time next_cnp{0};
   bool owes_cnp = false;
+
+  std::uint64_t others_in_flight() const {
+    return share != nullptr ? share->bytes_in_flight - counted : 0;
+  }
+  void count_in_share(std::uint64_t bytes_in_flight) {
+    share->bytes_in_flight = others_in_flight() + bytes_in_flight;
+    counted = bytes_in_flight;
+  }
 
   /// In packets.
   double window() const {

@@ -15,8 +15,13 @@ std::uint64_t& counter_of(Opcode opcode, NicCounters& counters) {
       return counters.credits;
     case Opcode::CreditRequest:
       return counters.credit_requests;
+    case Opcode::Close:
+      return counters.closes;
+    case Opcode::Closed:
+      return counters.close_answers;
     default:
-      throw ProtocolError("a transport's own packets are Credits and CreditRequests");
+      throw ProtocolError(
+          "a transport's own packets are Credits, CreditRequests, Closes and their answers");
   }
 }
 

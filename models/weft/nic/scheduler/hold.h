@@ -16,7 +16,8 @@ enum class Hold : std::uint8_t {
   CongestionWindow,
   Pace,
   ReceiverCredit,
-  Fetch  ///< it is ready, and waits for a DMA read or for room in the send buffer
+  Context,  ///< its transport has none for it, or no key
+  Fetch     ///< it is ready, and waits for a DMA read or for room in the send buffer
 };
 
 /// Shares out the time in which a lane's wire has nothing to carry among what holds its

@@ -41,8 +41,26 @@ SendScheduler::Channel& SendScheduler::channel_of(const Path& path) {
 
 void SendScheduler::on_sender_change(QueuePair& pair) {
   CqeWriter::complete_sends(pair);
+  // Those that have waited go before the one whose ACK made the room.
+  bool has_woken = false;
+  for (const Path& path : pair.paths)
+    has_woken |= path.share != nullptr && !path.share->waiting.empty() && wake_sharers(path);
   if (fail_if_unreadable(pair)) return;  // failing has called this again
-  if (pair.sender.failure() == Failure::None && schedule(pair)) pump();
+  if ((pair.sender.failure() == Failure::None && schedule(pair)) || has_woken) pump();
+}
+
+bool SendScheduler::wake_sharers(const Path& path) {
+  SharedCongestion& share = *path.share;
+  const double room = share.control->byte_window() - static_cast<double>(share.bytes_in_flight);
+  const double places =
+      std::max(std::floor(room / path.packet_bytes), share.bytes_in_flight == 0 ? 1.0 : 0.0);
+  std::uint32_t woken = 0;
+  for (std::uint32_t left = share.waiting.size(); left > 0 && woken < places; --left) {
+    Path& next = *share.waiting.pop();
+    next.waits_in_share = false;
+    if (schedule(*next.pair)) ++woken;
+  }
+  return woken > 0;
 }
 
 // The messages before an unreadable one finish first, so that none of them takes the blame.
@@ -55,6 +73,9 @@ bool SendScheduler::fail_if_unreadable(QueuePair& pair) {
 
 bool SendScheduler::is_window_full(const Path& path) {
   const ReliableSender& sender = path.pair->sender;
+  if (path.others_in_flight() > 0)
+    return static_cast<double>(path.share->bytes_in_flight + path.packet_bytes) >
+           path.control->byte_window();
   const std::uint32_t in_flight = sender.in_flight(path.plane);
   if (in_flight >= path.control->window()) return in_flight > 0;
   return in_flight > 0 && sender.board() != nullptr &&
@@ -106,6 +127,9 @@ bool SendScheduler::is_open(Path& path) {
   if (path.control) path.control->advance(now);
   // A window that has shrunk still lets one packet go, to ask for the ACK that will open it.
   const bool is_full = path.control && path.awaits_answer && is_window_full(path);
+  if (!pair.endpoint->is_ready()) return is_held_by(Hold::Context);
+  if (is_full && path.share != nullptr && !std::exchange(path.waits_in_share, true))
+    path.share->waiting.push(&path);
   if (!is_full && !pair.endpoint->may_send(path.plane)) return is_held_by(Hold::ReceiverCredit);
   if (path.control) {
     const Time allowed =
@@ -213,12 +237,17 @@ void SendScheduler::fetch_packet(Path& path) {
   address(path, *packet);
   pair.sender.stamp(*packet, path.plane, path.window(), pair.sends.psns_at(sequence));
   if (pair.has_unacked_responses()) parts_.front->number_response(pair, sequence, *packet);
+  if (path.share != nullptr) {
+    path.count_in_share(pair.sender.board()->bytes_in_flight(path.plane));
+    packet->ack_request |= path.others_in_flight() > 0 && is_window_full(path);
+  }
   path.awaits_answer = packet->ack_request;
   pair.endpoint->on_send(*packet, path.plane);
   packet->holder = pair.index;
   packet->first_byte = parts_.now();
   charge(path, *packet);
-  if (parts_.traits.signals.probes && path.control) congestion_.probe(pair);
+  if ((parts_.traits.signals.probes || pair.paths.size() > 1) && path.control)
+    congestion_.probe(pair);
   schedule(pair);
   channel_of(path).staged_bytes += packet->wire_bytes;
   pipe_free_at_ = parts_.now() + period_;

@@ -49,6 +49,7 @@ class SendScheduler final : public sc_core::sc_module {
   Channel& channel_of(const Path& path);
   static bool fail_if_unreadable(QueuePair& pair);
   static bool is_window_full(const Path& path);
+  bool wake_sharers(const Path& path);
   bool is_open(Path& path);
   bool can_send(QueuePair& pair);
   void note(Path& path, Hold hold);

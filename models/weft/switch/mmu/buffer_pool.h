@@ -11,7 +11,7 @@ namespace weft {
 
 /// The cells that an Ethernet port keeps out of the shared pool: reserved space, headroom, and
 /// the buffers that credits stand for.
-std::uint64_t cells_set_aside(const PortConfig& port, std::uint32_t cell);
+std::uint64_t cells_set_aside(const PortConfig& port, const SwitchConfig& chip);
 
 /// The cells of each egress queue.
 class QueueCells {
@@ -38,9 +38,8 @@ struct Occupancy {
 class BufferPool : public SharedBuffer {
  public:
   /// `own` has no ports if the slice is the only one.
-  BufferPool(const SwitchConfig& config, std::uint64_t shared_cells, const Occupancy& chip,
-             QueueCells own)
-      : SharedBuffer(config.cell, shared_cells, config.lossless_alpha),
+  BufferPool(const SwitchConfig& config, const Pools& cells, const Occupancy& chip, QueueCells own)
+      : SharedBuffer(config.cell, cells, config.lossless_alpha),
         chip_(chip),
         own_(std::move(own)) {}
 

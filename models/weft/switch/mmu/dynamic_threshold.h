@@ -38,7 +38,8 @@ class DynamicThreshold final : public Admission {
     const std::uint64_t limit = packet.resent ? limit_ + limit_ / 2 : limit_;
     if (limit > 0 && !packet.is_trimmed() && (depth + cells) * pool_.cell_bytes() > limit)
       return Verdict::Full;
-    const bool drops = packet.ecn == Ecn::NotCapable && wred_.fires(depth * pool_.cell_bytes());
+    const bool drops =
+        packet.ecn == Ecn::NotCapable && wred_.fires(depth * pool_.cell_bytes(), packet.lane);
     return drops ? Verdict::EarlyDrop : Verdict::Admit;
   }
 

@@ -24,26 +24,36 @@ const PortConfig& common_port(const std::vector<PortConfig>& ports) {
 }
 
 /// By slice.
-std::vector<std::uint64_t> shared_cells(const SwitchConfig& config,
-                                        const std::vector<PortConfig>& ports) {
+std::vector<SharedBuffer::Pools> pools_of(const SwitchConfig& config,
+                                          const std::vector<PortConfig>& ports) {
   const std::size_t slices = config.slices_for(ports.size());
-  std::vector<std::uint64_t> cells(slices, config.buffer / config.cell / slices);
-  for (std::size_t port = 0; port < ports.size(); ++port) {
-    std::uint64_t& left = cells[config.slice_of(port)];
-    const std::uint64_t set_aside = cells_set_aside(ports[port], config.cell);
-    if (set_aside > left)
+  const auto share = [&](std::uint64_t bytes) { return bytes / config.cell / slices; };
+  std::vector<std::uint64_t> taken(
+      slices, share(config.pool) + share(config.lossy_pool) + share(config.headroom_pool));
+  for (std::size_t port = 0; port < ports.size(); ++port)
+    taken[config.slice_of(port)] += cells_set_aside(ports[port], config);
+  std::vector<SharedBuffer::Pools> all;
+  for (const std::uint64_t cells : taken) {
+    if (cells > share(config.buffer))
       throw ConfigError("the ports' reserved space and headroom do not fit the switch's buffer");
-    left -= set_aside;
+    SharedBuffer::Pools& pools = all.emplace_back();
+    pools.shared = config.pool > 0 ? share(config.pool) : share(config.buffer) - cells;
+    if (config.lossy_pool > 0)
+      pools.lossless = std::exchange(pools.shared, share(config.lossy_pool));
+    if (config.headroom_pool > 0) pools.headroom = share(config.headroom_pool);
   }
-  return cells;
+  return all;
 }
 
 }  // namespace
 
-std::uint64_t cells_set_aside(const PortConfig& port, std::uint32_t cell) {
-  return port.link.lanes * ceil_div(port.lane_buffer, cell) +
-         std::popcount(port.lossless) * ceil_div(port.headroom, cell) +
-         std::popcount(port.credited) * ceil_div(port.credit_buffer, cell);
+std::uint64_t cells_set_aside(const PortConfig& port, const SwitchConfig& chip) {
+  const auto cells = [&chip](std::uint64_t bytes) { return ceil_div(bytes, chip.cell); };
+  const std::uint64_t lossless = std::popcount(port.lossless);
+  return lossless *
+             (cells(port.lane_buffer) + (chip.headroom_pool > 0 ? 0 : cells(port.headroom))) +
+         (port.link.lanes - lossless) * cells(port.lossy_buffer.value_or(port.lane_buffer)) +
+         std::popcount(port.credited) * cells(port.credit_buffer);
 }
 
 Mmu::Mmu(const sc_core::sc_module_name& name, SwitchParts& chip, const SwitchSite& site,
@@ -80,8 +90,9 @@ void Mmu::build_slices(const SwitchSite& site) {
   for (std::size_t port = 0; port < ports; ++port)
     slice_of_port_.push_back(static_cast<std::uint16_t>(config.slice_of(port)));
   tracks_slices_ = count > 1 && std::ranges::any_of(lossy_, std::identity());
-  const std::vector<std::uint64_t> shared =
-      may_drop_ && count > 0 ? shared_cells(config, site.ports) : std::vector<std::uint64_t>(count);
+  const std::vector<SharedBuffer::Pools> shared = may_drop_ && count > 0
+                                                      ? pools_of(config, site.ports)
+                                                      : std::vector<SharedBuffer::Pools>(count);
   slices_.reserve(count);
   for (std::size_t index = 0; index < count; ++index) {
     const QueueCells own(tracks_slices_ ? ports : 0, common_port(site.ports).link.lanes);

@@ -18,6 +18,10 @@ class Wred {
                           static_cast<double>(config_.most - config_.least));
   }
 
+  bool fires(std::uint64_t bytes, unsigned lane) {
+    return (config_.lanes >> lane & 1) != 0 && fires(bytes);
+  }
+
  private:
   MarkingConfig config_;
   RandomStream random_;

@@ -2,10 +2,16 @@
 
 namespace weft {
 
-Pdc::Pdc(EndpointHost& host, const TransportContext& context, Rccc* rccc)
-    : Endpoint(host), config_(context.config.uet), calendar_(context.calendar), rccc_(rccc) {
-  for (unsigned plane = 0; rccc && plane < host.planes(); ++plane)
-    accounts_.push_back(rccc->open(host, plane));
+Pdc::Pdc(EndpointHost& host, const TransportContext& context, const Shared& shared)
+    : Endpoint(host),
+      config_(context.config.uet),
+      calendar_(context.calendar),
+      rccc_(shared.rccc),
+      pool_(shared.pool),
+      keys_(shared.keys),
+      lease_{host} {
+  for (unsigned plane = 0; rccc_ && plane < host.planes(); ++plane)
+    accounts_.push_back(rccc_->open(host, plane));
 }
 
 void Pdc::prepare(Packet& packet) {
@@ -14,6 +20,8 @@ void Pdc::prepare(Packet& packet) {
 }
 
 void Pdc::on_control(const Packet& packet, unsigned plane) {
+  if (pool_ != nullptr && packet.opcode >= Opcode::Close)
+    return pool_->on_control(lease_, packet, plane);
   if (!rccc_) return;
   packet.opcode == Opcode::Credit ? Rccc::on_credit(accounts_[plane], packet)
                                   : rccc_->on_demand(accounts_[plane], packet);

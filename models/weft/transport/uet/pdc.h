@@ -2,7 +2,9 @@
 
 #include <boost/container/flat_map.hpp>
 
+#include "weft/transport/uet/pdc_pool.h"
 #include "weft/transport/uet/rccc.h"
+#include "weft/transport/uet/rekeying.h"
 
 namespace weft {
 
@@ -10,13 +12,26 @@ namespace weft {
 /// the packet that drew it.
 class Pdc final : public Endpoint {
  public:
-  /// `rccc` is null without receiver credits.
-  Pdc(EndpointHost& host, const TransportContext& context, Rccc* rccc);
+  /// What a NIC's contexts share. Each is null if the connection does without.
+  struct Shared {
+    Rccc* rccc;
+    PdcPool* pool;
+    Rekeying* keys;
+  };
 
+  Pdc(EndpointHost& host, const TransportContext& context, const Shared& shared);
+
+  bool is_ready() override {
+    return (pool_ == nullptr || pool_->open(lease_)) && (keys_ == nullptr || keys_->has_key(host_));
+  }
   bool may_send(unsigned plane) override { return !rccc_ || rccc_->allows(accounts_[plane]); }
   void prepare(Packet& packet) override;
   void on_send(Packet& packet, unsigned plane) override {
     if (rccc_) rccc_->pay(accounts_[plane], packet);
+    if (keys_ != nullptr) keys_->on_send();
+  }
+  void on_ack_event(const AckEvent& /*event*/) override {
+    if (pool_ != nullptr) pool_->on_progress(lease_);
   }
   void on_control(const Packet& packet, unsigned plane) override;
   void on_data(const Packet& packet, unsigned plane) override {
@@ -30,6 +45,9 @@ class Pdc final : public Endpoint {
   const UetConfig& config_;
   const Calendar& calendar_;
   Rccc* rccc_;
+  PdcPool* pool_;
+  Rekeying* keys_;
+  PdcPool::Lease lease_;
   std::uint64_t received_bytes_ = 0;
   std::uint32_t unanswered_bytes_ = 0;
   std::vector<Rccc::Account> accounts_;                       // by plane

@@ -1,12 +1,12 @@
 #include "weft/transport/uet/uet_transport.h"
 
 #include "weft/core/parameters.h"
-#include "weft/transport/uet/pdc.h"
 
 namespace weft {
 namespace {
 
 constexpr std::string_view kDelivery = "uet.delivery";
+constexpr std::string_view kSecurity = "uet.security";
 
 struct Mode {
   std::string_view title;
@@ -38,6 +38,20 @@ void UetConfig::declare(Parameters& parameters, RetryConfig& retry) {
       .derived("true if packets can be lost without a trace");
   parameters.flag("uet.unified_header", has_unified_header,
                   "The Unified Forwarding Header takes the place of IP, which saves 20 bytes");
+  parameters.count("uet.contexts", contexts, {1, 1U << 16},
+                   "Delivery contexts (PDCs) that a NIC can have open for sending");
+  parameters.flag("uet.shared_congestion", shares_congestion,
+                  "A NIC's contexts to one peer, on one priority, share a congestion window");
+  static constexpr std::string_view kSecurities[] = {"none", "direct", "cluster"};
+  parameters.choice(
+      kSecurity, security, kSecurities,
+      "Encryption, with one key for all, at 24 bytes a packet; or a key for each source, at 28");
+  parameters.time("uet.security_latency", security_latency, {0_ps, 1_ms},
+                  "What the cipher adds to each of a NIC's two paths; assumed");
+  parameters.count("uet.rekey_packets", rekey_packets, {1, std::uint64_t{1} << 48},
+                   "Data packets after which a NIC derives its next key");
+  parameters.time("uet.rekey_time", rekey_time, {0_ps, 1000_ms},
+                  "For which it then sends no data; assumed");
 }
 
 void UetTransport::derive(TransportConfig& config, const FabricFacts& facts, Defaults& defaults) {
@@ -53,13 +67,22 @@ void UetTransport::derive(TransportConfig& config, const FabricFacts& facts, Def
 
 UetTransport::UetTransport(const TransportContext& context)
     : context_(context),
-      rccc_(context.signals.credits ? std::make_unique<Rccc>(context) : nullptr) {}
+      rccc_(context.signals.credits ? std::make_unique<Rccc>(context) : nullptr),
+      pool_(context),
+      keys_(context) {}
+
+Protocol UetTransport::protocol() const {
+  const TransportConfig& config = context_.config;
+  if (config.uet.security == Security::Direct) return Protocol::SecureUet;
+  if (config.uet.security == Security::Cluster) return Protocol::SourcedUet;
+  const bool is_unified = config.uet.has_unified_header || config.protocol == Protocol::UnifiedUet;
+  return is_unified ? Protocol::UnifiedUet : Protocol::Uet;
+}
 
 TransportTraits UetTransport::traits() const {
   using Order = TransportTraits::Order;
   const TransportConfig& config = context_.config;
-  const bool is_unified = config.uet.has_unified_header || config.protocol == Protocol::UnifiedUet;
-  return {.protocol = is_unified ? Protocol::UnifiedUet : Protocol::Uet,
+  return {.protocol = protocol(),
           .title = mode_of(config.uet).title,
           .mode_key = kDelivery,
           .max_mtu = 8192,
@@ -73,21 +96,30 @@ TransportTraits UetTransport::traits() const {
           .sprays = !is(DeliveryMode::Rod),
           .accepts_trims = !is(DeliveryMode::Uud),
           .carries_tags = true,
-          .carries_collectives = true,
+          .carries_collectives = config.uet.security == Security::None,
           .is_always_ecn_capable = true,
           .limits_queues = true,
           .ecn_min_divisor = 5,
-          .ecn_ramp = 4};
+          .ecn_ramp = 4,
+          .probes_planes = is(DeliveryMode::Rud),
+          .shares_congestion = is(DeliveryMode::Rud) && config.uet.shares_congestion,
+          .matches_tags = !is_stateless()};
 }
 
 void UetTransport::check_keys(Defaults& keys) const {
+  const UetConfig& config = context_.config.uet;
+  if (config.security == Security::None)
+    keys.exclude({"uet.security_", "uet.rekey_"}, kSecurity, "without uet.security");
+  if (config.security != Security::None && config.has_unified_header)
+    keys.fail(kSecurity, "Weft does not model it behind uet.unified_header");
+  if (!is(DeliveryMode::Rud)) keys.exclude({"uet.shared_congestion"}, kDelivery, "except for rud");
   if (is(DeliveryMode::Rod)) {
     keys.exclude({"uet.count_reordering"}, kDelivery, "for rod");
     keys.exclude({"nic.spraying", "nic.entropies"}, kDelivery, "for rod, which keeps to one path");
   }
   if (is_stateless()) {
-    keys.exclude({"uet.ack_bytes", "nic.ack_interval", "uet.count_reordering", "nic.reorder_time",
-                  "nic.tail_probes", "nic.tail_probe_"},
+    keys.exclude({"uet.contexts", "uet.ack_bytes", "nic.ack_interval", "uet.count_reordering",
+                  "nic.reorder_time", "nic.tail_probes", "nic.tail_probe_"},
                  kDelivery, "for rudi and uud");
   }
   if (is(DeliveryMode::Uud)) {
@@ -108,8 +140,12 @@ void UetTransport::connect(Connection& connection) const {
 
 std::unique_ptr<Endpoint> UetTransport::open(EndpointHost& host) {
   if (host.connection.framing == Framing::Aggregation) return Transport::open(host);
-  return std::make_unique<Pdc>(host, context_,
-                               host.connection.has_scoreboard ? rccc_.get() : nullptr);
+  const bool has_state = host.connection.has_scoreboard;
+  return std::make_unique<Pdc>(
+      host, context_,
+      Pdc::Shared{has_state ? rccc_.get() : nullptr,
+                  has_state && !is_stateless() ? &pool_ : nullptr,
+                  context_.config.uet.security != Security::None ? &keys_ : nullptr});
 }
 
 }  // namespace weft

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/transport/uet/rccc.h"
+#include "weft/transport/uet/pdc.h"
 
 namespace weft {
 
@@ -20,9 +20,12 @@ class UetTransport final : public Transport {
  private:
   bool is(DeliveryMode mode) const { return context_.config.uet.delivery == mode; }
   bool is_stateless() const { return is(DeliveryMode::Rudi) || is(DeliveryMode::Uud); }
+  Protocol protocol() const;
 
   TransportContext context_;
   std::unique_ptr<Rccc> rccc_;  // if the congestion scheme needs it
+  PdcPool pool_;
+  Rekeying keys_;
 };
 
 }  // namespace weft

@@ -56,11 +56,18 @@ Totals totals_so_far(Platform& platform) {
   };
   for (Host* const host : platform.own_hosts) {
     totals.scale_up_bytes += host->carrier().scale_up_bytes();
+    const ScaleUpEndpoint* const endpoint = host->carrier().scale_up_endpoint();
+    for (std::size_t link = 0; endpoint != nullptr && link < endpoint->port_count(); ++link)
+      totals.replays += endpoint->port(link).counters().replayed;
     for (const Card& card : host->cards()) {
       add(card.nic->counters());
       if (card.adapter) add(card.adapter->counters());
       if (card.pcie) add(card.pcie->counters());
     }
+  }
+  for (const auto& chip : platform.scale_up_switches) {
+    for (std::size_t port = 0; port < chip->port_count(); ++port)
+      totals.replays += chip->port(port).counters().replayed;
   }
   for (const Switch* const chip : platform.own_switches) {
     add(chip->counters());

@@ -122,8 +122,11 @@ bool Bill::is_same(Build a, Build b) const {
 Bill bill_of(const Scenario& scenario) {
   Tally tally;
   for (const Build build : kBuilds) {
-    count_chips(tally, scenario, build);
-    count_cables(tally, scenario, build);
+    for (const Scenario* const network : {&scenario, scenario.front_end.get()}) {
+      if (network == nullptr) continue;
+      count_chips(tally, *network, build);
+      count_cables(tally, *network, build);
+    }
   }
   Bill bill;
   for (const auto& [line, counts] : tally) {

@@ -18,7 +18,7 @@ void check_memory(const scenario::Keys& keys, const Scenario& scenario, bool wit
 void check_transport(const scenario::Keys& keys, const Scenario& scenario);
 
 /// Set-ups that run, and that an operator would not want or no real chip has.
-void warn_of_misconfiguration(scenario::Keys& keys, const Scenario& scenario);
+void warn_of_misconfiguration(scenario::Keys& keys, Scenario& scenario);
 
 /// Refuses what loose timing does not model, if it is chosen.
 void check_loose_timing(scenario::Keys& keys, Scenario& scenario);

@@ -49,7 +49,7 @@ void check_traffic(Resolver& resolver) {
         coll.library == workload::Library::None)
       resolver.fail("server.nics", "without a library, SHARP needs a NIC for every GPU");
   }
-  if (uses_servers && !uses_fabric)
+  if (uses_servers && !uses_fabric && resolver.settings.server.fabric.empty())
     resolver.warn("workload.kind", "no traffic leaves a server, so the fabric is idle");
   const bool has_listed = !scenario.workload.collectives.empty() && scenario.workload.jobs.empty();
   if (!has_listed && bytes_moved(scenario.workload) == 0)

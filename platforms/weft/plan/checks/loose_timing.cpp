@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "weft/plan/checks/checks.h"
 #include "weft/workload/collectives/methods.h"
@@ -42,6 +43,9 @@ constexpr std::string_view kFollowed[] = {"weft",
                                           "nic.stages.",
                                           "nic.queue_pairs",
                                           "nic.placement",
+                                          "front_end.",
+                                          "uet.security",
+                                          "uet.security_latency",
                                           "uet.unified_header",
                                           "cells.payload",
                                           "cells.header",
@@ -81,10 +85,12 @@ constexpr double kPacketsOfScaleUpByte = 1.0 / 64_KiB;
 
 double packets_of(const Scenario& scenario) {
   const double each = 1.0 / scenario.settings.nic.mtu;
+  const scenario::ServerSettings& server = scenario.settings.server;
+  const double in_server =
+      server.fabric.empty() ? kPacketsOfScaleUpByte : 1.0 / server.link.frame_payload();
   double packets = kPacketsOfCable * static_cast<double>(scenario.graph.cables.size());
   for_each_traffic(scenario.workload, [&](const workload::Traffic& traffic) {
-    packets += traffic.bytes *
-               (scenario.share_server(traffic.from, traffic.to) ? kPacketsOfScaleUpByte : each);
+    packets += traffic.bytes * (scenario.share_server(traffic.from, traffic.to) ? in_server : each);
   });
   for (const workload::Collective& coll : scenario.workload.collectives) {
     const auto calls = static_cast<double>(coll.calls);
@@ -155,14 +161,16 @@ class LooseCheck {
     if (scenario_.settings.topology.takes_detours)
       need_whole_run(kDetail, "a dragonfly's detours (topology.detours)");
     const FaultPlan& faults = scenario_.faults;
+    if (!faults.scale_up.empty())
+      need_whole_run(scenario::kServerFaultsKey, "faults of scale-up links");
+    if (keys_.is_in_effect("server.loss") && scenario_.settings.server.loss > 0)
+      need_whole_run("server.loss", "loss on scale-up links");
     if (std::ranges::count(faults.trees_lost, kNever) < std::ssize(faults.trees_lost))
       need_whole_run(scenario::kFaultsKey, "a fault that breaks an aggregation tree");
     if (faults.loses_packets && scenario_.traits.nic.tolerates_reordering &&
         scenario_.settings.faults.kind == scenario::RecoveryKind::Reroute)
       need_whole_run("recovery.kind", "sprayed packets without self-healing");
-    const std::vector<workload::Flow>& flows = scenario_.workload.flows;
-    if (std::ranges::adjacent_find(flows, std::not_equal_to{}, &workload::Flow::lane) !=
-        flows.end())
+    if (std::popcount(scenario_.workload_lanes()) > 1)
       need_whole_run(kDetail, "arbitration between lanes");
     const auto is_long_or_lossy = [&](const topology::Cable& cable) {
       return scenario_.latency_of(cable) >= kKilometreOfFibre || scenario_.loss_of(cable) > 0;

@@ -68,6 +68,9 @@ void check_memory(const scenario::Keys& keys, const Scenario& scenario, bool wit
                                    std::min<Uint128>(needed, ~std::uint64_t{0}))),
                                readable_size(available)));
   };
+  if (!scenario.is_loose())
+    add(Uint128{2} * scenario.place_in_server.size() * scenario.settings.server.links * each.port,
+        "server.fabric", "the scale-up fabric");
   add(2 * graph.cables.size() * each.port + graph.hosts.size() * each.host + tables,
       "topology.hosts", "the platform");
   std::uint64_t widest = 0;

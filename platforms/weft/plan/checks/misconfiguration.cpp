@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "weft/core/quantity.h"
 #include "weft/core/text.h"
 #include "weft/plan/checks/checks.h"
@@ -36,13 +38,66 @@ void check_headroom(scenario::Keys& keys, const Scenario& scenario, NodeKind kin
           scenario.graph.port_name(worst), readable_size(max_needed)));
 }
 
+/// Says whether what a switch's own files give is enough for the cables.
+void check_configured_headroom(scenario::Keys& keys, Scenario& scenario) {
+  using enum Scenario::Frames;
+  if (scenario.configured_headroom.empty() || keys.given("switch.headroom")) return;
+  struct Shortfall {
+    std::uint64_t ports = 0;
+    std::uint64_t worst = 0;
+    std::string text;
+  };
+  std::map<Scenario::Frames, Shortfall> short_for;
+  std::uint64_t ports = 0, most_at_once = 0;
+  for (std::uint32_t chip = 0; chip < scenario.graph.switches.size(); ++chip) {
+    std::uint64_t at_once = 0;
+    for (End end{NodeKind::Switch, chip}; end.port < scenario.graph.node(end).ports.size();
+         ++end.port) {
+      const PortConfig port = scenario.port_config(end);
+      if (port.lossless == 0) continue;
+      ++ports;
+      at_once += scenario.headroom_needed(end, Full) *
+                 std::popcount<LaneMask>(port.lossless & scenario.data_lanes());
+      for (const Scenario::Frames sizes : {Any, Full}) {
+        const std::uint64_t needed = scenario.headroom_needed(end, sizes);
+        if (needed <= port.headroom) continue;
+        Shortfall& lack = short_for[sizes];
+        ++lack.ports;
+        if (needed - port.headroom <= lack.worst) continue;
+        lack.worst = needed - port.headroom;
+        lack.text = fmt::format("{} has {}, and needs {}", scenario.graph.port_name(end),
+                                readable_size(port.headroom), readable_size(needed));
+      }
+    }
+    most_at_once = std::max(most_at_once, at_once);
+  }
+  const Shortfall &full = short_for[Full], &any = short_for[Any];
+  if (full.ports > 0) {
+    keys.warn(scenario::kSwitchConfigKey,
+              fmt::format("too little headroom for the cables of {}, even with full packets: {}",
+                          count_of(full.ports, "port"), full.text));
+  } else if (ports > 0) {
+    scenario.notes.push_back(
+        any.ports == 0 ? "the headroom is enough for every cable, with frames of any size"
+                       : fmt::format("the headroom is enough for every cable with full packets, "
+                                     "but on {} not with the smallest frames: {}",
+                                     count_of(any.ports, "port"), any.text));
+  }
+  const std::uint64_t pool = scenario.settings.switches.headroom_pool;
+  if (pool == 0 || pool >= most_at_once) return;
+  keys.warn(
+      scenario::kSwitchConfigKey,
+      fmt::format("the shared headroom is {}, and all ports of a switch could need {} at once",
+                  readable_size(pool), readable_size(most_at_once)));
+}
+
 void check_marking(scenario::Keys& keys, const Scenario& scenario) {
   const MarkingConfig& marking = scenario.settings.switches.marking;
   const CongestionConfig& congestion = scenario.settings.nic.congestion;
   if (scenario.graph.switches.empty() ||
       scenario.traits.nic.signals.marks == CongestionSignals::Marks::Ignored)
     return;
-  if (!marking.enabled) {
+  if (!marking.enabled || (marking.lanes & scenario.data_lanes()) == 0) {
     return keys.warn("switch.ecn", fmt::format("switches never mark, so {} hears of no congestion",
                                                congestion.scheme));
   }
@@ -112,11 +167,12 @@ void check_features(scenario::Keys& keys, const Scenario& scenario) {
 
 }  // namespace
 
-void warn_of_misconfiguration(scenario::Keys& keys, const Scenario& scenario) {
+void warn_of_misconfiguration(scenario::Keys& keys, Scenario& scenario) {
   if (!scenario.is_lossless()) {
     check_features(keys, scenario);
     check_headroom(keys, scenario, NodeKind::Switch, "switch.headroom");
     check_headroom(keys, scenario, NodeKind::Host, "nic.headroom");
+    check_configured_headroom(keys, scenario);
     check_priorities(keys, scenario);
   }
   check_marking(keys, scenario);

@@ -30,8 +30,9 @@ std::vector<BufferUse> buffer_use(const Scenario& scenario, std::uint32_t chip) 
     const PortConfig config = scenario.port_config({NodeKind::Switch, chip, port});
     BufferUse& use = uses[inside.slice_of(port)];
     ++use.ports;
-    use.set_aside += cells_set_aside(config, inside.cell) * inside.cell;
-    use.headroom += config.headroom * std::popcount(config.lossless);
+    use.set_aside += cells_set_aside(config, inside) * inside.cell;
+    use.headroom +=
+        (inside.headroom_pool > 0 ? 0 : config.headroom) * std::popcount(config.lossless);
     use.lossless_groups += std::popcount(config.lossless);
   }
   return uses;
@@ -79,6 +80,7 @@ void size_headroom(scenario::Keys& keys, Scenario& scenario, NodeKind kind, std:
                    scenario::PauseSettings& pauses) {
   pauses.headroom_is_given = keys.given(key);
   if (pauses.headroom_is_given || pauses.lossless == 0) return;
+  if (kind == NodeKind::Switch && !scenario.configured_headroom.empty()) return keys.omit(key);
   std::set<std::uint64_t> needs;
   for (const topology::Cable& cable : scenario.graph.cables) {
     if (scenario.latency_of(cable) > scenario.settings.ethernet.reach ||
@@ -111,6 +113,31 @@ void size_nic_buffer(scenario::Keys& keys, Scenario& scenario, std::uint64_t pac
                                            format_size(settings.nic_lane_buffer), packet));
 }
 
+void check_pools(const scenario::Keys& keys, const Scenario& scenario, std::uint32_t chip,
+                 std::size_t slices, std::uint64_t left, std::uint64_t min_pool) {
+  const SwitchConfig& config = scenario.settings.switches;
+  const auto blame = [&](std::string_view key) {
+    return keys.given(key) || !keys.given(scenario::kSwitchConfigKey) ? key
+                                                                      : scenario::kSwitchConfigKey;
+  };
+  for (const auto& [key, bytes] :
+       {std::pair("switch.pool", config.pool), std::pair("switch.lossy_pool", config.lossy_pool)}) {
+    if (bytes > 0 && bytes / slices < min_pool)
+      keys.fail(blame(key), fmt::format("a pool of {} cannot hold a packet", readable_size(bytes)));
+  }
+  const std::uint64_t pools =
+      std::max(config.pool, min_pool * slices) + config.lossy_pool + config.headroom_pool;
+  if (pools / slices <= left) return;
+  keys.fail(
+      blame(config.pool > 0         ? "switch.pool"
+            : config.lossy_pool > 0 ? "switch.lossy_pool"
+                                    : "switch.headroom_pool"),
+      fmt::format("the pools take {}, and the ports of {} leave {} of its buffer of {}; are "
+                  "switch.chip and the cables those of the real switch?",
+                  readable_size(pools), scenario.graph.switches[chip].name,
+                  readable_size(left * slices), readable_size(scenario.config_of(chip).buffer)));
+}
+
 void check_fit(const scenario::Keys& keys, const Scenario& scenario, std::uint32_t chip) {
   const SwitchConfig& config = scenario.config_of(chip);
   const std::vector<BufferUse> slices = buffer_use(scenario, chip);
@@ -119,9 +146,12 @@ void check_fit(const scenario::Keys& keys, const Scenario& scenario, std::uint32
   const std::uint64_t slice = config.buffer / config.cell / slices.size() * config.cell;
   const std::uint64_t packet = ceil_div(scenario.largest_packet(), config.cell) * config.cell;
   // Without reserved space for a packet, the pool must have room for one.
+  const scenario::EthernetSettings& ethernet = scenario.settings.ethernet;
   const std::uint64_t min_pool =
-      scenario.settings.ethernet.reserved >= scenario.largest_packet() ? 0 : packet;
-  if (use.set_aside + min_pool <= slice) return;
+      std::min(ethernet.reserved, ethernet.lossy_reserved) >= scenario.largest_packet() ? 0
+                                                                                        : packet;
+  if (use.set_aside + min_pool <= slice)
+    return check_pools(keys, scenario, chip, slices.size(), slice - use.set_aside, min_pool);
   const std::string buffer_key = scenario.is_spine[chip] ? "spine.buffer" : "switch.buffer";
   const topology::Switch& node = scenario.graph.switches[chip];
   std::string_view blamed = buffer_key;
@@ -156,6 +186,7 @@ void size_shared_buffers(scenario::Keys& keys, Scenario& scenario) {
   size_replay_buffer(keys, scenario);
   size_cbfc(keys, scenario);
   keys.derive("switch.reserved", settings.reserved, packet);
+  keys.derive("switch.lossy_reserved", settings.lossy_reserved, settings.reserved);
   keys.derive("pfc.resume_offset", settings.resume_offset, 2 * packet);
   if (!settings.has_credits) size_nic_buffer(keys, scenario, packet);
   size_reaction(keys, scenario);
@@ -177,13 +208,19 @@ void size_shared_buffers(scenario::Keys& keys, Scenario& scenario) {
 
 std::uint64_t min_pause_threshold(const Scenario& scenario) {
   std::uint64_t min = ~std::uint64_t{0};
-  const double alpha = scenario.settings.switches.lossless_alpha;
+  const SwitchConfig& config = scenario.settings.switches;
+  const double alpha = config.lossless_alpha;
   for (std::uint32_t chip = 0; !scenario.is_lossless() && chip < scenario.graph.switches.size();
        ++chip) {
     const std::vector<BufferUse> slices = buffer_use(scenario, chip);
     for (const BufferUse& use : slices) {
       if (use.lossless_groups == 0) continue;
-      const std::uint64_t pool = scenario.config_of(chip).buffer / slices.size() - use.set_aside;
+      const std::uint64_t pool =
+          config.pool > 0
+              ? config.pool / slices.size()
+              : (scenario.config_of(chip).buffer - config.lossy_pool - config.headroom_pool) /
+                        slices.size() -
+                    use.set_aside;
       const double share = alpha * static_cast<double>(pool) / (1 + alpha * use.lossless_groups);
       min = std::min(min, scenario.settings.ethernet.reserved + static_cast<std::uint64_t>(share));
     }

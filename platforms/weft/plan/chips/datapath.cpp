@@ -12,7 +12,10 @@ void plan_multiplane(scenario::Keys& keys, const Scenario& scenario, NicConfig& 
   constexpr std::string_view kKey = "nic.multiplane";
   const bool has_planes = scenario.settings.topology.is_generated() &&
                           scenario.ports_per_nic(scenario.graph.hosts.front()) > 1;
-  const bool is_able = nic.recovery == Recovery::Selective && scenario.traits.nic.signals.probes;
+  const bool is_able =
+      nic.recovery == Recovery::Selective &&
+      (scenario.traits.nic.signals.probes ||
+       (scenario.transport().probes_planes && scenario.traits.nic.has_congestion_control));
   if (has_planes) {
     keys.derive(kKey, nic.multiplane, is_able);
   } else {
@@ -21,7 +24,8 @@ void plan_multiplane(scenario::Keys& keys, const Scenario& scenario, NicConfig& 
   }
   if (nic.multiplane && !is_able) {
     keys.fail(kKey,
-              "needs nic.recovery: selective, and nic.congestion: telemetry to tell a bad plane");
+              "needs nic.recovery: selective, and nic.congestion: telemetry to tell a bad plane; "
+              "or Ultra Ethernet's rud, with congestion control");
   }
   if (!nic.multiplane) keys.exclude({"telemetry.lost_probes"}, kKey, "without nic.multiplane");
 }

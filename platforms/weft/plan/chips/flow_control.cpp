@@ -65,8 +65,8 @@ void plan_flow_control(scenario::Keys& keys, Scenario& scenario) {
   }
   if (scenario.graph.switches.empty()) settings.at_switch.lossless = 0;
   if (settings.at_switch.lossless == 0) {
-    keys.exclude({"switch.headroom", "switch.alpha", "pfc.watchdog"}, "switch.pfc",
-                 "where switches have no PFC");
+    keys.exclude({"switch.headroom", "switch.headroom_pool", "switch.alpha", "pfc.watchdog"},
+                 "switch.pfc", "where switches have no PFC");
     scenario.settings.switches.watchdog = 0_ps;
   }
   if (settings.at_nic.lossless == 0)

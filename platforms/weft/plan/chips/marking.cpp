@@ -23,6 +23,12 @@ void size_marking(scenario::Keys& keys, const Scenario& scenario, const Scale& s
   }
   if (!marking.enabled) return keys.exclude({"switch.ecn_"}, "switch.ecn", "without switch.ecn");
 
+  if (keys.is_in_effect("switch.ecn_priorities")) {
+    keys.derive("switch.ecn_priorities", marking.lanes, lane_bit(kPriorities) - 1);
+  } else {
+    marking.lanes = MarkingConfig{}.lanes;
+  }
+
   // A VOQ holds a round trip of data while it waits for credit.
   const std::uint64_t standing =
       scenario.traits.has_voqs ? scenario.settings.switches.cells.window : 0;

@@ -48,7 +48,7 @@ double worst_waste(std::uint32_t cell) {
 
 }  // namespace
 
-std::uint64_t Scenario::headroom_needed(const End& end) const {
+std::uint64_t Scenario::headroom_needed(const End& end, Frames sizes) const {
   const topology::Cable& cable = graph.cable_at(end);
   const bool is_nic = end.kind == NodeKind::Host;
   const Time in_chip =
@@ -62,8 +62,10 @@ std::uint64_t Scenario::headroom_needed(const End& end) const {
   const std::uint64_t frames = packets * (largest_packet() + wire::gap(protocol())) +
                                kPriorities * (wire::kMinFrameBytes + wire::gap(protocol())) +
                                (settings.link.retry.enabled ? settings.link.retry.buffer : 0);
-  const double bytes = static_cast<double>(rate_of(cable).bytes_in(unheard) + frames) *
-                       worst_waste(is_nic ? kUnsharedCell : config_of(end.node).cell);
+  const std::uint32_t cell = is_nic ? kUnsharedCell : config_of(end.node).cell;
+  const double bytes =
+      static_cast<double>(rate_of(cable).bytes_in(unheard) + frames) *
+      (sizes == Frames::Any ? worst_waste(cell) : 1 + 1.0 * cell / largest_packet());
   return ceil_div(static_cast<std::uint64_t>(bytes), 1_KiB) * 1_KiB;
 }
 
@@ -84,6 +86,8 @@ PortConfig Scenario::port_config(const End& end) const {
   const auto credit_buffer = [&](const End& receiver) {
     return receiver.kind == NodeKind::Host ? settings.nic_lane_buffer : settings.switch_lane_buffer;
   };
+  if (end.kind == NodeKind::Switch && !carries_cells(cable))
+    config.lossy_buffer = settings.ethernet.lossy_reserved;
   config.credited = settings.ethernet.credited;
   config.credit_buffer = credit_buffer(end);
   config.peer_credit_buffer = credit_buffer(peer);
@@ -99,6 +103,9 @@ PortConfig Scenario::port_config(const End& end) const {
   config.lossless = own.lossless;
   config.peer_lossless = pauses_at(*this, peer).lossless;
   config.headroom = own.headroom_is_given ? own.headroom : headroom_needed(end);
+  if (end.kind == NodeKind::Switch && !own.headroom_is_given && !configured_headroom.empty())
+    config.headroom =
+        configured_headroom[graph.node(end).ports[end.port].cable].value_or(config.headroom);
   config.resume_offset = settings.ethernet.resume_offset;
   return config;
 }

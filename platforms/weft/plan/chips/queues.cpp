@@ -27,7 +27,7 @@ void size_trimming(scenario::Keys& keys, Scenario& scenario, const Scale& scale)
   }
   constexpr std::uint32_t kUdpAndPdsBytes = 24;
   const std::uint32_t headers =
-      std::max(wire::kEthernetIpBytes + kUdpAndPdsBytes +
+      std::max(wire::kEthernetIpBytes + kUdpAndPdsBytes + scenario.format().security_header +
                    (config.csig.enabled ? wire::tag_bytes(config.csig.tag) : 0),
                wire::kMinFrameBytes);
   keys.derive("switch.trim_size", trimming.bytes, headers);

@@ -54,6 +54,18 @@ std::vector<FaultPart> matching_switches(const FaultEntry& entry, const Graph& g
 }  // namespace
 
 void FaultEntry::declare(Parameters& parameters) {
+  link.declare(parameters, "link");
+  parameters.add({.key = "switch",
+                  .unit = "name",
+                  .range = "a name",
+                  .read = [this](std::string_view text) { chip = trim(text); },
+                  .value = [this] { return Parameter::Value(chip); }});
+  parameters.count("plane", plane, {0, topology::kMaxHostPorts - 1}, {});
+  parameters.number("share", share, {0, 1}, {});
+  declare_harm(parameters);
+}
+
+void FaultEntry::declare_harm(Parameters& parameters) {
   const auto read_rate = [this](std::string_view text) {
     if (!trim(text).ends_with('%')) {
       rate = parse_rate(text);
@@ -64,15 +76,7 @@ void FaultEntry::declare(Parameters& parameters) {
     if (!(rate_share > 0 && rate_share < 1)) throw ConfigError("must be between 0% and 100%");
   };
   parameters.time("at", at, {0_ps, kLatest}, {});
-  link.declare(parameters, "link");
-  parameters.add({.key = "switch",
-                  .unit = "name",
-                  .range = "a name",
-                  .read = [this](std::string_view text) { chip = trim(text); },
-                  .value = [this] { return Parameter::Value(chip); }});
-  parameters.count("plane", plane, {0, topology::kMaxHostPorts - 1}, {});
   parameters.count("cable", cable, {0, topology::kMaxSwitchPorts - 1}, {});
-  parameters.number("share", share, {0, 1}, {});
   parameters.choice("state", state, scenario::kFaultStateNames, {});
   parameters.add({.key = "rate",
                   .unit = "rate",
@@ -90,7 +94,7 @@ void FaultEntry::declare(Parameters& parameters) {
 }
 
 void FaultEntry::complete(const Given& given) {
-  if (given.count("link") + given.count("switch") + given.count("plane") != 1)
+  if (given.count("link") + given.count("switch") + given.count("plane") + given.count("gpu") != 1)
     throw ConfigError("an entry names one of link, switch or plane");
   if (!given.contains("state"))
     throw ConfigError("an entry has no state; expected down, up, flap, slow or corrupt");
@@ -98,7 +102,7 @@ void FaultEntry::complete(const Given& given) {
     if (given.contains(field) && !applies)
       throw ConfigError(fmt::format("{} has no meaning {}", field, where));
   };
-  only("cable", given.contains("link"), "without link");
+  only("cable", given.contains("link") || given.contains("gpu"), "without link");
   only("share", !given.contains("plane"), "for a plane");
   only("rate", state == scenario::FaultState::Slow, "unless the state is slow");
   only("loss", state == scenario::FaultState::Corrupt, "unless the state is corrupt");

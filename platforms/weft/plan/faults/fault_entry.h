@@ -38,6 +38,9 @@ struct FaultEntry {
 
   void declare(Parameters& parameters);
 
+  /// Only those that say when it fails, and how.
+  void declare_harm(Parameters& parameters);
+
   /// Refuses fields that do not go together, and fills in a flap's defaults.
   void complete(const Given& given);
 

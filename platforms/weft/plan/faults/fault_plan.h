@@ -46,6 +46,9 @@ struct FaultPlan {
   std::map<std::uint32_t, std::shared_ptr<const LinkSchedule>> schedules;  ///< by cable
   bool loses_packets = false;
 
+  /// Of scale-up links, by host and then link. They retry, so the rest of the fabric sees no fault.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::shared_ptr<const LinkSchedule>> scale_up;
+
   std::vector<News> news;  ///< in order of time, like the next two
   std::vector<Reroute> reroutes;
   std::vector<Partition> partitions;  ///< the first few, and the last

@@ -149,6 +149,44 @@ bool loses_packets(const Scenario& scenario, const std::vector<Entry>& entries) 
   });
 }
 
+/// Each names a GPU's link as a cable, by their place among all such.
+std::vector<Entry> read_scale_up_entries(Resolver& resolver, const RecordList& list) {
+  const std::uint32_t links = resolver.settings.server.links;
+  FaultEntry fields;
+  std::uint32_t gpu = 0;
+  Parameters parameters;
+  parameters.count("gpu", gpu, {0, resolver.scenario.hosts() - 1}, {});
+  fields.declare_harm(parameters);
+  std::vector<Entry> entries;
+  std::uint64_t spells = 0;
+  for (const YamlNode& record : list.records()) {
+    fields = {};
+    const FaultEntry::Given given = list.read(record, parameters);
+    resolver.scenario.lists[list.key()].push_back(record_of(parameters, given));
+    try {
+      if (!given.contains("gpu")) throw ConfigError("an entry names a gpu");
+      fields.complete(given);
+      if (fields.cable >= links)
+        throw ConfigError(
+            fmt::format("cable counts from 0, and a GPU has {}", count_of(links, "link")));
+      if ((spells += fields.count) > kMaxSpells)
+        throw ConfigError(fmt::format("links would fail more than the limit of {} times",
+                                      readable_count(kMaxSpells)));
+    } catch (const ConfigError& error) {
+      list.fail(list.where(record), error.what());
+    }
+    entries.push_back(
+        {fields, {{FaultPart::Kind::Cable, gpu * links + fields.cable}}, list.where(record)});
+  }
+  return entries;
+}
+
+bool lists_any(const Resolver& resolver, std::string_view key) {
+  const scenario::Document::Entry* const given = resolver.document.find(key);
+  return given != nullptr &&
+         (given->value.kind == YamlNode::Kind::Scalar || !given->value.children.empty());
+}
+
 void warn_of_idle_entries(Resolver& resolver, const std::vector<Entry>& entries) {
   Scenario& scenario = resolver.scenario;
   for (std::size_t index = 0; index < entries.size(); ++index) {
@@ -168,11 +206,32 @@ void warn_of_idle_entries(Resolver& resolver, const std::vector<Entry>& entries)
 
 }  // namespace
 
+// A link that is down loses every frame, and its ends replay until it is back.
+void resolve_scale_up_faults(Resolver& resolver) {
+  if (!lists_any(resolver, scenario::kServerFaultsKey))
+    return resolver.omit(scenario::kServerFaultsKey);
+  const scenario::ServerSettings& server = resolver.settings.server;
+  const RecordList list(resolver.document, scenario::kServerFaultsKey,
+                        "{gpu: 3, cable: 0, state: corrupt, loss: 1%}");
+  const std::vector<Entry> entries = read_scale_up_entries(resolver, list);
+  for (const auto& [part, spells] : find_spells(entries, list)) {
+    std::vector<LinkSchedule::Period> periods =
+        schedule_of(spells, entries, {0_ps, true, server.link_rate(), server.loss}).periods();
+    for (LinkSchedule::Period& period : periods) {
+      if (!std::exchange(period.is_up, true)) period.loss = 1;
+    }
+    if (periods.back().loss == 1)
+      list.fail(entries[spells.back().entry].place,
+                "the link never carries a frame again, which ends the job on a real scale-up "
+                "fabric; say for how long it fails");
+    resolver.scenario.faults.scale_up[{part.index / server.links, part.index % server.links}] =
+        std::make_shared<LinkSchedule>(std::move(periods));
+  }
+}
+
 void resolve_faults(Resolver& resolver) {
   Scenario& scenario = resolver.scenario;
-  const scenario::Document::Entry* const given = resolver.document.find(scenario::kFaultsKey);
-  if (given == nullptr ||
-      (given->value.kind != YamlNode::Kind::Scalar && given->value.children.empty())) {
+  if (!lists_any(resolver, scenario::kFaultsKey)) {
     resolver.omit(scenario::kFaultsKey);
     return resolver.set_aside("recovery.", "there are no faults");
   }

@@ -4,7 +4,7 @@
 
 namespace weft::plan {
 
-/// The graph with its cables, chips, servers, prices and faults.
+/// The graph with its cables, chips, servers and faults.
 void plan_network(Resolver& resolver);
 
 // Its steps.
@@ -18,6 +18,15 @@ void apply_gpu(Resolver& resolver, bool has_gpu);
 
 /// The same, once the workload is known.
 void resolve_scale_up_links(Resolver& resolver, bool has_gpu);
+
+/// Once the GPU's preset has been applied: the scale-up fabric's links and switches, or its mesh.
+void resolve_scale_up_fabric(Resolver& resolver);
+
+/// Once jobs have their hosts.
+void resolve_front_end(Resolver& resolver);
+
+/// Reads switch.config, and gives its settings to the keys and the cables that lack their own.
+void resolve_switch_config(Resolver& resolver);
 
 /// The first needs the size of packets, and comes before buffers are sized. The second needs
 /// routes.

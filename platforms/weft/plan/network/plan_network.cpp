@@ -1,4 +1,3 @@
-#include "weft/plan/bill/bill.h"
 #include "weft/plan/faults/faults.h"
 #include "weft/plan/network/network.h"
 
@@ -52,7 +51,6 @@ void plan_network(Resolver& resolver) {
   resolve_topology(resolver);
   resolve_links(resolver);
   resolve_spines(resolver);
-  resolve_bill(resolver);
   resolve_servers(resolver);
   resolve_faults(resolver);
 }

@@ -121,6 +121,7 @@ void resolve_links(Resolver& resolver) {
     cable.rate = Rate{static_cast<std::uint64_t>(std::llround(faster / 1e5)) * 100'000};
   }
   override_cables(resolver);
+  resolve_switch_config(resolver);
   resolve_media(resolver);
   announce_fast_links(resolver);
   announce_large_switches(resolver);

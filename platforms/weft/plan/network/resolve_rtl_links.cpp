@@ -16,6 +16,10 @@ constexpr std::size_t kMaxBlocks = 1024;
 bool has_rtl_block(Resolver& resolver) {
   const LinkDesign* const design = resolver.settings.rtl_link.design();
   const bool has_block = design != nullptr && resolver.given(kBetween);
+  if (has_block && resolver.scenario.format().security_header > 0)
+    resolver.fail(
+        kBetween,
+        "Weft does not encipher frames, so a block cannot be given those of uet.security");
   if (link_designs().empty() && resolver.given(kBetween) && !resolver.given("rtl_link.design"))
     resolver.fail(kBetween, "this program has no block; weft_add_rtl_link() builds one that has");
   if (design == nullptr) {

@@ -48,10 +48,14 @@ void resolve_servers(Resolver& resolver) {
   if (!resolver.given("server.nics")) resolver.omit("server.nics");
   if (std::set(servers.begin(), servers.end()).size() == servers.size() || !scenario.has_workload) {
     servers.clear();
+    settings.fabric.clear();
     if (!scenario.has_workload)
       return resolver.set_aside("server.", "programs use only their NICs");
     return resolver.exclude(
-        {"server.nics", "server.rate", "server.latency", "server.packet", "server.header"},
+        {"server.nics", "server.rate", "server.latency", "server.packet", "server.header",
+         "server.mesh", "server.reduces", "server.fabric", "server.links", "server.frame",
+         "server.frame_header", "server.flit", "server.flit_header", "server.switch_latency",
+         "server.loss", scenario::kServerFaultsKey},
         "server.gpus", "with one GPU to a server (server.gpus)");
   }
   if (resolver.given("server.nics")) spread_nics(resolver);

@@ -53,13 +53,16 @@ void exclude_missing_features(scenario::Keys& keys, scenario::Settings& settings
   unless(!traits.flow_control.covers_every_lane,
          {"pfc.", "spine.", "switch.admission", "switch.alpha", "switch.lossy_alpha",
           "switch.reserved", "switch.headroom", "switch.pfc", "switch.queue_limit", "nic.pfc",
-          "nic.headroom", "link.cbfc", "link.credit_sync"},
+          "nic.headroom", "link.cbfc", "link.credit_sync", "switch.config", "switch.pool",
+          "switch.lossy_pool", "switch.headroom_pool", "switch.lossy_reserved",
+          "switch.ecn_priorities"},
          here);
   unless(traits.flow_control.covers_every_lane, {"link.credit_batch"}, here);
   unless(traits.has_voqs, {"cells."}, "outside a scheduled fabric");
   unless(!traits.has_voqs,
          {"switch.admission", "switch.queue_limit", "switch.lossy_alpha", "switch.ecn_last_hop",
-          "link.cbfc", "link.flow_control", "switch.architecture", "switch.slices", "spine.slices"},
+          "link.cbfc", "link.flow_control", "switch.architecture", "switch.slices", "spine.slices",
+          "switch.config", "switch.pool", "switch.lossy_pool", "switch.headroom_pool"},
          "in a scheduled fabric");
   if (!traits.nic.transport.carries_collectives)
     keys.set_aside("reduction.", fmt::format("these {} switches do not reduce", format.title));
@@ -69,6 +72,8 @@ void exclude_missing_features(scenario::Keys& keys, scenario::Settings& settings
   settings.link.retry.enabled &= format.has_link_retry;
   settings.ethernet.has_credits &= keys.is_in_effect("link.cbfc");
   if (!keys.is_in_effect("link.credit_batch")) settings.link.credit_batch = 0;
+  if (!keys.is_in_effect("switch.pool"))
+    settings.switches.pool = settings.switches.lossy_pool = settings.switches.headroom_pool = 0;
   if (traits.has_voqs) {
     settings.switches.architecture = SwitchArchitecture::SharedBuffer;
     settings.switches.slices = settings.spines.slices = 1;

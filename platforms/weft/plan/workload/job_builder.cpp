@@ -37,6 +37,7 @@ JobBuilder::JobBuilder(JobFields& source, workload::Scheduler& scheduler, bool s
 void JobBuilder::build(std::optional<readers::Reading> reading) {
   using enum scenario::WorkloadKind;
   const scenario::WorkloadKind kind = settings_.kind();
+  choose_network();
   if (reading) {
     if (auto* const trace = std::get_if<Trace>(&reading->content)) {
       build_trace(std::move(*trace));
@@ -75,6 +76,25 @@ void JobBuilder::build(std::optional<readers::Reading> reading) {
   scenario_.workload.job_names.push_back(job_.name);
   scenario_.workload.jobs.push_back(std::move(job_));
   fields_.resolver.job_places.push_back(fields_.where("kind"));
+}
+
+void JobBuilder::choose_network() {
+  using enum scenario::WorkloadKind;
+  constexpr std::uint8_t kFrontEndLane = 2;  // which nothing else takes by default
+  job_.lane = scenario_.data_lane();
+  if (!fields_.is_entry()) return;
+  fields_.use({"network"});
+  if (settings_.network == scenario::Network::FrontEnd) {
+    const scenario::WorkloadKind kind = settings_.kind();
+    if (kind != Checkpoint && kind != Background && kind != Permutation && kind != Incast)
+      fields_.fail("network",
+                   "the front end carries checkpoints, background flows, permutations and incasts");
+    job_.is_elsewhere = scenario_.settings.front_end.is_separate();
+    job_.lane = kFrontEndLane;
+  }
+  if (fields_.has("lane")) job_.lane = static_cast<std::uint8_t>(settings_.lane);
+  if (scenario_.format().has_priorities && job_.lane >= kPriorities)
+    fields_.fail("lane", "Ethernet has the priorities 0 to 7");
 }
 
 std::optional<std::uint32_t> JobBuilder::asked_ranks() {
@@ -259,7 +279,10 @@ void JobBuilder::build_background(workload::SizeDistribution sizes) {
   workload::Background background{std::move(sizes), {}, settings_.duration};
   for (const std::uint32_t host : job_.hosts) {
     const topology::Node& node = scenario_.graph.hosts[host];
-    const auto bits = static_cast<double>(scenario_.rate_of(node).bits_per_second);
+    const auto bits = static_cast<double>((settings_.network == scenario::Network::FrontEnd
+                                               ? scenario_.settings.front_end.rate
+                                               : scenario_.rate_of(node))
+                                              .bits_per_second);
     background.bytes_a_second.push_back(std::max(bits * settings_.load / 8, 1e-9));
     const double offered = background.bytes_a_second.back() / background.sizes.mean();
     const double taken = static_cast<double>(node.ports.size()) /
@@ -296,6 +319,7 @@ void JobBuilder::build_checkpoint() {
                                    static_cast<std::uint32_t>(settings_.storage.size()),
                                    settings_.collective.size, settings_.steps, settings_.interval};
   job_.hosts.insert(job_.hosts.end(), settings_.storage.begin(), settings_.storage.end());
+  job_.stores = plan.stores;
   job_.measure = workload::Measure::Burst;
   job_.summary = fmt::format("{} of {} from each of {} to {}", count_of(plan.bursts, "checkpoint"),
                              readable_size(plan.bytes), count_of(plan.writers, "host"),

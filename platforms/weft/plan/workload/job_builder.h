@@ -16,6 +16,7 @@ class JobBuilder {
   void build(std::optional<readers::Reading> reading);
 
  private:
+  void choose_network();
   std::optional<std::uint32_t> asked_ranks();
   void place(std::optional<std::uint32_t> needed, std::string_view by = {});
   workload::MakeCollective collective_maker();

@@ -141,6 +141,7 @@ void resolve_libraries(Resolver& resolver) {
   const bool has_gpu = has_nccl || resolver.has_models || (has_servers && !has_mpi && names_gpu);
   resolve_calibration(resolver, has_gpu);
   if (!has_mpi || !scenario.workload.jobs.empty()) resolve_scale_up_links(resolver, has_gpu);
+  resolve_scale_up_fabric(resolver);
   exclude_unused_rates(resolver);
   if (!has_gpu) {
     resolver.set_aside("gpu.chip", has_mpi ? "MPI runs on the CPUs"

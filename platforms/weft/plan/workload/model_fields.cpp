@@ -120,10 +120,9 @@ workload::Kernels JobBuilder::read_kernels(bool is_flat) {
 Dispatcher JobBuilder::read_dispatcher(std::uint64_t tokens) {
   constexpr std::uint64_t kMaxLowLatencyTokens = 1024;
   const Resolver& resolver = fields_.resolver;
-  const char* const obstacle = scenario_.transport().runs_on_cores     ? "RDMA"
-                               : !scenario_.lacks_nic.empty()          ? "a NIC for each GPU"
-                               : resolver.settings.nic.carries_payload ? "sim.payload: false"
-                                                                       : nullptr;
+  const char* const obstacle = scenario_.transport().runs_on_cores ? "RDMA"
+                               : !scenario_.lacks_nic.empty()      ? "a NIC for each GPU"
+                                                                   : nullptr;
   const bool is_usual = obstacle == nullptr &&
                         resolver.settings.software.library == workload::Library::Nccl &&
                         !fields_.has("algorithm");

@@ -140,6 +140,14 @@ void resolve_mpi_keys(Resolver& resolver) {
                    "under MPI, whose buffers are in host memory");
   resolver.settings.driver.staging.is_direct = true;
   resolver.exclude({"workload.ring_order"}, kDecider, "under MPI, which follows the ranks' order");
+  bool& offloads_tags = resolver.settings.software.mpi.offloads_tags;
+  if (!resolver.scenario.transport().matches_tags) {
+    resolver.exclude({"workload.mpi.tag_offload"}, "fabric", "where the NIC has no tagged sends");
+    offloads_tags = false;
+  } else if (!resolver.given("workload.mpi.tag_offload")) {
+    resolver.omit("workload.mpi.tag_offload");  // it follows the fabric
+    offloads_tags = true;
+  }
   resolve_benchmark(resolver);
   resolve_shared_memory(resolver);
 

@@ -70,6 +70,8 @@ NcclPlanner::NcclPlanner(const Scenario& scenario) : scenario_(scenario) {
       .multimem_bytes = (link.packet + 2.0 * link.header) / (link.packet + link.header),
       .pcie_time = pcie_time_left_out(scenario, round_trip),
       .pcie_round_trip = round_trip,
+      .is_mesh = link.mesh_links > 0,
+      .switch_reduces = settings.server.reduces,
       .has_ll128 = settings.software.nccl.gpudirect &&
                    (settings.driver.staging.is_direct || !settings.host.has_pcie())};
   if (!system_.config.gpudirect) system_.host_link = settings.host.pcie_goodput(4_KiB);

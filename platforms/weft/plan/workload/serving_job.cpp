@@ -50,9 +50,10 @@ void JobBuilder::build_serving() {
     plan.dispatcher =
         read_dispatcher(ceil_div(std::max(plan.token_budget, plan.max_batch), plan.tensor));
   const ScaleUpConfig& link = fields_.resolver.settings.server.link;
-  plan.scale_up = {static_cast<double>(link.rate.bits_per_second) / 8 * link.packet /
-                       (link.packet + link.header),
-                   link.latency};
+  plan.scale_up = {
+      link.bytes_a_second() *
+          (link.mesh_links == 0 ? 1 : std::min((plan.worker_ranks() - 1.0) / link.mesh_links, 1.0)),
+      link.latency};
 
   const std::uint64_t longest = plan.longest(plan.prompt) + plan.longest(plan.output),
                       cache = longest * plan.token_cache();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "weft/plan/workload/alone.h"
 #include "weft/plan/workload/mpi_planner.h"
@@ -109,6 +110,9 @@ void allocate(Scenario& scenario) {
   std::uint64_t max_channels = 1;
   for (const Collective& coll : work.collectives)
     max_channels = std::max<std::uint64_t>(max_channels, method_of(coll).streams(coll));
+  work.streams_of_job = static_cast<std::uint32_t>(max_channels);
+  if (work.jobs.size() * max_channels > kStreams && std::popcount(scenario.workload_lanes()) > 1)
+    throw ConfigError("jobs on several lanes can have 131,072 channels in all");
   for (std::size_t index = 0; index < work.jobs.size(); ++index) {
     workload::Job& job = work.jobs[index];
     job.first_tag = take_tags(job.hosts, job.activity->tags());

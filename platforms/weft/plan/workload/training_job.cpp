@@ -125,7 +125,8 @@ void JobBuilder::read_recipe() {
   const scenario::Preset& chip =
       scenario::preset(scenario::PresetKind::Gpu, fields_.resolver.settings.software.gpu.chip);
   fields_.derive("tensor_overlap", training.overlaps_tensor,
-                 training.overlaps && chip.find("gpu.warp_multimem_rate") != nullptr &&
+                 training.overlaps && fields_.resolver.settings.server.reduces &&
+                     chip.find("gpu.warp_multimem_rate") != nullptr &&
                      scenario_.share_server(job_.hosts[0], job_.hosts[split.tensor - 1]));
 }
 

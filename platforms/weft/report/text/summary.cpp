@@ -36,6 +36,7 @@ std::string transport_of(const Scenario& scenario) {
   if (settings.driver.queue_pairs > 1)
     text += ", " + count_of(settings.driver.queue_pairs, nic.transport.connection_name);
   if (settings.driver.clear_to_send) text += ", clear-to-send";
+  if (scenario.format().security_header > 0) text += ", encrypted";
   if (settings.nic.multiplane) text += ", multiplane";
   return text;
 }
@@ -71,6 +72,10 @@ Table heading(const Scenario& scenario) {
         {"Hosts",
          fmt::format("PCIe Gen{} x{}{}", settings.host.pcie.generation, settings.host.pcie.lanes,
                      settings.driver.staging.is_direct ? "" : ", staging through host memory")});
+  if (const auto& front = scenario.front_end)
+    table.add({"Front end",
+               fmt::format("{} at {}, on a {}", front->settings.fabric,
+                           readable_rate(front->settings.link.rate), front->topology_summary)});
   table.add({"Workload", scenario.workload_summary});
   add_job_list(table, scenario);
   for (const std::string& note : scenario.notes) table.add({"Note", note});

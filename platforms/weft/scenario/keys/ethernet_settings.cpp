@@ -30,6 +30,10 @@ void EthernetSettings::declare(Parameters& parameters) {
             "Buffer that each port's every priority has to itself")
       .derived("one packet");
   parameters
+      .size("switch.lossy_reserved", lossy_reserved, {0, 16_GiB},
+            "The same for a priority without PFC")
+      .derived("switch.reserved");
+  parameters
       .size("pfc.resume_offset", resume_offset, {0, 16_GiB},
             "How far below its threshold a priority must drain to resume")
       .derived("two packets");

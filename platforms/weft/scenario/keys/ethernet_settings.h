@@ -16,6 +16,7 @@ struct EthernetSettings {
   PauseSettings at_switch;
   PauseSettings at_nic;
   std::uint64_t reserved = 0;
+  std::uint64_t lossy_reserved = 0;
   std::uint64_t resume_offset = 0;
   Time reach = 1000_ms;
   bool reaction_is_given = false;  ///< otherwise each cable has that of its rate

@@ -1,5 +1,6 @@
 #include "weft/scenario/keys/workload_settings.h"
 
+#include "weft/link/link_config.h"
 #include "weft/scenario/declarations.h"
 #include "weft/topology/graph.h"
 #include "weft/workload/workload.h"
@@ -92,6 +93,9 @@ void JobSettings::declare_as_entry(Parameters& parameters) {
   declare_name(parameters, "name", collective.job, "What results call it");
   parameters.name("kind", kind_name, workload_kind_names(), "What it does");
   parameters.time("start", collective.start, {0_ps, workload::kLatestStart}, "When it begins");
+  static constexpr std::string_view kNetworks[] = {"back-end", "front-end"};
+  parameters.choice("network", network, kNetworks, "Which carries it");
+  parameters.count("lane", lane, {0, kMaxLanes - 1}, "Its virtual lane, or Ethernet priority");
   declare(parameters, "");
 }
 
@@ -105,7 +109,7 @@ void WorkloadSettings::declare(Parameters& parameters) {
   declare_list(
       parameters, kCollectivesKey, "kind, size, type, op, algorithm, root, hosts, job, start",
       "Collectives of one job run in order on each host; those without a job are each a job");
-  declare_list(parameters, kJobsKey, "name, kind, start, and that kind's keys",
+  declare_list(parameters, kJobsKey, "name, kind, start, network, lane, and that kind's keys",
                "Jobs that run at the same time");
   job.declare(parameters, "workload.");
   parameters.at("workload.size").derived("for synthetic traffic, nic.mtu");

@@ -30,6 +30,8 @@ inline constexpr std::string_view kJobsKey = "workload.jobs";
 /// The kinds whose key, of the same name, holds a list.
 inline constexpr std::string_view kListKinds[] = {"flows", "collectives", "jobs"};
 
+enum class Network : std::uint8_t { BackEnd, FrontEnd };
+
 /// The keys of a job, whether it is the whole workload or an entry of workload.jobs.
 struct JobSettings : ModelSettings {
   std::string kind_name = "flows";
@@ -37,6 +39,8 @@ struct JobSettings : ModelSettings {
   std::uint32_t ranks = 0;
   std::uint32_t steps = 1;
   std::uint32_t senders = 0;
+  Network network = Network::BackEnd;
+  std::uint32_t lane = 0;
 
   std::string file;
   Time start_unit{0};

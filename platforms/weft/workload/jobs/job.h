@@ -101,6 +101,7 @@ struct Job {
   std::string kind;
   std::string summary;
   std::vector<std::uint32_t> hosts;  ///< by rank
+  std::uint32_t stores = 0;          ///< the last of those, which checkpoints are written to
   Time start{0};
   Measure measure = Measure::Step;
   std::uint64_t tokens_a_step = 0;
@@ -111,6 +112,8 @@ struct Job {
   Seed seed;
   std::uint32_t first_tag = 0;
   std::uint32_t stream = 0;
+  std::uint8_t lane = 0;
+  bool is_elsewhere = false;  ///< on a front-end network of its own, and so idle here
   Time message_overhead{0};
   std::shared_ptr<const Activity> activity;
 

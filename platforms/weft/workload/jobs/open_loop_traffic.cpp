@@ -29,7 +29,9 @@ class ArrivalProgram final : public Program {
   void resume(OperationGraph& graph, std::uint64_t note) override {
     if (note != kDue) return member_.tally.add(note, {{Time(note), graph.now()}, together_});
     const Arrival due = next_.value();
-    graph.await(Write{.host = member_.job.hosts[due.rank], .extent = {kFlowsBase, due.bytes}},
+    graph.await(Write{.host = member_.job.hosts[due.rank],
+                      .extent = {kFlowsBase, due.bytes},
+                      .lane = member_.job.lane},
                 *this, due.time.count());
     start(graph);
   }

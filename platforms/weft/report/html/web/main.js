@@ -1,6 +1,7 @@
 // Builds the page from its data, and again whenever the colours change.
 
-const PAGES = {run: runPage, comparison: sweepPage, sweep: sweepPage, search: searchPage, bench: benchPage};
+const PAGES = {run: runPage, comparison: sweepPage, sweep: sweepPage, search: searchPage, bench: benchPage,
+  scorecard: scorecardPage};
 const pageData = JSON.parse(document.getElementById("data").textContent);
 const frame = document.body.appendChild(el("div"));
 

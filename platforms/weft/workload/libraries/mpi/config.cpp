@@ -18,6 +18,10 @@ void Config::declare(Parameters& parameters) {
                     "osu_latency, osu_bw or osu_bibw in place of a sendrecv");
   parameters.count("workload.mpi.window", window, {1, 4096},
                    "The messages that osu_bw and osu_bibw send before they wait");
+  parameters
+      .flag("workload.mpi.tag_offload", offloads_tags,
+            "Messages are tagged sends, which the NIC matches, and whose rendezvous it runs")
+      .derived("true on Ultra Ethernet");
 }
 
 // Fitted to OSU sweeps of servers with ConnectX-6, as docs/models/mpi.md says. The presets of NICs

@@ -26,6 +26,7 @@ struct Config {
   std::uint64_t rendezvous_threshold = 16_KiB;
   Benchmark benchmark = Benchmark::None;
   std::uint32_t window = 64;
+  bool offloads_tags = false;
 
   void declare(Parameters& parameters);
 };

@@ -5,7 +5,8 @@ namespace {
 
 using workload::TimeSplit;
 
-constexpr std::uint64_t kRendezvousRequestBytes = 48;  // a tag, an address, a size and a key
+constexpr std::uint64_t kRendezvousRequestBytes = 48;    // a tag, an address, a size and a key
+constexpr std::uint64_t kRendezvousExtensionBytes = 24;  // of a tagged send's header
 constexpr std::uint64_t kReplyBytes = 16;
 
 std::uint64_t path_key(std::uint32_t to, std::uint32_t index, std::uint32_t sequence) {
@@ -36,7 +37,8 @@ void Worker::send(const Message& message, Then then) {
 
 void Worker::receive(const Message& message, Then then) {
   if (system_.protocol_of(message.bytes) == Protocol::Rendezvous)
-    return fetch(message, std::move(then));
+    return is_matched_by_nic(message) ? fetch_by_nic(message, std::move(then))
+                                      : fetch(message, std::move(then));
   receive_eagerly(message, 0, std::move(then));
 }
 
@@ -47,7 +49,7 @@ void Worker::send_eagerly(const Message& message, Then then) {
     copied.source = std::exchange(*bounce_, *bounce_ + message.bytes);
     graph_.add(workload::Copy{{copied.source, message.bytes}, message.source});
   }
-  const std::uint64_t segments = ceil_div(message.bytes, system_.config.segment_size);
+  const std::uint64_t segments = ceil_div(message.bytes, segment_size(message));
   for (std::uint32_t segment = 0; segment < std::max<std::uint64_t>(segments, 1); ++segment) {
     const Transfer transfer = segment_of(copied, segment);
     post(message.peer, transfer, copy_time(message.peer, transfer.bytes));
@@ -57,10 +59,13 @@ void Worker::send_eagerly(const Message& message, Then then) {
 
 void Worker::receive_eagerly(const Message& message, std::uint32_t segment, Then then) {
   const Transfer transfer = segment_of(message, segment);
+  const Time posted = std::max(core_.at, now_);
   expect(message.peer, transfer, [=, this, then = std::move(then)]() mutable {
     take_up(transfer, core_);
-    occupy(costs_.receive_time + copy_time(message.peer, transfer.bytes));
-    if (segment + 1 < ceil_div(message.bytes, system_.config.segment_size))
+    // The NIC places a tagged send whose receive is there. An unexpected one waits in a buffer.
+    const bool is_placed = is_matched_by_nic(message) && now_ > posted;
+    occupy(costs_.receive_time + (is_placed ? 0_ps : copy_time(message.peer, transfer.bytes)));
+    if (segment + 1 < ceil_div(message.bytes, segment_size(message)))
       return receive_eagerly(message, segment + 1, std::move(then));
     await(until(core_.at), std::move(then));
   });
@@ -116,6 +121,30 @@ void Worker::fetch(const Message& message, Then then) {
       take_up(data, core_);
       occupy(costs_.receive_time);
       acknowledge();
+    });
+  });
+}
+
+// The NIC reads as soon as it has both the tagged send and the receive, and answers the sender.
+void Worker::fetch_by_nic(const Message& message, Then then) {
+  const std::uint32_t peer = message.peer;
+  const Transfer header = header_of(message), data{header.index, 1, message.bytes};
+  occupy(costs_.send_time);
+  const Time posted = core_.at + system_.pcie.doorbell;
+  const auto answer = [=, this](Reply kind, const Transfer& cause) {
+    History nic;
+    take_up(cause, nic);
+    nic.at = std::max(now_, posted);
+    transmit(peer, reply(kind, call_.rank, peer), nic, 0_ps);
+    return nic;
+  };
+  expect(peer, header, [=, this, then = std::move(then)] {
+    answer(Reply::ReadRequest, header);
+    expect(peer, data, [=, this] {
+      const History arrived = answer(Reply::Acknowledgement, data);
+      if (call_.path != nullptr && arrived.at > core_.at) core_ = arrived;
+      occupy(costs_.receive_time);
+      await(until(core_.at), then);
     });
   });
 }
@@ -216,13 +245,14 @@ void Worker::take_up(const Transfer& transfer, History& history) const {
 
 // The tags of each rank's two kinds of reply come first.
 Worker::Transfer Worker::header_of(const Message& message) const {
-  return {2 * call_.coll.ranks() + message.tag, 0, kRendezvousRequestBytes};
+  return {2 * call_.coll.ranks() + message.tag, 0,
+          is_matched_by_nic(message) ? kRendezvousExtensionBytes : kRendezvousRequestBytes};
 }
 
 Worker::Transfer Worker::segment_of(const Message& message, std::uint32_t segment) const {
-  const std::uint64_t offset = segment * system_.config.segment_size;
+  const std::uint64_t offset = segment * segment_size(message);
   return {header_of(message).index, segment,
-          std::min(system_.config.segment_size, message.bytes - offset),
+          std::min(segment_size(message), message.bytes - offset),
           std::pair(message.source + offset, message.target + offset)};
 }
 
@@ -247,6 +277,16 @@ std::uint32_t Worker::nic_host(std::uint32_t rank) const {
 
 bool Worker::is_neighbour(std::uint32_t rank) const {
   return comm_.places[rank].server == comm_.places[call_.rank].server;
+}
+
+bool Worker::is_matched_by_nic(const Message& message) const {
+  return system_.config.offloads_tags && !is_neighbour(message.peer);
+}
+
+// A tagged send is one message, however long.
+std::uint64_t Worker::segment_size(const Message& message) const {
+  return is_matched_by_nic(message) ? std::max<std::uint64_t>(message.bytes, 1)
+                                    : system_.config.segment_size;
 }
 
 // A server's ranks work in step, so each has an equal share of its memory.

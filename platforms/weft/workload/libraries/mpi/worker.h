@@ -60,6 +60,7 @@ class Worker final : private workload::Program {
   void receive_eagerly(const Message& message, std::uint32_t segment, Then then);
   void offer(const Message& message, Then then);
   void fetch(const Message& message, Then then);
+  void fetch_by_nic(const Message& message, Then then);
 
   void post(std::uint32_t to, const Transfer& transfer, Time copying = {});
   void transmit(std::uint32_t to, const Transfer& transfer, History history, Time over_pcie,
@@ -75,6 +76,8 @@ class Worker final : private workload::Program {
   std::uint64_t address_on(std::uint32_t rank, std::uint64_t address) const;
   std::uint32_t nic_host(std::uint32_t rank) const;
   bool is_neighbour(std::uint32_t rank) const;
+  bool is_matched_by_nic(const Message& message) const;
+  std::uint64_t segment_size(const Message& message) const;
 
   Time time_for(std::uint64_t bytes, Rate rate, std::uint32_t accesses) const;
   Time copy_time(std::uint32_t peer, std::uint64_t bytes) const;

@@ -1,5 +1,6 @@
 #include "weft/workload/libraries/nccl/communicator.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace weft::libraries::nccl {
@@ -44,6 +45,7 @@ Communicator::Communicator(const System& cluster, workload::Layout layout,
   }
   search_paths();
   search_nvls();
+  if (system.is_mesh) search_mesh();
 }
 
 void Communicator::search_paths() {
@@ -76,7 +78,8 @@ void Communicator::search_paths() {
 
 void Communicator::search_nvls() {
   const Search& search = search_of(system);
-  if (!system.config.nvls || search.max_nvls_rate == 0 || layout_.shortest() < 2 || rails_ < 2)
+  if (!system.config.nvls || !system.switch_reduces || search.max_nvls_rate == 0 ||
+      layout_.shortest() < 2 || rails_ < 2)
     return;
   nvls_heads = std::min(rails_, kMaxPaths);
   const double limit = nodes() == 1 ? search.max_nvls_rate : nic_rate_of(system);
@@ -95,6 +98,58 @@ std::vector<std::uint32_t> Communicator::chain(std::uint32_t node, std::uint32_t
   std::vector<std::uint32_t> ranks(members(node).begin(), members(node).end());
   if (nodes() > 1) std::ranges::rotate(ranks, std::ranges::find(ranks, head(node, rail)));
   return ranks;
+}
+
+// A ring leaves a node on the rail on which it enters the next, and so by another GPU than it came
+// in by. Nodes take two rails in turn, and an odd one out takes a third.
+std::vector<std::uint32_t> Communicator::chain_of_ring(std::uint32_t node,
+                                                       std::uint32_t channel) const {
+  const auto rail_into = [&](std::uint32_t next) {
+    return channel + (nodes() % 2 == 1 && next == nodes() - 1 ? 2 : next % 2);
+  };
+  std::vector<std::uint32_t> order = chain(node, rail_into(node));
+  const auto exit = std::ranges::find(order, head(node, rail_into((node + 1) % nodes())));
+  if (nodes() > 1 && exit != order.begin()) std::rotate(exit, exit + 1, order.end());
+  return order;
+}
+
+std::vector<std::uint32_t> Communicator::ring(std::uint32_t channel) const {
+  if (!mesh_rings_.empty()) return mesh_rings_[channel % mesh_rings_.size()];
+  std::vector<std::uint32_t> all;
+  for (std::uint32_t node = 0; node < nodes(); ++node)
+    std::ranges::copy(chain_of_ring(node, channel), std::back_inserter(all));
+  return all;
+}
+
+// One ring uses only one of a GPU's links. So each takes the order in which it meets least of the
+// earlier ones.
+void Communicator::search_mesh() {
+  mesh_rings_.resize(channels);
+  const bool is_closed = nodes() == 1;
+  for (std::uint32_t node = 0; node < nodes(); ++node) {
+    const std::span<const std::uint32_t> gpus = members(node);
+    const std::size_t size = gpus.size(), hops = is_closed ? size : size - 1;
+    std::vector<std::uint32_t> uses(size * size);
+    for (std::uint32_t channel = 0; channel < channels; ++channel) {
+      std::vector<std::size_t> order;
+      for (const std::uint32_t rank : chain_of_ring(node, channel))
+        order.push_back(std::ranges::find(gpus, rank) - gpus.begin());
+      const auto inner = std::span(order).subspan(1, hops > 0 ? hops - 1 : 0);
+      std::ranges::sort(inner);
+      std::pair<std::uint64_t, std::vector<std::size_t>> best{~0ULL, {}};
+      do {
+        std::uint64_t cost = 0;
+        for (std::size_t hop = 0; hop < hops; ++hop) {
+          const std::uint64_t used = uses[order[hop] * size + order[(hop + 1) % size]];
+          cost += used * used * used;
+        }
+        if (cost < best.first) best = {cost, order};
+      } while (std::ranges::next_permutation(inner).found);
+      for (std::size_t hop = 0; hop < hops; ++hop)
+        ++uses[best.second[hop] * size + best.second[(hop + 1) % size]];
+      for (const std::size_t place : best.second) mesh_rings_[channel].push_back(gpus[place]);
+    }
+  }
 }
 
 std::uint32_t Communicator::rail_near(std::uint32_t rank) const {

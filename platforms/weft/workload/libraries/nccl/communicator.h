@@ -33,6 +33,9 @@ class Communicator {
   /// A node's ranks, from its head on a rail onwards.
   std::vector<std::uint32_t> chain(std::uint32_t node, std::uint32_t rail) const;
 
+  /// All ranks, in the order of one channel's ring.
+  std::vector<std::uint32_t> ring(std::uint32_t channel) const;
+
   /// The ranks that a message passes, both ends included. A GPU reaches another's NIC by NVLink.
   std::vector<std::uint32_t> route(std::uint32_t from, std::uint32_t to) const;
 
@@ -50,12 +53,15 @@ class Communicator {
  private:
   void search_paths();
   void search_nvls();
+  void search_mesh();
+  std::vector<std::uint32_t> chain_of_ring(std::uint32_t node, std::uint32_t channel) const;
   std::uint32_t rail_near(std::uint32_t rank) const;
 
   workload::Layout layout_;
   std::vector<std::uint32_t> node_of_;
   std::vector<std::vector<std::uint32_t>> heads_;  // by node
   std::uint32_t rails_ = ~0U;
+  std::vector<std::vector<std::uint32_t>> mesh_rings_;  // by channel
 };
 
 }  // namespace weft::libraries::nccl

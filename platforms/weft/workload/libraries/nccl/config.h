@@ -40,7 +40,9 @@ struct System {
   Time pcie_time{0};          ///< of a message, as far as the host's model leaves it out
   Time pcie_round_trip{0};
   std::optional<Rate> host_link;  ///< without GPUDirect, what all data crosses twice
-  bool has_ll128 = true;          ///< it needs GPUDirect between servers
+  bool is_mesh = false;
+  bool switch_reduces = true;
+  bool has_ll128 = true;  ///< it needs GPUDirect between servers
 };
 
 }  // namespace weft::libraries::nccl

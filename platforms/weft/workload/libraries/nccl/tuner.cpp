@@ -159,6 +159,7 @@ bool has_every_protocol(Algorithm algorithm) {
 
 std::string nvls_obstacle(const Communicator& comm, Reduction reduction) {
   if (!comm.system.config.nvls) return "workload.nccl.nvls is false";
+  if (!comm.system.switch_reduces) return "the scale-up fabric does not reduce (server.reduces)";
   if (comm.system.architecture < Architecture::Hopper)
     return fmt::format("the NVSwitch of {} does not reduce", comm.system.gpu.chip);
   if (comm.nvls_heads == 0) return "it needs two GPUs in each server, and between servers two NICs";

@@ -10,28 +10,11 @@ using workload::Data;
 using Source = Move::Source;
 using Sink = Move::Sink;
 
-/// A ring leaves a node on the rail on which it enters the next, and so by another GPU than it
-/// came in by. Nodes take two rails in turn, and an odd one out takes a third.
-std::vector<std::uint32_t> order_ring(const Communicator& comm, std::uint32_t path) {
-  const std::uint32_t nodes = comm.nodes();
-  const auto rail_into = [&](std::uint32_t node) {
-    return path + (nodes % 2 == 1 && node == nodes - 1 ? 2 : node % 2);
-  };
-  std::vector<std::uint32_t> ring;
-  for (std::uint32_t node = 0; node < nodes; ++node) {
-    std::vector<std::uint32_t> chain = comm.chain(node, rail_into(node));
-    const auto exit = std::ranges::find(chain, comm.head(node, rail_into((node + 1) % nodes)));
-    if (nodes > 1 && exit != chain.begin()) std::rotate(exit, exit + 1, chain.end());
-    ring.insert(ring.end(), chain.begin(), chain.end());
-  }
-  return ring;
-}
-
 /// One channel's ring. A broadcast starts at its first rank, and a reduce ends at its last.
 class Ring {
  public:
   Ring(const Schedule& schedule, const Collective& coll, std::uint32_t channel)
-      : ranks(order_ring(*schedule.comm, channel)),
+      : ranks(schedule.comm->ring(channel)),
         kind_(*coll.kind),
         size_(static_cast<std::uint32_t>(ranks.size())),
         block_(kind_.has_equal_parts() ? schedule.bytes / size_ : 0),

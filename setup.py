@@ -28,6 +28,6 @@ class NativeDistribution(Distribution):
 
 
 SCRATCH.mkdir(parents=True, exist_ok=True)
-setup(version=re.findall(r"project\(\w+ VERSION ([\d.]+)", (ROOT / "CMakeLists.txt").read_text())[0],
-      cmdclass={"build_py": BuildWithProgram}, distclass=NativeDistribution,
+version = re.findall(r"project\(\w+ VERSION ([\d.]+)", (ROOT / "CMakeLists.txt").read_text())[0]
+setup(version=version, cmdclass={"build_py": BuildWithProgram}, distclass=NativeDistribution,
       options={"build": {"build_base": str(SCRATCH)}, "egg_info": {"egg_base": "build/python"}})

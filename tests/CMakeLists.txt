@@ -66,6 +66,8 @@ set_tests_properties(layers.upward_include_fails PROPERTIES PASS_REGULAR_EXPRESS
 add_test(NAME tutorials.checker COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorials/checker_test.py)
 add_test(NAME tutorials.commands COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-tutorials ${PROJECT_BINARY_DIR})
 set_tests_properties(tutorials.commands PROPERTIES TIMEOUT 1200 COST 500)
+add_test(NAME python.package
+  COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/python/check_package.py $<TARGET_FILE:weft>)
 add_test(NAME registers.up_to_date COMMAND ${PROJECT_SOURCE_DIR}/scripts/registers --check)
 add_test(NAME studies.resolve COMMAND ${PROJECT_SOURCE_DIR}/scripts/study --check --weft $<TARGET_FILE:weft>)
 add_test(NAME package.examples

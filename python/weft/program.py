@@ -36,6 +36,13 @@ def text_of(value: Any) -> str:
     return json.dumps(value, default=_plain, ensure_ascii=False)
 
 
+def _setting(value: Any) -> str:
+    """--set takes a single value as it stands."""
+    if value is None or isinstance(value, (str, os.PathLike)):
+        return os.fspath(value or "")
+    return text_of(value)
+
+
 @contextmanager
 def folder(path: File | None = None) -> Iterator[Path]:
     """That one, or else one that is removed afterwards."""
@@ -55,7 +62,7 @@ def call(command: str, scenario: Scenario, settings: Settings | None,
             scenario.write_text("weft: 1\n")
         done = subprocess.run(
             [os.fspath(PROGRAM), command, "--json",
-             *(f"--set={key}={text_of(value)}" for key, value in assignments),
+             *(f"--set={key}={_setting(value)}" for key, value in assignments),
              *(f"--{name}={value}" for name, value in options if value is not None),
              "--", os.fspath(scenario)],
             capture_output=True, encoding="utf-8", errors="replace", check=False)

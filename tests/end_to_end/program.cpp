@@ -62,6 +62,25 @@ Results run(const Words& settings, int status) {
 
 Results run_bound(const Words& settings) { return run(settings + Words{"workload.library=none"}); }
 
+std::string refusal_of(const Words& settings) {
+  const ScratchFolder folder;
+  Words arguments{"check", folder.write("s.yaml", "weft: 1\n")};
+  for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+  const Outcome outcome = weft(arguments);
+  EXPECT_EQ(outcome.status, 2) << testing::PrintToString(settings);
+  return outcome.err;
+}
+
+double most_of(const std::string& counter, const std::string& folder) {
+  std::istringstream rows(read_file(folder + "/counters.csv"));
+  double most = 0;
+  for (std::string row; std::getline(rows, row);) {
+    if (row.find("," + counter + ",") != std::string::npos)
+      most = std::max(most, std::stod(row.substr(row.rfind(',') + 1)));
+  }
+  return most;
+}
+
 Words operator+(Words a, const Words& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;

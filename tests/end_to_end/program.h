@@ -37,6 +37,12 @@ Results run(const Words& settings, int status = 0);
 /// The same with no collective library, for the arithmetic of the fabric.
 Results run_bound(const Words& settings);
 
+/// What `weft check` says of a scenario made of options alone, which it must refuse.
+std::string refusal_of(const Words& settings);
+
+/// The greatest value in the counters.csv of that folder, over all chips and ports.
+double most_of(const std::string& counter, const std::string& folder);
+
 Words operator+(Words a, const Words& b);
 
 }  // namespace weft::test

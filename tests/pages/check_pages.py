@@ -114,7 +114,8 @@ class Pages(unittest.TestCase):
 
     def test_loose_run_claims_nothing_that_it_does_not_model(self) -> None:
         self.look("run", self.scenario({**STAR, "fabric": "roce"}), "--set", "sim.detail=loose",
-                  "--set", "workload.size=1GiB", "--set", "link.rate=800Gb/s")
+                  "--set", "workload.size=1GiB", "--set", "link.rate=800Gb/s",
+                  "--set", "sim.packet_budget=0")
         self.assertIn("drops and pauses are not counted", self.text)
         for step in self.charts["Delivered to all hosts"]["series"]["delivered"][1:-3]:
             self.assertAlmostEqual(step["y"] / 800, 1, delta=0.1)
@@ -158,6 +159,11 @@ class Pages(unittest.TestCase):
         self.look("compare", self.scenario(STAR), "--fabrics", "infiniband,roce", "--seeds", "2")
         self.assertTrue(self.text.startswith(self.json_file("sweep.json")["finding"][:30]))
         self.assertEqual(list(self.charts["Completion times"]["series"]), ["infiniband", "roce"])
+
+    def test_scorecard(self) -> None:
+        self.look("accept", self.scenario(STAR), "--fabrics", "infiniband,roce", "--size", "64KiB")
+        self.assertIn("7 tests of 4 hosts on 2 fabrics", self.text)
+        self.assertIn("no cable joins two switches", self.text)
 
     def test_sweep_with_failed_points(self) -> None:
         value = "<img src=x onerror=alert(1)></script>"

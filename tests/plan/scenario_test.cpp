@@ -39,7 +39,8 @@ TEST(Scenario, EveryPresetResolvesWithoutAWarning) {
         {"scheduled", "fabric=scheduled"}};
     const std::string kind = network != nullptr ? network->value : "infiniband";
     if (kind == "cells") continue;  // the scheduled fabric brings it in
-    const std::string other = others.contains(kind) ? others.at(kind) : "fabric=roce";
+    std::string other = others.contains(kind) ? others.at(kind) : "fabric=roce";
+    if (key == "server.fabric") other = "server.gpus=2";
     EXPECT_THAT(load(kStar, {other, key + "=" + chosen.name}).warnings, IsEmpty()) << chosen.name;
   }
 }

@@ -32,7 +32,8 @@ std::string jobs_of(const std::vector<Hosts>& groups, std::string_view keys) {
 }
 
 std::vector<std::string> settings_of(const std::string& jobs, bool has_library) {
-  std::vector<std::string> settings{"workload.jobs=[" + jobs + "]", "workload.alone=false"};
+  std::vector<std::string> settings{"workload.jobs=[" + jobs + "]"};
+  if (std::ranges::count(jobs, '{') > 1) settings.emplace_back("workload.alone=false");
   if (!has_library) settings.emplace_back("workload.library=none");
   return settings;
 }

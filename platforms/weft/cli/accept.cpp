@@ -12,6 +12,23 @@ namespace {
 
 using acceptance::Entrant;
 
+// The bill prices every fabric's chips, so a figure is idle only if none of them uses it.
+std::vector<std::string> warnings_of(const std::vector<Entrant>& entrants) {
+  std::vector<std::string> warnings;
+  for (const Entrant& entrant : entrants) {
+    for (const std::string& warning : entrant.idle.warnings) {
+      const auto shares = [&](const Entrant& other) {
+        return std::ranges::count(other.idle.warnings, warning) > 0;
+      };
+      const bool is_of_bill = warning.find(": bill.") != std::string::npos;
+      if (std::ranges::count(warnings, warning) == 0 &&
+          (!is_of_bill || std::ranges::all_of(entrants, shares)))
+        warnings.push_back(warning);
+    }
+  }
+  return warnings;
+}
+
 void run_tests(std::vector<Entrant>& entrants, std::size_t at_once) {
   std::vector<std::pair<Entrant*, std::size_t>> runs;
   for (Entrant& entrant : entrants) {
@@ -53,13 +70,9 @@ int accept(const std::string& file, const CommonOptions& options, const SweepOpt
   }
   const std::size_t at_once = jobs_of(grid, sweep::available_cores());
   std::vector<Entrant> entrants;
-  std::set<std::string> warned;
-  for (const std::string& fabric : fabrics.axes().front().values) {
-    for (const std::string& warning :
-         entrants.emplace_back(acceptance::enter(fabrics.base(), fabric, bytes)).idle.warnings) {
-      if (warned.insert(warning).second) print_warnings({warning});
-    }
-  }
+  for (const std::string& fabric : fabrics.axes().front().values)
+    entrants.push_back(acceptance::enter(fabrics.base(), fabric, bytes));
+  print_warnings(warnings_of(entrants));
   std::optional<report::OutputFolder> folder;
   if (!options.out.empty()) folder.emplace(options.out);
   run_tests(entrants, at_once);

@@ -154,6 +154,7 @@ void Network::add_rail(Route& route, const End& from, const End& to, std::uint32
     there += crossing(exit, wire_bytes, is_stored);
     back += crossing(exit, 0, false);
     if (next.kind == NodeKind::Host) break;
+    ++path.switches;
     const std::optional<std::uint16_t> port =
         scenario_.routes.switches[next.node].own_leaf == target.leaf
             ? target.port

@@ -32,6 +32,7 @@ struct Route {  // NOLINT(bugprone-exception-escape): moving a small_vector allo
     Rate rate{0};  ///< of the first
     Time latency{0};
     double loss = 0;
+    std::uint32_t switches = 0;
   };
 
   void add(Resource& resource, double picos_a_byte, Place place) {
@@ -41,7 +42,7 @@ struct Route {  // NOLINT(bugprone-exception-escape): moving a small_vector allo
   }
   void add(const Cables& path) {
     cables = {std::max(cables.rate, path.rate), std::max(cables.latency, path.latency),
-              std::max(cables.loss, path.loss)};
+              std::max(cables.loss, path.loss), std::max(cables.switches, path.switches)};
   }
 
   void cut(Time at, bool is_inside) {

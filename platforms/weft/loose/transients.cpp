@@ -74,6 +74,7 @@ std::optional<Time> Transients::delay(const Route& route, const Service& service
 
   const Route::Cables& cables = route.cables;
   Shape shape = shape_of(cables);
+  shape.paths = cables.switches == 1 ? 0 : 1;
   double flows = 1;
   if (is_held) {
     shape.paths = service.held_at == Place::Destination ? 0 : is_sprayed_ ? kSprayedPaths : 1;

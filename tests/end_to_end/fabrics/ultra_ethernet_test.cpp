@@ -18,12 +18,70 @@ TEST(UltraEthernet, OneFlowMatchesTheHeaderArithmetic) {
   const Words flow =
       kUltra + Words{"topology.kind=direct", "link.rate=100G", flows_between({{0, 1}}, "64MiB")};
   const std::pair<const char*, double> cases[] = {
-      {"uet.delivery=rud", 126}, {"uet.unified_header=true", 106}, {"csig.tag=wide", 134},
-      {"csig.tag=compact", 130}, {"nic.congestion=rccc", 130},     {"uet.delivery=rudi", 122},
-      {"uet.delivery=uud", 118}, {"uet.delivery=rod", 126}};
+      {"uet.delivery=rud", 126},    {"uet.unified_header=true", 106}, {"csig.tag=wide", 134},
+      {"csig.tag=compact", 130},    {"nic.congestion=rccc", 130},     {"uet.delivery=rudi", 122},
+      {"uet.delivery=uud", 118},    {"uet.delivery=rod", 126},        {"uet.security=direct", 150},
+      {"uet.security=cluster", 154}};
   for (const auto& [setting, overhead] : cases)
     EXPECT_NEAR(goodput(run(flow + Words{setting})), 100 * 4096 / (4096 + overhead), 0.04)
         << setting;
+}
+
+TEST(UltraEthernet, SecurityCostsItsBytesItsLatencyAndItsRekeying) {
+  const auto time_of = [](const std::string& size, const Words& settings) {
+    return run(kUltra + settings +
+               Words{"topology.kind=direct", "link.rate=100G",
+                     flows_between({{0, 1}}, size)})["/finish_ns"];
+  };
+  const auto time_of_1024_more = [&](const Words& settings) {
+    return time_of("8MiB", settings) - time_of("4MiB", settings);
+  };
+  const Words secure{"uet.security=direct"};
+  EXPECT_NEAR(time_of_1024_more(secure) - time_of_1024_more({}), 1024 * 24 * 0.08, 2);
+  EXPECT_NEAR(time_of("1", secure + Words{"uet.security_latency=140ns"}) - time_of("1", secure),
+              3.5 * 100, 55);
+  // The packets that the NIC has ready, up to four of 340 ns, hide a little of each wait.
+  EXPECT_NEAR(time_of_1024_more(secure + Words{"uet.rekey_packets=256", "uet.rekey_time=50us"}) -
+                  time_of_1024_more(secure),
+              4 * (50'000 - 2 * 340), 4 * 2 * 340);
+}
+
+TEST(UltraEthernet, LosingOneOfFourPlanesCostsAQuarterAndNoData) {
+  const Words planes = kUltra + Words{"topology={kind: fat-tree, hosts: 16, planes: 4}"};
+  const Words fault{"faults=[{at: 20us, plane: 2, state: down}]"};
+  const Words flow = planes + Words{flows_between({{0, 15}}, "128MiB")};
+  EXPECT_NEAR(goodput(run(flow + fault)) / goodput(run(flow)), 0.75, 0.01);
+  const Results reduced = run_bound(
+      planes + fault + Words{"sim.payload=true", "workload={kind: allreduce, size: 4MiB}"});
+  EXPECT_GT(reduced["/totals/drops"], 0);
+  EXPECT_EQ(reduced["/collectives/0/wrong"], 0);
+}
+
+// With one context, each peer takes a round trip to write to, and another to close.
+TEST(UltraEthernet, ASmallPoolOfContextsSlowsAnAllToAll) {
+  const Words all_to_all = kUltra + Words{"topology={kind: star, hosts: 16}", "sim.payload=true",
+                                          "workload={kind: alltoall, size: 64KiB}"};
+  const auto time_with = [&](const Words& settings) {
+    const Results results = run_bound(all_to_all + settings);
+    EXPECT_EQ(results["/collectives/0/wrong"], 0);
+    return results["/finish_ns"];
+  };
+  const double least_round_trip = 4 * 120 + 2 * 650;
+  EXPECT_EQ(time_with({"uet.contexts=15"}), time_with({}));
+  EXPECT_GT(time_with({"uet.contexts=4"}), (4 + 3) * least_round_trip);
+  EXPECT_GT(time_with({"uet.contexts=1"}), (15 + 14) * least_round_trip);
+  for (const std::string seed : {"1", "2", "3"})
+    time_with({"uet.contexts=2", "link.loss=0.05", "sim.seed=" + seed});
+}
+
+// Host 1 has four connections to host 0, and host 2 has one.
+TEST(UltraEthernet, ConnectionsToOnePeerShareOneWindow) {
+  const Words flows =
+      kUltra + Words{"topology={kind: star, hosts: 3}", "sim.measure_from=200us",
+                     "sim.measure_until=500us",
+                     flows_between({{2, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 0}}, "64MiB")};
+  EXPECT_NEAR(window_goodput(run(flows)) / 776, 0.5, 0.05);
+  EXPECT_LT(window_goodput(run(flows + Words{"uet.shared_congestion=false"})) / 776, 0.35);
 }
 
 TEST(UltraEthernet, EachSchemeEndsAnIncastNearItsWireTimeWithoutADrop) {

@@ -64,6 +64,19 @@ TEST(OpenMpi, EagerSegmentsOverlapTheirCopies) {
               2 * (100 + 400) + short_message_ns(4000) + dma_read_ns(4000) + 2 * 400, 3);
 }
 
+TEST(OpenMpi, ANicThatMatchesTagsSparesTheReceiverItsCopyAndItsAnswer) {
+  const auto saved = [](const Words& settings) {
+    const Words ultra = settings + Words{"fabric=ultra-ethernet", "sim.payload=true"};
+    return time_of_call(
+               osu_iteration("latency", 4000, ultra + Words{"workload.mpi.tag_offload=false"})) -
+           time_of_call(osu_iteration("latency", 4000, ultra));
+  };
+  EXPECT_NEAR(saved({}), 400, 3);
+  // Once in a round trip, posting the receive to the NIC holds up a send.
+  EXPECT_NEAR(saved({"workload.mpi.rendezvous_threshold=4000"}),
+              70 + 2 * 100 + kDoorbellNs - 100 / 2.0, 3);
+}
+
 TEST(OpenMpi, ARendezvousIsARequestAReadAndAnAcknowledgement) {
   const Results results = osu_iteration(
       "latency", 4000, {"workload.mpi.rendezvous_threshold=4000", "sim.payload=true"});

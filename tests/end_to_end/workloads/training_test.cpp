@@ -252,10 +252,15 @@ TEST(DeepEp, TakesWhatItsMakersMeasured) {
 }
 
 TEST(DeepEp, ASkewSlowsIt) {
-  const std::string keys = "sequence: 50, dispatcher: deepep-low-latency";
-  EXPECT_NEAR(
-      exchange(16, keys, {"workload.skew=3"})["/finish_ns"] / exchange(16, keys)["/finish_ns"], 3,
-      0.6);
+  // The time of 100 more tokens, which leaves out the fixed latency.
+  const auto added = [](const std::string& skew) {
+    const auto time = [&](int tokens) {
+      return exchange(16, fmt::format("sequence: {}, dispatcher: deepep-low-latency", tokens),
+                      {"workload.skew=" + skew})["/finish_ns"];
+    };
+    return time(128) - time(28);
+  };
+  EXPECT_NEAR(added("3") / added("1"), 3, 0.3);
 }
 
 TEST(DeepEp, RunsOnUnevenServersWhateverThePayload) {

@@ -55,7 +55,7 @@ void check_configured_headroom(scenario::Keys& keys, Scenario& scenario) {
          ++end.port) {
       const PortConfig port = scenario.port_config(end);
       if (port.lossless == 0) continue;
-      ++ports;
+      ports += scenario.configured_headroom[scenario.graph.node(end).ports[end.port].cable] ? 1 : 0;
       at_once += scenario.headroom_needed(end, Full) *
                  std::popcount<LaneMask>(port.lossless & scenario.data_lanes());
       for (const Scenario::Frames sizes : {Any, Full}) {

@@ -47,10 +47,13 @@ scenario::Document document_of(const Resolver& resolver) {
   set("topology.oversubscription", fmt::format("{}", settings.oversubscription));
   set("link.rate", format_rate(settings.rate));
   set("sim.seed", std::to_string(resolver.settings.sim.seed));
-  for (const char* key : {"sim.detail", "sim.packet_budget", "workload.alone"}) {
+  for (const char* key : {"sim.detail", "sim.packet_budget"}) {
     if (const auto* const entry = resolver.document.find(key)) document.set(key, entry->value);
   }
-  document.set(std::string(scenario::kJobsKey), jobs_of(scenario));
+  const YamlNode jobs = jobs_of(scenario);
+  if (jobs.children.size() > 1 && !resolver.settings.workload.runs_alone)
+    set("workload.alone", "false");
+  document.set(std::string(scenario::kJobsKey), jobs);
   return document;
 }
 

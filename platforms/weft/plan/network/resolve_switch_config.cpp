@@ -128,8 +128,8 @@ class SwitchConfigReader {
         profile != nullptr ? std::optional<std::uint64_t>(profile->required("xoff"))
                            : std::nullopt);
     if (profile == nullptr)
-      missing_.insert(
-          fmt::format("{} over {}", format_rate(rate), format_millimetres(millimetres)));
+      missing_.insert(format_rate(rate) +
+                      (millimetres > 0 ? " over " + format_millimetres(millimetres) : ""));
     ++uses_[{port, profile != nullptr || lookup_.empty() ? profile
                                                          : &lookup_.nearest(rate, millimetres)}];
   }

@@ -68,7 +68,7 @@ class ProfileLookup {
   void add(const TextFile& file);
   bool empty() const { return rows_.empty(); }
 
-  /// Null if it has no such row.
+  /// The row of that rate for the shortest cable that is long enough; null if there is none.
   const ConfigDb::Entry* find(Rate rate, std::uint64_t millimetres) const;
 
   /// The row of the nearest rate, and then of the nearest length. It is not empty.

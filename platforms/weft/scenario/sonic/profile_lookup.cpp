@@ -41,8 +41,8 @@ void ProfileLookup::add(const TextFile& file) {
 }
 
 const ConfigDb::Entry* ProfileLookup::find(Rate rate, std::uint64_t millimetres) const {
-  const auto found = rows_.find({megabits(rate), millimetres});
-  return found != rows_.end() ? &found->second : nullptr;
+  const auto found = rows_.lower_bound({megabits(rate), millimetres});
+  return found != rows_.end() && found->first.first == megabits(rate) ? &found->second : nullptr;
 }
 
 const ConfigDb::Entry& ProfileLookup::nearest(Rate rate, std::uint64_t millimetres) const {

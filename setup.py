@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent
 SCRATCH = ROOT / "build" / "python"
 
 
-class BuildWithProgram(build_py):
+class BuildWithProgram(build_py):  # type: ignore[misc]
     def run(self) -> None:
         super().run()
         program = os.environ.get("WEFT_PROGRAM")
@@ -22,7 +22,7 @@ class BuildWithProgram(build_py):
         shutil.copy(program or ROOT / "build" / "weft", Path(self.build_lib) / "weft" / "weft")
 
 
-class NativeDistribution(Distribution):
+class NativeDistribution(Distribution):  # type: ignore[misc]
     def has_ext_modules(self) -> bool:  # so that the wheel names its platform
         return True
 

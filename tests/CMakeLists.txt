@@ -69,6 +69,7 @@ set_tests_properties(tutorials.commands PROPERTIES TIMEOUT 1200 COST 500)
 add_test(NAME python.package
   COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/python/check_package.py $<TARGET_FILE:weft>)
 add_test(NAME registers.up_to_date COMMAND ${PROJECT_SOURCE_DIR}/scripts/registers --check)
+add_test(NAME systems.up_to_date COMMAND ${PROJECT_SOURCE_DIR}/scripts/systems --check)
 add_test(NAME studies.resolve COMMAND ${PROJECT_SOURCE_DIR}/scripts/study --check --weft $<TARGET_FILE:weft>)
 add_test(NAME package.examples
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-package ${PROJECT_BINARY_DIR}

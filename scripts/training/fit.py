@@ -43,7 +43,8 @@ def read_presets() -> Constants:
 
 def clock_of(chip: str, constants: Constants) -> float:
     leader, share = FOLLOWERS.get(chip, (chip, 1.0))
-    return round(constants[leader] * share, 3)
+    clock: float = constants[leader] * share
+    return round(clock, 3)
 
 
 def write_presets(constants: Constants) -> None:

@@ -76,7 +76,8 @@ static void ask(void) {
   struct ibv_qp* const qp = connect_to(7000)->qp;
   CHECK(next_is(RDMA_CM_EVENT_ESTABLISHED) && strcmp(private_data, "welcome") == 0);
   struct ibv_qp_attr attributes;
-  CHECK(ibv_query_qp(qp, &attributes, IBV_QP_STATE, &(struct ibv_qp_init_attr){0}) == 0);
+  struct ibv_qp_init_attr initial;
+  CHECK(ibv_query_qp(qp, &attributes, IBV_QP_STATE, &initial) == 0);
   CHECK(attributes.qp_state == IBV_QPS_RTS && attributes.max_rd_atomic == 4 &&
         attributes.max_dest_rd_atomic == 2);
 }

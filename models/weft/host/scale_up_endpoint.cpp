@@ -12,6 +12,7 @@ constexpr auto kSequence = &Packet::remote_address;
 constexpr auto kAnswered = &Packet::selective;
 
 constexpr std::uint32_t kMaxPieces = 256;
+constexpr std::uint64_t kMaxPieceBytes = 1_GiB;  // for loads with no header
 
 }  // namespace
 
@@ -42,14 +43,15 @@ ScaleUpEndpoint::Peer& ScaleUpEndpoint::peer_at(Address address) {
   return peer;
 }
 
-void ScaleUpEndpoint::start(Address peer, const Driver::Write& write) {
+void ScaleUpEndpoint::start(Address peer, const Driver::Write& write, bool is_read) {
   Peer& state = peer_at(peer);
-  state.writes.push(write);
+  state.transfers.push({write, is_read ? Kind::Load : Kind::Store});
+  if (is_read) state.reads.push(write.token);
   offer_turn(state);
 }
 
 void ScaleUpEndpoint::offer_turn(Peer& peer) {
-  if ((!peer.writes.empty() || peer.is_owed_answer) && !std::exchange(peer.has_turn, true))
+  if ((!peer.transfers.empty() || peer.is_owed_answer) && !std::exchange(peer.has_turn, true))
     turns_.push(&peer);
   if (!turns_.empty() && !idle_.empty()) turn_.no_later_than(turn_.now());
 }
@@ -68,43 +70,49 @@ void ScaleUpEndpoint::send() {
     frame->first_byte = frame->last_byte = turn_.now();
     (*frame).*kAnswered = peer.placed;
     frame->wire_bytes = static_cast<std::uint16_t>(config_.frame_header + config_.header);
-    if (!peer.writes.empty()) pack(peer, *frame);
+    if (!peer.transfers.empty()) pack(peer, *frame);
     frame->wire_bytes = std::max<std::uint16_t>(frame->wire_bytes, 1);
     peer.is_owed_answer = false;
-    peer.has_turn = !peer.writes.empty();
+    peer.has_turn = !peer.transfers.empty();
     if (peer.has_turn) turns_.push(&peer);
     idle_.pop()->send(std::move(frame));
   }
 }
 
 void ScaleUpEndpoint::pack(Peer& peer, Packet& frame) {
-  const std::uint32_t store = config_.packet + config_.header;
   std::uint32_t packed = 0;
   contents_.clear();
-  for (std::uint32_t pieces = 0; !peer.writes.empty() && pieces < kMaxPieces; ++pieces) {
-    Driver::Write& write = peer.writes.front();
+  for (std::uint32_t pieces = 0; !peer.transfers.empty() && pieces < kMaxPieces; ++pieces) {
+    Transfer& next = peer.transfers.front();
+    const bool has_data = next.kind != Kind::Load;
     const auto size_of = [&](std::uint64_t bytes) {
-      return bytes + std::max<std::uint64_t>(ceil_div(bytes, config_.packet), 1) * config_.header;
+      return (has_data ? bytes : 0) +
+             std::max<std::uint64_t>(ceil_div(bytes, config_.packet), 1) * config_.header;
     };
-    const std::uint32_t room = pieces == 0 ? std::max(config_.frame, store)
+    const std::uint64_t whole = std::max<std::uint64_t>(size_of(config_.packet), 1);
+    const std::uint64_t room = pieces == 0 ? std::max<std::uint64_t>(config_.frame, whole)
                                            : config_.frame - std::min(packed, config_.frame);
-    const bool ends = size_of(write.bytes) <= room;
+    const bool ends = next.bytes <= kMaxPieceBytes && size_of(next.bytes) <= room;
     const auto bytes = static_cast<std::uint32_t>(
-        ends ? write.bytes : std::min<std::uint64_t>(room / store * config_.packet, write.bytes));
+        ends ? next.bytes : std::min(room / whole * config_.packet, next.bytes));
     if (!ends && bytes == 0) break;
 
-    const Piece piece{write.remote_address.value_or(write.address), bytes, write.tag, ends};
+    const Piece piece{next.remote_address.value_or(next.address), bytes, next.tag, next.kind,
+                      ends && next.is_last};
+    const std::uint32_t carried = memory_ != nullptr && has_data ? bytes : 0;
     const std::size_t start = contents_.size();
-    contents_.resize(start + sizeof piece + (memory_ != nullptr ? bytes : 0));
+    contents_.resize(start + sizeof piece + carried);
     std::memcpy(&contents_[start], &piece, sizeof piece);
-    if (memory_ != nullptr && bytes > 0)
-      access_as_gpu(*memory_, tlm::TLM_READ_COMMAND, write.address,
+    if (carried > 0)
+      access_as_gpu(*memory_, tlm::TLM_READ_COMMAND, next.address,
                     std::span(contents_).last(bytes));
     packed += static_cast<std::uint32_t>(size_of(bytes));
-    write.address += bytes;
-    write.remote_address = piece.address + bytes;
-    write.bytes -= bytes;
-    if (ends) peer.unanswered.push({peer.sent, peer.writes.pop().token});
+    next.address += bytes;
+    next.remote_address = piece.address + bytes;
+    next.bytes -= bytes;
+    if (!ends) continue;
+    if (next.kind == Kind::Store) peer.unanswered.push({peer.sent, next.token});
+    peer.transfers.pop();
   }
   frame.*kSequence = peer.sent++;
   frame.wire_bytes = static_cast<std::uint16_t>(config_.frame_header + packed);
@@ -132,13 +140,20 @@ void ScaleUpEndpoint::place(Peer& peer, const Payload& frame) {
     Piece piece;
     std::memcpy(&piece, rest.data(), sizeof piece);
     rest = rest.subspan(sizeof piece);
+    if (piece.kind == Kind::Load) {
+      peer.transfers.push(
+          {{.address = piece.address, .bytes = piece.bytes}, Kind::Response, piece.is_last});
+      continue;
+    }
     if (memory_ != nullptr && piece.bytes > 0) {
       data_.assign(rest.begin(), rest.begin() + piece.bytes);
       access_as_gpu(*memory_, tlm::TLM_WRITE_COMMAND, piece.address, data_);
       rest = rest.subspan(piece.bytes);
     }
     delivered_bytes_ += piece.bytes;
-    peer.is_owed_answer |= piece.ends_write;
+    peer.is_owed_answer |= piece.is_last && piece.kind == Kind::Store;
+    if (piece.is_last && piece.kind == Kind::Response)
+      client_.on_done(peer.reads.pop(), Failure::None);
     if (piece.tag) client_.on_arrived(*piece.tag, piece.bytes);
   }
 }

@@ -9,9 +9,10 @@ namespace weft {
 
 /// One GPU's end of a scale-up fabric, with a link to each of its switches.
 ///
-/// Writes are cut into stores, and the stores that wait for one peer are packed into a frame for
-/// whichever link is free. Links retry and have credits, so no frame is lost, and the receiver puts
-/// those of different links back in order. Every frame acknowledges those from its peer.
+/// Writes are cut into stores, and reads into loads. Those that wait for one peer are packed into a
+/// frame for whichever link is free. Links retry and have credits, so no frame is lost, and the
+/// receiver puts those of different links back in order. Every frame acknowledges those from its
+/// peer.
 class ScaleUpEndpoint final : public sc_core::sc_module, private PortOwner {
  public:
   /// `address` is the GPU's place in its server. Without a memory, no data moves.
@@ -22,22 +23,29 @@ class ScaleUpEndpoint final : public sc_core::sc_module, private PortOwner {
   std::size_t port_count() const { return ports_.size(); }
   LinkPort& port(std::size_t index) const { return *ports_[index]; }
 
-  /// It uses the write's token, addresses, size and tag.
-  void start(Address peer, const Driver::Write& write);
+  /// It uses the write's token, addresses, size and tag. A read fetches those bytes instead.
+  void start(Address peer, const Driver::Write& write, bool is_read);
 
   std::uint64_t delivered_bytes() const { return delivered_bytes_; }
 
  private:
-  /// The stores of one write in a frame. A frame's payload is its pieces, each before its data.
+  enum class Kind : std::uint8_t { Store, Load, Response };
+  struct Transfer : Driver::Write {
+    Kind kind = Kind::Store;
+    bool is_last = true;  // a read has a response for each of its pieces
+  };
+  /// The part of a transfer in one frame. A frame's payload is its pieces, each before its data.
   struct Piece {
     std::uint64_t address = 0;
     std::uint32_t bytes = 0;
     std::optional<std::uint32_t> tag;
-    bool ends_write = false;
+    Kind kind = Kind::Store;
+    bool is_last = false;
   };
   struct Peer {
     Address address = 0;
-    Fifo<Driver::Write> writes;                                // what is left of each
+    Fifo<Transfer> transfers;                                  // what is left of each
+    Fifo<std::uint64_t> reads;                                 // the tokens of those under way
     Fifo<std::pair<std::uint64_t, std::uint64_t>> unanswered;  // writes, by their last frames
     std::uint64_t sent = 0;
     std::uint64_t placed = 0;

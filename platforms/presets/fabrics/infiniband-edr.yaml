@@ -1,4 +1,5 @@
 title: InfiniBand EDR, 100 Gb/s
+left_out: "The subnet manager's own traffic, partitions and multicast"
 nic.transport: {value: infiniband, published: "the reliable connection"}
 switch.chip: {value: switch-ib-2, assumed: "the switch of this generation"}
 nic.chip: {value: connectx-5, assumed: "the NIC of this generation"}

@@ -1,4 +1,5 @@
 title: InfiniBand NDR, 400 Gb/s
+left_out: "The subnet manager's own traffic, partitions and multicast"
 nic.transport: {value: infiniband, published: "the reliable connection"}
 switch.chip: {value: quantum-2, assumed: "the switch of this generation"}
 nic.chip: {value: connectx-7, assumed: "the NIC of this generation"}

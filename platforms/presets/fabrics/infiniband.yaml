@@ -1,4 +1,5 @@
 title: InfiniBand XDR, 800 Gb/s
+left_out: "The subnet manager's own traffic, partitions and multicast"
 nic.transport: {value: infiniband, published: "the reliable connection"}
 switch.chip: {value: quantum-x800, assumed: "the switch of this generation"}
 nic.chip: {value: connectx-8, assumed: "the NIC of this generation"}

@@ -1,4 +1,5 @@
 title: RoCEv2 as Meta runs it, with PFC and clear-to-send but no DCQCN
+left_out: "Traffic engineering that reacts during a run"
 nic.transport: {value: roce, published: "Gangidi et al., SIGCOMM 2024"}
 switch.chip: {value: spectrum-4, assumed: "one chip for all Ethernet fabrics, so that they differ only in policy"}
 nic.chip: {value: connectx-8, assumed: "the 800G NIC; a real one has two Ethernet ports of 400G"}

@@ -1,4 +1,5 @@
 title: A scheduled fabric of Jericho3-AI leaves and Ramon3 spines, with plain RoCE NICs
+left_out: "Packing small packets into a cell, and reachability messages"
 nic.transport: {value: roce, assumed: "the fabric asks nothing more of a NIC"}
 leaves: {value: scheduled, published: "egress credits, in SAI's description of virtual output queues"}
 spines: {value: cells, published: "the same"}

@@ -1,4 +1,5 @@
 title: Spectrum-X, with adaptive routing, direct placement and telemetry
+left_out: "NVIDIA's own rules for grading queues and setting rates, which are not public"
 nic.transport: {value: roce, published: "RoCEv2 with PFC, in NVIDIA's nic-configuration-operator"}
 switch.chip: {value: spectrum-4, assumed: "one chip for all Ethernet fabrics, so that they differ only in policy"}
 nic.chip: {value: connectx-8, assumed: "the 800G NIC; a real one has two Ethernet ports of 400G"}

@@ -1,4 +1,5 @@
 title: TCP on lossy Ethernet
+left_out: "HyStart, pacing, and the restart after an idle period"
 nic.transport: {value: tcp, published: "on IPv4, with SACK and timestamps"}
 switch.chip: {value: spectrum-4, assumed: "one chip for all Ethernet fabrics, so that they differ only in policy"}
 nic.chip: {value: connectx-8, assumed: "the 800G NIC; a real one has two Ethernet ports of 400G"}

@@ -1,4 +1,5 @@
 title: Modelled on Ultra Ethernet, with sprayed packets, trimming and NSCC
+left_out: "The shorter SES headers, the receiver's window penalty, and RODL"
 nic.transport: {value: uet, published: "on UDP and IPv4 with a CRC, in the consortium's reference provider"}
 switch.chip: {value: tomahawk-6, assumed: "the first large switch that trims"}
 nic.chip: {value: uec-800, assumed: "no vendor's figures are public"}

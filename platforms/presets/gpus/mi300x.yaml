@@ -1,4 +1,5 @@
 title: AMD Instinct MI300X, under RCCL
+left_out: "RCCL's own algorithms and tuning, such as MSCCL's; nothing is fitted to it"
 architecture: {value: hopper, assumed: "RCCL is taken to search and tune as NCCL does for the H100"}
 server.rate: {value: 3584Gb/s, assumed: "7 links of Infinity Fabric at 64 GB/s each way, as recalled from AMD's data sheet"}
 server.mesh: {value: true, assumed: "a link to each of 7 others, as recalled from AMD's data sheet"}

@@ -1,4 +1,5 @@
 title: NVIDIA BlueField-3 SuperNIC
+left_out: "Its Arm cores and its datapath accelerator"
 ports: {value: 2, assumed: "the vendor's figure as recalled, not checked"}
 rate: {value: 400Gb/s, published: "NVIDIA's DOCA manual"}
 nic.message_rate: {value: 350MHz, assumed: "not public; it holds a ConnectX-7"}

@@ -1,4 +1,5 @@
 title: NVIDIA ConnectX-8 SuperNIC (XDR)
+left_out: "Its PCIe switch, and the split into two ports on Ethernet"
 ports: {value: 8, published: "reports of Hot Chips 2025"}
 rate: {value: 800Gb/s, published: "ConnectX-8 firmware 40.44 release notes"}
 nic.message_rate: {value: 350MHz, assumed: "not public; taken to be ConnectX-7's"}

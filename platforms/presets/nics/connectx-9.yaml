@@ -1,4 +1,5 @@
 title: NVIDIA ConnectX-9 SuperNIC
+left_out: "Its PCIe switch"
 ports: {value: 8, assumed: "taken to be ConnectX-8's"}
 rate: {value: 800Gb/s, assumed: "NVIDIA gives 1.6 Tb/s for a GPU, recalled to be two chips; set host.nics and topology.planes to 2 for that"}
 nic.message_rate: {value: 350MHz, assumed: "not public; taken to be ConnectX-7's"}

@@ -1,4 +1,5 @@
 title: AMD Pensando Pollara 400
+left_out: "Its P4 pipeline and AMD's own transport; the fabric's preset chooses the transport"
 ports: {value: 4, assumed: "down to 100G each, as recalled"}
 rate: {value: 400Gb/s, published: "AMD's product page"}
 nic.message_rate: {value: 350MHz, assumed: "not public; taken to be ConnectX-7's"}

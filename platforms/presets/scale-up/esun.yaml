@@ -1,4 +1,5 @@
 title: Ethernet for Scale-Up Networking 1.0, under SUE's transport
+left_out: "Atomics, tiers of switches, and congestion control"
 link_rate: {value: 800Gb/s, assumed: "as SUE"}
 ports: {value: 1024, assumed: "as SUE"}
 server.mesh: {value: false, published: "it defines how switches forward"}

@@ -1,4 +1,5 @@
 title: Scale-Up Ethernet 1.0
+left_out: "Atomics, its own go-back-N, its virtual channels, and its option of a mesh"
 link_rate: {value: 800Gb/s, published: "notes on OCP's specification"}
 ports: {value: 1024, published: "its accelerators at most, in notes on OCP's specification"}
 server.mesh: {value: false, assumed: "the specification also allows a mesh"}

@@ -1,4 +1,5 @@
 title: UALink 200G, version 2.0
+left_out: "Atomics, the layout of its transaction flits, and its security"
 link_rate: {value: 800Gb/s, published: "a station of 4 lanes, in the consortium's blog"}
 ports: {value: 1024, published: "its accelerators at most, in the consortium's blog"}
 server.mesh: {value: false, published: "the consortium's blog"}

@@ -1,4 +1,5 @@
 title: A chassis spine with deep buffers, of the Jericho kind
+left_out: "The VOQs and the fabric inside the chassis"
 network: {value: ethernet, assumed: "a class of product, not one chip"}
 ports: {value: 576, assumed: "16 line cards of 36 ports"}
 rate: {value: 800Gb/s, assumed: "as the leaves"}

@@ -1,4 +1,5 @@
 title: NVIDIA Quantum-X800 (XDR)
+left_out: "Its division into four chips"
 network: {value: infiniband, published: "the product's name"}
 ports: {value: 144, published: "NVIDIA's networking pages, as quoted in 'InfiniBand vs Ethernet for GPU Clusters (2026)'"}
 rate: {value: 800Gb/s, published: "XDR, four lanes of 200 Gb/s"}

@@ -1,4 +1,5 @@
 title: Cisco Silicon One G200 (51.2 Tb/s)
+left_out: "Its programmable pipeline, and Cisco's own load balancing"
 network: {value: ethernet, published: "the product's name"}
 ports: {value: 512, assumed: "at 100G, as recalled"}
 rate: {value: 800Gb/s, assumed: "64 ports, as recalled"}

@@ -1,4 +1,5 @@
 title: Cisco Silicon One G300 (102.4 Tb/s)
+left_out: "Its programmable pipeline, and Cisco's own rule for balancing paths"
 network: {value: ethernet, published: "the product's name"}
 ports: {value: 512, assumed: "at 200G, as recalled"}
 rate: {value: 1.6Tb/s, assumed: "64 ports, as recalled"}

@@ -1,4 +1,5 @@
 title: Marvell Teralynx 10 (51.2 Tb/s)
+left_out: "Its programmable pipeline, and Marvell's own load balancing and telemetry"
 network: {value: ethernet, published: "the product's name"}
 ports: {value: 512, published: "at 100G, or 64 at 800G: press reports"}
 rate: {value: 800Gb/s, published: "press reports"}

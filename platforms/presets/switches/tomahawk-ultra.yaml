@@ -1,4 +1,5 @@
 title: Broadcom Tomahawk Ultra (51.2 Tb/s)
+left_out: "Its own collectives' limits, for which those of uec-collectives stand in"
 network: {value: ethernet, published: "the product's name"}
 ports: {value: 512, published: "at 100G, or 64 at 800G: ServeTheHome"}
 rate: {value: 800Gb/s, published: "press reports of Broadcom's announcement"}

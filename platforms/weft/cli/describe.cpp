@@ -62,6 +62,7 @@ class Catalogue {
       table.add({figure.key, figure.value,
                  (figure.is_published ? "published: " : "assumed: ") + figure.basis});
     }
+    if (!preset.left_out.empty()) table.add({"left out", "", preset.left_out});
     return section(preset.name + ": " + preset.title, table);
   }
 

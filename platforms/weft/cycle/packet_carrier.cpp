@@ -66,7 +66,8 @@ void PacketCarrier::start(OperationId id, const workload::Write& write) {
       id,        write.host,   scenario_.lane_of(write), write.extent.address, write.extent.bytes,
       write.tag, write.stream, write.remote_address};
   if (!scenario_.share_server(host_, write.host)) return driver_.start(request);
-  if (endpoint_) return endpoint_->start(scenario_.place_in_server[write.host], request);
+  if (endpoint_)
+    return endpoint_->start(scenario_.place_in_server[write.host], request, write.is_read);
   scale_up_->start(*find_peer_(write.host).scale_up_, request);
 }
 

@@ -23,6 +23,7 @@ json::array listed_flows(const std::vector<workload::Flow>& flows) {
                                 {"size", format_size(flow.bytes)},
                                 {"start", format_time(flow.start)},
                                 {"lane", flow.lane}});
+    if (flow.is_read) list.back().as_object()["read"] = true;
   }
   return list;
 }

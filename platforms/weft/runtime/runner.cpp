@@ -101,7 +101,8 @@ void Runner::begin(Id id, const workload::Write& write) {
   if (write.flow) run_.flows[*write.flow].start = now();
   run_.bytes_due += write.extent.bytes;
   const bool stays_in_server = run_.scenario.share_server(host_, write.host);
-  (stays_in_server ? meter_.scale_up_bytes_sent : meter_.fabric_bytes_sent) += write.extent.bytes;
+  if (!write.is_read)
+    (stays_in_server ? meter_.scale_up_bytes_sent : meter_.fabric_bytes_sent) += write.extent.bytes;
   carrier_.start(id, write);
 }
 

@@ -15,6 +15,7 @@ void declare_list(Parameters& parameters, std::string_view key, std::string fiel
 template <class Table>
 std::vector<std::string> names_of(const Table& table) {
   std::vector<std::string> names;
+  names.reserve(std::size(table));
   for (const auto& row : table) names.emplace_back(row.name);
   return names;
 }

@@ -35,6 +35,8 @@ Preset read_preset(const PresetFile& source) {
   for (const YamlNode& node : parse_yaml(file).children) {
     if (node.key == "title") {
       preset.title = node.text;
+    } else if (node.key == "left_out") {
+      preset.left_out = node.text;
     } else {
       preset.figures.push_back(read_figure(node, file));
     }

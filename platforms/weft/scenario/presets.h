@@ -28,6 +28,7 @@ struct Preset {
   PresetKind kind;
   std::string name;
   std::string title;
+  std::string left_out;  ///< of this product, beyond what its data sheet leaves out of all
   std::vector<Figure> figures;
 
   const Figure& figure(std::string_view key) const;

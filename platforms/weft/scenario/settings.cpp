@@ -138,6 +138,8 @@ void FlowSettings::declare(Parameters& parameters) {
   parameters.size("size", size, {0, workload::kLargestTransfer}, "Payload");
   parameters.time("start", start, {0_ps, workload::kLatestStart}, "When it is posted");
   parameters.count("lane", lane, {0, kMaxLanes - 1}, "Its virtual lane, or Ethernet priority");
+  parameters.flag("read", is_read,
+                  "The host that receives fetches it, by loads over server.fabric");
 }
 
 }  // namespace weft::scenario

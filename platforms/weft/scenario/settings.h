@@ -86,6 +86,7 @@ struct FlowSettings {
   std::uint64_t size = 0;
   Time start{0};
   std::uint32_t lane = 0;
+  bool is_read = false;
 
   void declare(Parameters& parameters);
 };

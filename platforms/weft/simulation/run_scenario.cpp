@@ -129,6 +129,7 @@ std::vector<Time> time_flows(const plan::Scenario& sample) {
   return mpi::unpack<std::vector<Time>>(in_child_process([&] {
     const results::Results results = cycle::simulate(sample, {});
     std::vector<Time> times;
+    times.reserve(results.flows.size());
     for (const results::Flow& flow : results.flows) times.push_back(flow.finish.value_or(kNever));
     return mpi::pack(results.status == results::Status::Complete ? times : std::vector<Time>());
   }));

@@ -9,7 +9,7 @@ FlowIndex::FlowIndex(const Workload& workload, std::uint32_t host_count)
   for (std::uint32_t index = 0; index < flows.size(); ++index) {
     const Flow& flow = flows[index];
     offsets.push_back(offsets.back() + flow.bytes);
-    (flow.gate ? hosts[flow.source].gated : hosts[flow.source].timed).push_back(index);
+    (flow.gate ? hosts[flow.source].gated : hosts[flow.initiator()].timed).push_back(index);
     if (flow.gate) listeners[flow.gate->trigger].push_back(flow.source);
     if (flow.signals_when_received) hosts[flow.destination].watched.push_back(index);
   }
@@ -37,10 +37,11 @@ void FlowProgram::start(OperationGraph& graph) {
 void FlowProgram::resume(OperationGraph& graph, std::uint64_t note) {
   const auto index = static_cast<std::uint32_t>(note);
   const Flow& flow = index_.flows[index];
-  Write write{.host = flow.destination,
+  Write write{.host = flow.target(),
               .extent = {kFlowsBase + index_.offsets[index], flow.bytes},
               .lane = flow.lane,
-              .flow = index};
+              .flow = index,
+              .is_read = flow.is_read};
   if (flow.signals_when_received) write.tag = index;
   const OperationId sent = graph.add(write);
   if (flow.signals_when_sent) graph.add(Signal{*flow.signals_when_sent}, {sent});

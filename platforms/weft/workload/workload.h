@@ -29,6 +29,10 @@ struct Flow {
   std::optional<std::uint32_t> signals_when_sent;      ///< a trigger, once all is acknowledged
   std::optional<std::uint32_t> signals_when_received;  ///< a trigger, once all is in memory
   std::uint32_t line = 0;                              ///< in the file that lists it
+  bool is_read = false;                                ///< its destination fetches it
+
+  std::uint32_t initiator() const { return is_read ? destination : source; }
+  std::uint32_t target() const { return is_read ? source : destination; }
 };
 
 struct Workload {

@@ -49,6 +49,22 @@ TEST_P(ScaleUp, ALongWriteMatchesItForEachSizeOfStore) {
   }
 }
 
+TEST_P(ScaleUp, LoadsTakeARoundTripAndMatchTheSameArithmetic) {
+  const auto read = [&](const char* size, int load) {
+    return run(
+        server_ +
+        Words{"sim.payload=true", "server.latency=1us", fmt::format("server.packet={}", load),
+              fmt::format("workload.flows=[{{src: 0, dst: 1, size: {}, read: true}}]", size)});
+  };
+  EXPECT_NEAR(read("8", 256)["/finish_ns"], 2000, 10);
+  for (const int load : {64, 256}) {
+    const Results results = read("8MiB", load);
+    EXPECT_NEAR(8.0 * (8 << 20) / (results["/finish_ns"] - 2000) / 1600 / efficiency(load), 1, 0.01)
+        << load;
+    EXPECT_EQ(results.text("/config/workload/flows/0/read"), "true");
+  }
+}
+
 TEST_P(ScaleUp, WritersToOneGpuShareItsLinks) {
   const Results results = run(server_ + Words{flows_between({{1, 0}, {2, 0}, {3, 0}}, "16MiB")});
   for (int flow = 0; flow < 3; ++flow)
@@ -112,6 +128,9 @@ TEST(ScaleUpFabric, RefusesWhatCannotBe) {
       {"server.loss=0.1", "without server.fabric"}};
   for (const auto& [setting, cause] : cases)
     EXPECT_THAT(refusal_of(server + Words{setting}), testing::HasSubstr(cause));
+  EXPECT_THAT(
+      refusal_of(kOneServer + Words{"workload.flows=[{src: 0, dst: 1, size: 1, read: true}]"}),
+      testing::HasSubstr("loads need"));
 }
 
 }  // namespace

@@ -46,6 +46,15 @@ TEST(UltraEthernet, SecurityCostsItsBytesItsLatencyAndItsRekeying) {
               4 * (50'000 - 2 * 340), 4 * 2 * 340);
 }
 
+// The paths that are left have equal capacities, so their weights can change nothing.
+TEST(UltraEthernet, AFailureDoesNotMakeHashingFollowTheQueues) {
+  const Words failure = kUltra + kSprayedPermutation +
+                        Words{"topology={kind: fat-tree, hosts: 32, tiers: 2, radix: 8}",
+                              "faults=[{at: 5us, link: [leaf0, spine0], state: down}]"};
+  EXPECT_EQ(run(failure).text("/flows"),
+            run(failure + Words{"recovery.weighted=false"}).text("/flows"));
+}
+
 TEST(UltraEthernet, LosingOneOfFourPlanesCostsAQuarterAndNoData) {
   const Words planes = kUltra + Words{"topology={kind: fat-tree, hosts: 16, planes: 4}"};
   const Words fault{"faults=[{at: 20us, plane: 2, state: down}]"};

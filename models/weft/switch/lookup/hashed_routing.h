@@ -1,10 +1,8 @@
 #pragma once
 
 #include <boost/crc.hpp>
-#include <cmath>
 
 #include "weft/packet/ip.h"
-#include "weft/switch/resilience/remote_queues.h"
 #include "weft/switch/routing.h"
 
 namespace weft {
@@ -31,7 +29,6 @@ class HashedRouting : public Routing {
  public:
   explicit HashedRouting(const RoutingContext& context)
       : table_(context.table),
-        remote_(context.remote),
         protocol_(context.protocol),
         with_queue_pair_(context.config.hashes_queue_pair),
         salt_(context.seed.value) {}
@@ -44,8 +41,6 @@ class HashedRouting : public Routing {
   std::uint16_t pick(const Packet& packet, std::uint16_t group) override {
     const std::vector<std::uint16_t>& ports = table_.groups[group];
     if (ports.size() == 1) return ports.front();
-    if (remote_ != nullptr && remote_->is_active() && packet.may_reorder)
-      return pick_with_remote(packet, group);
     return ports[RandomStream({salt_ ^ header_hash(protocol_, packet, with_queue_pair_)})
                      .below(ports.size())];
   }
@@ -54,21 +49,6 @@ class HashedRouting : public Routing {
   const ForwardingTable& table_;
 
  private:
-  // Weighted rendezvous hashing, so that a small change in the weights moves few hashes.
-  std::uint16_t pick_with_remote(const Packet& packet, std::uint16_t group) const {
-    const std::uint32_t leaf = table_.leaf_of(packet.destination);
-    RandomStream draws({salt_ ^ header_hash(protocol_, packet, with_queue_pair_)});
-    std::pair best{std::numeric_limits<double>::infinity(), kNoPort};
-    for (const std::uint16_t port : table_.groups[group]) {
-      const double draw = (static_cast<double>(draws.next() >> 12) + 0.5) * 0x1p-52;
-      best = std::min(
-          best,
-          {std::log2(-std::log(draw)) + remote_->here(port) + remote_->beyond(port, leaf), port});
-    }
-    return best.second;
-  }
-
-  const RemoteQueues* remote_;
   Protocol protocol_;
   bool with_queue_pair_;
   std::uint64_t salt_;

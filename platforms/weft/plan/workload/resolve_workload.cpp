@@ -71,13 +71,20 @@ void read_flow_list(Resolver& resolver) {
     if (!problem.empty()) list.fail(place, problem);
     if (resolver.scenario.format().has_priorities && fields.lane >= kPriorities)
       list.fail(list.where(record, "lane"), "lane: Ethernet has priorities 0 to 7");
+    if (fields.is_read &&
+        (resolver.settings.server.fabric.empty() || resolver.scenario.is_loose() ||
+         !resolver.scenario.share_server(static_cast<std::uint32_t>(fields.source),
+                                         static_cast<std::uint32_t>(fields.destination))))
+      list.fail(list.where(record, "read"),
+                "read: loads need two GPUs of one server, server.fabric, and sim.detail: cycle");
     resolver.scenario.workload.flows.push_back(
         {.source = static_cast<std::uint32_t>(fields.source),
          .destination = static_cast<std::uint32_t>(fields.destination),
          .bytes = fields.size,
          .start = fields.start,
          .lane = static_cast<std::uint8_t>(fields.lane),
-         .line = static_cast<std::uint32_t>(place.line)});
+         .line = static_cast<std::uint32_t>(place.line),
+         .is_read = fields.is_read});
   }
   resolver.flows_source = resolver.document.where(scenario::kFlowsKey).source;
 }

@@ -31,6 +31,7 @@ std::string forecast_sentence(const Job::Forecast& forecast) {
     return fmt::format("{:.4g} days of steps, but it fails too often to finish",
                        forecast.days_of_steps);
   std::vector<std::string> failures;
+  failures.reserve(forecast.failures.size());
   for (const Job::Forecast::Failures& each : forecast.failures) {
     failures.push_back(
         fmt::format("{} {:.3g} ({})", each.kind, each.count,

@@ -255,6 +255,10 @@ std::string run_summary(const Scenario& scenario, const results::Results& result
                            : fmt::format("{}; the last operation to finish did so at {}",
                                          results::kStatusNames[static_cast<int>(results.status)],
                                          readable_time(results.finish))});
+  if (results.front_end) {
+    table.add({"", fmt::format("the front end took {}; all below but the jobs is the back end's",
+                               readable_time(results.front_end->finish))});
+  }
   add_why(table, results.why);
   if (results.synthetic) add_synthetic(table, *results.synthetic, results.why);
   add_programs(table, results.programs);

@@ -117,7 +117,8 @@ class Pages(unittest.TestCase):
                   "--set", "workload.size=1GiB", "--set", "link.rate=800Gb/s",
                   "--set", "sim.packet_budget=0")
         self.assertIn("drops and pauses are not counted", self.text)
-        for step in self.charts["Delivered to all hosts"]["series"]["delivered"][1:-3]:
+        steps = self.charts["Delivered to all hosts"]["series"]["delivered"]
+        for step in steps[1:len(steps) * 9 // 10]:  # what samples add comes at the end
             self.assertAlmostEqual(step["y"] / 800, 1, delta=0.1)
         self.assertNotRegex(self.text, "none dropped|no pauses|Stalled")
 
@@ -164,6 +165,8 @@ class Pages(unittest.TestCase):
         self.look("accept", self.scenario(STAR), "--fabrics", "infiniband,roce", "--size", "64KiB")
         self.assertIn("7 tests of 4 hosts on 2 fabrics", self.text)
         self.assertIn("no cable joins two switches", self.text)
+        self.assertFalse(self.browser.evaluate(
+            "[...document.querySelectorAll('.scroll')].some(e => e.scrollWidth > e.clientWidth)"))
 
     def test_sweep_with_failed_points(self) -> None:
         value = "<img src=x onerror=alert(1)></script>"

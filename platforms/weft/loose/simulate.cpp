@@ -48,7 +48,7 @@ class LooseRun {
     if (transients_.samples() > 0 &&
         4 * std::ranges::max(hosts_.senders(), {}, &Contention::lost).lost() > results.finish) {
       results.caveats.emplace_back(
-          "congestion decides this run's time, and samples of it can be off by a fifth; raise "
+          "congestion decides this run's time, and samples of it can be off by 30%; raise "
           "sim.packet_budget to simulate all of it");
     }
     if (!transients_.failure().empty()) {

@@ -2,6 +2,7 @@ find_path(WEFT_PROTOZERO_INCLUDE protozero/pbf_reader.hpp REQUIRED)
 find_path(WEFT_RAPIDJSON_INCLUDE rapidjson/prettywriter.h REQUIRED)
 
 weft_layer(input weft_core ${WEFT_YAML} ICU::uc)
+target_include_directories(weft_input SYSTEM PRIVATE ${WEFT_RAPIDJSON_INCLUDE})
 weft_layer(topology weft_input)
 weft_layer(workload weft_input weft_packet)
 weft_layer(workload/readers weft_workload Boost::json pugixml::pugixml ZLIB::ZLIB)

@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "weft/core/text.h"
-#include "weft/input/yaml_tree.h"
+#include "weft/input/json_tree.h"
 
 namespace weft::sonic {
 namespace {
@@ -49,7 +49,7 @@ std::int64_t ConfigDb::Entry::required(std::string_view field) const {
 }
 
 void ConfigDb::add(const TextFile& file) {
-  const YamlNode root = parse_yaml(file);
+  const YamlNode root = parse_json(file);
   for (const YamlNode& table : root.children) {
     if (table.kind != YamlNode::Kind::Map)
       throw InputError(file.at(table.line), "{} is not a table of entries", quote(table.key));

@@ -5,17 +5,16 @@
 #include <algorithm>
 
 #include "weft/core/text.h"
-#include "weft/input/yaml_tree.h"
+#include "weft/input/json_tree.h"
 
 namespace weft::readers {
 namespace {
 
 using workload::ModelShape;
 
-/// JSON is YAML, whose reader keeps each value's line.
 class ModelConfig {
  public:
-  explicit ModelConfig(const TextFile& file) : file_(file), root_(parse_yaml(file)) {
+  explicit ModelConfig(const TextFile& file) : file_(file), root_(parse_json(file)) {
     if (root_.kind != YamlNode::Kind::Map)
       throw InputError(file.at(1), "expected a model's config.json, which is a JSON object");
   }

@@ -16,11 +16,12 @@ constexpr std::uint32_t kMinHosts = 4;
 constexpr std::uint32_t kMaxSenders = 64;
 constexpr std::uint32_t kWritersOfStore = 8;
 
-/// Each takes hosts from all over the fabric, as the replicas of a model do. There are an even
-/// number, so that half can be another tenant's.
+/// Each takes hosts from all over the fabric, and each round of the deal starts one group later, or
+/// a group would keep to one rail. There are an even number, so that half can be another tenant's.
 std::vector<Hosts> groups_of(std::uint32_t hosts) {
   std::vector<Hosts> groups(std::size_t{2} * std::max(hosts / kGroupHosts / 2, 1U));
-  for (std::uint32_t host = 0; host < hosts; ++host) groups[host % groups.size()].push_back(host);
+  for (std::uint32_t host = 0; host < hosts; ++host)
+    groups[(host + host / groups.size()) % groups.size()].push_back(host);
   return groups;
 }
 
@@ -133,6 +134,10 @@ Entrant enter(const scenario::Document& document, const std::string& fabric, std
       bare.erase(key);
   }
   bare.apply_option("fabric=" + fabric, "--fabrics");
+
+  if (document.find("server.nics") != nullptr)
+    throw InputError(document.where("server.nics"),
+                     "server.nics: a scorecard's tests need a NIC for every GPU");
 
   // The bill has a front end only if some job uses it.
   scenario::Document idle = bare;

@@ -53,6 +53,18 @@ TEST_F(Accept, ScoresEachTestOnEachFabric) {
   EXPECT_EQ(std::ranges::count(read_file(folder_.path() / "out/scorecard.csv"), '\n'), 1 + 2 * 7);
 }
 
+TEST_F(Accept, ThinSpinesShowOnRails) {
+  const std::string rails =
+      folder_.write("rails.yaml", "{weft: 1, topology: {kind: rail, hosts: 128, radix: 32}}");
+  const auto all_reduce = [&](const Words& options) {
+    const Words command{"accept", rails, "--fabrics", "infiniband", "--size", "1MiB", "--json"};
+    return Results{boost::json::parse(weft(command + options).out)}["/fabrics/0/scores/0/tail_ns"];
+  };
+  EXPECT_GT(all_reduce({"--set", "topology={radix: 18, oversubscription: 8}"}), 2 * all_reduce({}));
+  EXPECT_THAT(weft({"accept", rails, "--fabrics", "roce", "--set", "server.nics=4"}).err,
+              HasSubstr("a NIC for every GPU"));
+}
+
 TEST_F(Accept, ASeparateFrontEndTakesTheStorageBurst) {
   const Results card{boost::json::parse(
       accept({"--fabrics", "infiniband", "--json", "--set", "front_end.fabric=roce"}).out)};

@@ -35,6 +35,15 @@ TEST(FrontEnd, OnANetworkOfItsOwnABurstCostsTheJobNothing) {
   EXPECT_EQ(results["/totals/delivered_bytes"], 2 * 16 << 20);
 }
 
+TEST(FrontEnd, ANetworkOfItsOwnNeedsNoNicOfTheBackEnd) {
+  const Results results =
+      run({"topology={kind: rail, hosts: 16}", "server.nics=4", "front_end.fabric=roce",
+           "workload.jobs=[{kind: checkpoint, network: front-end, hosts: 0-7, storage: 8-15, size: "
+           "1MiB}]"});
+  EXPECT_EQ(results["/front_end/totals/delivered_bytes"], 8 << 20);
+  EXPECT_EQ(results.text("/run/warnings"), "[]");
+}
+
 TEST(FrontEnd, RefusesWhatItDoesNotCarry) {
   EXPECT_THAT(refusal_of({"topology={kind: star, hosts: 4}",
                           "workload.jobs=[{kind: barrier, network: front-end}]"}),

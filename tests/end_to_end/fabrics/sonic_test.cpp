@@ -61,6 +61,14 @@ TEST_F(Sonic, LosslessGroupsSettleAtTheDynamicThreshold) {
   }
 }
 
+TEST_F(Sonic, AProfileWithDynamicHeadroomKeepsItsThreshold) {
+  edit(R"("BUFFER_PROFILE": {)",
+       R"("BUFFER_PROFILE": {"own": {"headroom_type": "dynamic", "dynamic_th": "-2"},)");
+  edit(R"("BUFFER_PG": {)",
+       R"("BUFFER_PG": {"Ethernet0,Ethernet8,Ethernet16,Ethernet24|3-4": {"profile": "own"},)");
+  EXPECT_THAT(report(), HasSubstr("switch.alpha 0.25"));
+}
+
 TEST_F(Sonic, ALossyQueueSettlesInItsOwnPool) {
   EXPECT_NEAR(peak({"nic.priority=0"}), 2 * 6e6 / (1 + 2), 30'000);
 }

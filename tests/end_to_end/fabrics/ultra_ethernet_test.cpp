@@ -55,6 +55,13 @@ TEST(UltraEthernet, AFailureDoesNotMakeHashingFollowTheQueues) {
             run(failure + Words{"recovery.weighted=false"}).text("/flows"));
 }
 
+TEST(UltraEthernet, LooseTimingDoesNotSampleAPoolOfContexts) {
+  EXPECT_THAT(refusal_of(kUltra + Words{"topology={kind: star, hosts: 8}", "uet.contexts=2",
+                                        "workload={kind: alltoall, size: 1GiB}",
+                                        "sim={detail: loose, packet_budget: 1000}"}),
+              testing::HasSubstr("for uet.contexts, loose timing must simulate every packet"));
+}
+
 TEST(UltraEthernet, LosingOneOfFourPlanesCostsAQuarterAndNoData) {
   const Words planes = kUltra + Words{"topology={kind: fat-tree, hosts: 16, planes: 4}"};
   const Words fault{"faults=[{at: 20us, plane: 2, state: down}]"};

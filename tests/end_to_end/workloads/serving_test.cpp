@@ -30,6 +30,39 @@ TEST(Inference, PoissonArrivalsQueueAsTheoryHasIt) {
   EXPECT_NEAR(results["/jobs/0/mean_ns"], 1.5 * prefill_ns, 0.1 * prefill_ns);
 }
 
+// Qwen3's tokens have 2,048 elements and 8 experts, and rank 0 holds a sixteenth of those.
+TEST(Inference, OnlyReplicasWithARequestSendTokensToExperts) {
+  const auto moved = [](int prompt) {
+    return run(
+        {"topology={kind: star, hosts: 16}",
+         fmt::format("workload={{kind: inference, model: qwen3-30b-a3b, layers: 1, "
+                     "tensor_parallel: 1, expert_parallel: 16, prefill_workers: 0, requests: 1, "
+                     "request_rate: 1, prompt: {}, prompt_spread: 0, output: 1}}",
+                     prompt)})["/totals/delivered_bytes"];
+  };
+  EXPECT_EQ(moved(128), 2 * 128 * 8 * 15 / 16 * 4096);
+  EXPECT_NEAR(moved(1024) / (2 * 1024 * 15 * (1 - std::pow(15.0 / 16, 8)) * 4096), 1, 0.001);
+}
+
+// Each of 8 all-reduces sends 128 tokens of 512 bytes, in packets of 256 with headers of 32.
+TEST(Inference, TwoGpusOfAMeshHaveOneLink) {
+  const auto first_token = [](const char* mesh) {
+    return run(serving("requests: 1, request_rate: 1, output: 1, tensor_parallel: 2") +
+               Words{"server={gpus: 2, rate: 700G, header: 32}", mesh})["/jobs/0/mean_ns"];
+  };
+  EXPECT_NEAR(first_token("server.mesh=true") - first_token("server.mesh=false"),
+              8 * 128 * 2 * 288 * 8 * (1 / 100.0 - 1 / 700.0), 10);
+}
+
+TEST(Inference, RefusesFaultsThatItsCallsWouldNotMeet) {
+  for (const std::string fault :
+       {"server.loss=0.1", "server.faults=[{gpu: 0, state: slow, rate: 1G}]"}) {
+    EXPECT_THAT(refusal_of(serving("request_rate: 1, tensor_parallel: 2") +
+                           Words{"server={gpus: 2, fabric: sue}", fault}),
+                HasSubstr("would meet no fault"));
+  }
+}
+
 Results one_h100(const std::string& keys) {
   return run({"fabric=infiniband-ndr", "topology={kind: star, hosts: 1}",
               "workload={kind: inference, prompt_spread: 0, " + keys + "}"});

@@ -28,6 +28,9 @@ void check_traffic(Resolver& resolver) {
   bool uses_fabric = !scenario.trees.empty();
   bool uses_servers = false;
   for_each_traffic(scenario.workload, [&](const workload::Traffic& traffic) {
+    if (traffic.source == workload::Traffic::Source::Job &&
+        scenario.workload.jobs[traffic.index].is_elsewhere)
+      return;
     const bool is_local = scenario.share_server(traffic.from, traffic.to);
     (is_local ? uses_servers : uses_fabric) = true;
     for (const std::uint32_t host : {traffic.from, traffic.to}) {
@@ -52,7 +55,12 @@ void check_traffic(Resolver& resolver) {
   if (uses_servers && !uses_fabric && resolver.settings.server.fabric.empty())
     resolver.warn("workload.kind", "no traffic leaves a server, so the fabric is idle");
   const bool has_listed = !scenario.workload.collectives.empty() && scenario.workload.jobs.empty();
-  if (!has_listed && bytes_moved(scenario.workload) == 0)
+  // Serving's calls inside a server are not traffic.
+  const bool has_other_work =
+      std::ranges::any_of(scenario.workload.jobs, [](const workload::Job& job) {
+        return job.is_elsewhere || job.measure == workload::Measure::FirstToken;
+      });
+  if (!has_listed && !has_other_work && bytes_moved(scenario.workload) == 0)
     resolver.warn("workload.kind", "the workload sends no data");
 }
 

@@ -79,6 +79,11 @@ constexpr std::string_view kNeverModelled[] = {
     "sim.payload", "reduction.engine",        "sim.measure_until",
     "nic.tracker", "reduction.single_errors", "reduction.double_errors"};
 
+/// Keys of a host or of a NIC's many connections, which a sample's one flow for each NIC cannot
+/// show.
+constexpr std::string_view kNeverSampled[] = {"host.gpudirect", "uet.contexts", "uet.rekey_packets",
+                                              "nic.queue_pair_cache", "nic.translation_cache"};
+
 // What these cost the cycle models, in packets.
 constexpr double kPacketsOfCable = 32;
 constexpr double kPacketsOfScaleUpByte = 1.0 / 64_KiB;
@@ -143,7 +148,7 @@ class LooseCheck {
             key,
             fmt::format("loose timing does not model {}; leave it out, or use sim.detail: cycle",
                         key));
-      if (key == "host.gpudirect") need_whole_run(key, key);
+      if (std::ranges::count(kNeverSampled, key) > 0) need_whole_run(key, key);
       scenario_.loose.needs_packets = true;
       tuned.insert(key);
     }

@@ -8,7 +8,7 @@ namespace weft::plan {
 namespace {
 
 constexpr std::string_view kServerFabric = "server.fabric";
-constexpr std::uint32_t kLargestMesh = 8;
+constexpr std::uint32_t kLargestMesh = scenario::kMeshLinks + 1;
 
 std::uint32_t largest_server(const Scenario& scenario) {
   std::map<std::uint32_t, std::uint32_t> sizes;
@@ -29,7 +29,7 @@ void resolve_mesh(Resolver& resolver) {
         fmt::format("a mesh (server.mesh) has at most {} GPUs; server.fabric gives them switches",
                     kLargestMesh));
   }
-  server.link.mesh_links = kLargestMesh - 1;
+  server.link.mesh_links = scenario::kMeshLinks;
   server.reduces = false;
   resolver.exclude({"server.reduces"}, "server.mesh", "in a mesh");
   resolver.scenario.topology_summary += ", in a mesh";

@@ -49,11 +49,16 @@ void JobBuilder::build_serving() {
   if (plan.expert > 1)
     plan.dispatcher =
         read_dispatcher(ceil_div(std::max(plan.token_budget, plan.max_batch), plan.tensor));
-  const ScaleUpConfig& link = fields_.resolver.settings.server.link;
-  plan.scale_up = {
-      link.bytes_a_second() *
-          (link.mesh_links == 0 ? 1 : std::min((plan.worker_ranks() - 1.0) / link.mesh_links, 1.0)),
-      link.latency};
+  const scenario::ServerSettings& server = fields_.resolver.settings.server;
+  if (plan.worker_ranks() > 1 &&
+      (server.loss > 0 || fields_.resolver.given(scenario::kServerFaultsKey))) {
+    fields_.resolver.fail(server.loss > 0 ? "server.loss" : scenario::kServerFaultsKey,
+                          "a serving job's calls inside a server are timed by arithmetic, and "
+                          "would meet no fault; try kind: experts, or an all-reduce");
+  }
+  const double share =
+      server.is_mesh ? std::min((plan.worker_ranks() - 1.0) / scenario::kMeshLinks, 1.0) : 1;
+  plan.scale_up = {server.link.bytes_a_second() * share, server.link.latency};
 
   const std::uint64_t longest = plan.longest(plan.prompt) + plan.longest(plan.output),
                       cache = longest * plan.token_cache();

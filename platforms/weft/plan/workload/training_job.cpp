@@ -60,6 +60,7 @@ void JobBuilder::split_experts() {
       fields_.fail("expert_tensor_parallel", "must be 1 or tensor_parallel");
     split.expert_tensor = settings_.expert_tensor;
   }
+  if (experts == 1 && split.expert > 1) fields_.fail("expert_parallel", "the model has no experts");
   if (!fits(split.expert, split.expert_tensor)) {
     fields_.fail(
         "expert_parallel",

@@ -6,6 +6,7 @@
 namespace weft::scenario {
 
 inline constexpr std::uint32_t kMaxScaleUpLinks = 64;
+inline constexpr std::uint32_t kMeshLinks = 7;
 inline constexpr std::string_view kServerFaultsKey = "server.faults";
 
 /// A host is one GPU with its NIC. A server is the hosts that one scale-up domain joins.

@@ -106,11 +106,17 @@ PortSettings::Keys PortSettings::keys(const Entry* lossless, std::uint64_t buffe
   add_lossy_queue(keys);
   add_marking(keys);
   add_schedulers(keys);
+  // A profile whose headroom is dynamic has no xoff, but its threshold holds.
+  const Entry* const own = profile_of("buffer_pg", lossless_);
+  const bool is_dynamic = own != nullptr && is(*own, "headroom_type", "dynamic");
+  for (const Entry* const profile : {lossless, is_dynamic ? own : nullptr}) {
+    if (profile == nullptr) continue;
+    if (profile->find("static_th") != nullptr)
+      throw InputError(profile->where, "Weft does not model a lossless profile with a static_th");
+    if (const auto alpha = alpha_of(*profile))
+      set(keys, "switch.alpha", *alpha, *profile, "dynamic_th");
+  }
   if (lossless == nullptr) return keys;
-  if (lossless->find("static_th") != nullptr)
-    throw InputError(lossless->where, "Weft does not model a lossless profile with a static_th");
-  if (const auto alpha = alpha_of(*lossless))
-    set(keys, "switch.alpha", *alpha, *lossless, "dynamic_th");
   if (const auto offset = lossless->number("xon_offset"))
     set(keys, "pfc.resume_offset", *offset, *lossless, "xon_offset");
   // A size includes the headroom, unless that comes from a pool.

@@ -40,6 +40,7 @@ struct ExpertRouting {
   std::uint32_t groups;
   std::uint32_t active_groups;
   Dispatcher dispatcher;
+  std::uint32_t senders = ~0U;  ///< only the first so many ranks have tokens
 };
 
 }  // namespace weft::workload

@@ -1,6 +1,15 @@
 #include "weft/workload/serving/deployment.h"
 
 namespace weft::workload {
+namespace {
+
+std::size_t index_of_nearest(const std::vector<std::uint64_t>& rising, std::uint64_t value) {
+  auto above = std::lower_bound(rising.begin(), rising.end() - 1, value);
+  if (above != rising.begin() && 2 * value < *above + above[-1]) --above;
+  return static_cast<std::size_t>(above - rising.begin());
+}
+
+}  // namespace
 
 Deployment::Deployment(const Serving& serving, const MakeCollective& make)
     : plan(serving),
@@ -9,8 +18,13 @@ Deployment::Deployment(const Serving& serving, const MakeCollective& make)
   const std::uint64_t most = std::max(plan.token_budget, plan.max_batch);
   for (std::uint64_t tokens = 1; tokens < most;
        tokens += std::max<std::uint64_t>(std::bit_floor(tokens) / 4, 1))
-    sizes.push_back(tokens);
-  sizes.push_back(most);
+    tokens_.push_back(tokens);
+  tokens_.push_back(most);
+  // An all-to-all pads every replica's tokens to the same number.
+  for (std::uint64_t busy = 1; busy < plan.replicas() && plan.dispatcher != Dispatcher::AllToAll;
+       busy *= 2)
+    busy_.push_back(busy);
+  busy_.push_back(plan.replicas());
   for (std::uint32_t worker = 0; worker < plan.workers; ++worker) {
     for (const LayerCall call : {LayerCall::Sum, LayerCall::Dispatch, LayerCall::Combine})
       make_calls(worker, call, make);
@@ -31,9 +45,13 @@ void Deployment::make_calls(std::uint32_t worker, LayerCall call, const MakeColl
   const std::uint64_t calls =
       ceil_div(plan.requests * plan.model.layers * (call == LayerCall::Sum ? 2 : 1),
                decodes ? plan.workers - plan.prefill_workers : plan.prefill_workers);
-  for (std::uint32_t size = 0; size < sizes.size(); ++size) {
-    CollectiveRequest request = layer_request(plan, call, sizes[size]);
-    request.calls = (prefills && size == size_for(plan.prompt)
+  const std::size_t sizes = tokens_.size() * (call == LayerCall::Sum ? 1 : busy_.size());
+  for (std::uint32_t size = 0; size < sizes; ++size) {
+    CollectiveRequest request = layer_request(plan, call, tokens_[size % tokens_.size()]);
+    if (request.routing)
+      request.routing->senders =
+          static_cast<std::uint32_t>(busy_[size / tokens_.size()] * plan.tensor);
+    request.calls = (prefills && size == size_for(plan.prompt, 1)
                          ? calls * ceil_div(plan.prompt, plan.token_budget)
                          : 0) +
                     (decodes && size == 0 ? calls * plan.output : 0);
@@ -46,10 +64,9 @@ void Deployment::make_calls(std::uint32_t worker, LayerCall call, const MakeColl
   }
 }
 
-std::uint32_t Deployment::size_for(std::uint64_t tokens) const {
-  auto above = std::lower_bound(sizes.begin(), sizes.end() - 1, tokens);
-  if (above != sizes.begin() && 2 * tokens < *above + above[-1]) --above;
-  return static_cast<std::uint32_t>(above - sizes.begin());
+std::uint32_t Deployment::size_for(std::uint64_t tokens, std::uint64_t busy) const {
+  return static_cast<std::uint32_t>(index_of_nearest(busy_, busy) * tokens_.size() +
+                                    index_of_nearest(tokens_, tokens));
 }
 
 void Deployment::tell(OperationGraph& graph, const Member& from, std::uint32_t to,

@@ -24,7 +24,9 @@ class Deployment final : public Activity {
   static constexpr std::uint32_t kHandOver = 1;  ///< the next request, in this iteration
   static constexpr std::uint32_t kSendPart = 2;
   static constexpr std::uint32_t kIterate = 3;  ///< plus the index of a size
-  std::uint32_t commands() const { return kIterate + static_cast<std::uint32_t>(sizes.size()); }
+  std::uint32_t commands() const {
+    return kIterate + static_cast<std::uint32_t>(tokens_.size() * busy_.size());
+  }
 
   /// Of the cache from a prefill worker; and of a rank's word to its scheduler that this has
   /// arrived.
@@ -51,24 +53,25 @@ class Deployment final : public Activity {
     return is_collective(worker, LayerCall::Sum) || is_collective(worker, LayerCall::Dispatch);
   }
   Join join(std::uint32_t rank, LayerCall call, std::uint32_t size) const {
-    return joins_[rank][index_of(call)][size];
+    return joins_[rank][index_of(call)][call == LayerCall::Sum ? size % tokens_.size() : size];
   }
 
-  /// The index of the nearest of `sizes`.
-  std::uint32_t size_for(std::uint64_t tokens) const;
+  /// There are collectives for only some sizes, as there are CUDA graphs. This is the index of the
+  /// nearest to so many tokens on each of so many replicas.
+  std::uint32_t size_for(std::uint64_t tokens, std::uint64_t busy) const;
 
   /// An empty message, between two ranks of a worker or from one to itself.
   void tell(OperationGraph& graph, const Member& from, std::uint32_t to, std::uint32_t tag,
             OperationId after = kNoOperation) const;
 
   const Serving plan;
-  std::vector<std::uint64_t>
-      sizes;  ///< the tokens for which there are collectives, as for CUDA graphs
 
  private:
   static std::size_t index_of(LayerCall call) { return static_cast<std::size_t>(call); }
   void make_calls(std::uint32_t worker, LayerCall call, const MakeCollective& make);
 
+  std::vector<std::uint64_t> tokens_;  // a size is one of these,
+  std::vector<std::uint64_t> busy_;    // on one of these numbers of replicas
   std::vector<std::uint32_t> numbers_;
   std::vector<std::array<std::vector<Join>, 3>> joins_;  // by rank, call and size
 };

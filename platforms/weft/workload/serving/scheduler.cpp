@@ -85,9 +85,9 @@ class WorkerScheduler final : public Program {
       return;
     }
     const Batch& batch = batch_.emplace(batcher_.begin_iteration());
-    const std::uint64_t tokens =
-        ceil_div(batch.tokens, std::min<std::uint64_t>(plan_.replicas(), batch.requests));
-    size_ = deployment_.size_for(tokens);
+    const std::uint64_t busy = std::min<std::uint64_t>(plan_.replicas(), batch.requests);
+    const std::uint64_t tokens = ceil_div(batch.tokens, busy);
+    size_ = deployment_.size_for(tokens, busy);
     for (const bool with_experts : {false, true}) {
       if (with_experts && plan_.model.experts == 1) continue;
       for (Phase& phase :

@@ -21,9 +21,9 @@ class LowLatencyKernel final : public workload::Program {
       most = std::max(most, tokens(rank_, other));
     }
     // A dispatch reads each token once, and a combine each expert's result.
+    const std::uint64_t own = rank_ < exchange_.routing.senders ? exchange_.routing.tokens : 0;
     const OperationId packed =
-        graph.add_overhead(copy_time(exchange_.is_combine ? sent : exchange_.routing.tokens) +
-                               exchange_.gpu.fence_time,
+        graph.add_overhead(copy_time(exchange_.is_combine ? sent : own) + exchange_.gpu.fence_time,
                            workload::kNoOperation);
     // The tokens go to all peers in turn. An atomic add, which is an empty write here, ends them.
     for (std::uint64_t round = 0; round <= most; ++round) {
@@ -47,6 +47,7 @@ class LowLatencyKernel final : public workload::Program {
   /// The mean, with its fraction dealt evenly among the ranks.
   std::uint64_t tokens(std::uint32_t from, std::uint32_t to) const {
     const workload::ExpertRouting& routing = exchange_.routing;
+    if ((exchange_.is_combine ? to : from) >= routing.senders) return 0;
     const double mean = static_cast<double>(routing.tokens * routing.active) *
                         exchange_.share(coll_, exchange_.is_combine ? from : to);
     const double turn = (from + to) % coll_.ranks();
@@ -69,7 +70,8 @@ class LowLatencyMethod final : public ExchangeMethod {
 
   std::uint64_t tags(const Collective& /*coll*/) const override { return 1; }
   double bytes_moved(const Collective& coll) const override {
-    return static_cast<double>(exchange.routing.bytes()) * (coll.ranks() - 1);
+    return static_cast<double>(exchange.routing.bytes()) *
+           std::min(exchange.routing.senders, coll.ranks() - 1);
   }
 
   void for_each_pair(const Collective& coll, const VisitPair& visit) const override {

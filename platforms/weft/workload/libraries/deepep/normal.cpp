@@ -36,7 +36,7 @@ class Paths {
     for (std::uint32_t step = 1; step < layout_.groups(); ++step) {
       const std::uint32_t server = (own + step) % layout_.groups();
       legs.push_back({layout_.ranks[layout_.starts[server] + rail % layout_.length(server)],
-                      to_server(server)});
+                      has_tokens(layout_.ranks[position]) ? to_server(server) : 1});
     }
     return legs;
   }
@@ -47,8 +47,11 @@ class Paths {
     Legs legs;
     for (std::uint32_t step = 1; step < layout_.groups(); ++step) {
       const std::uint32_t server = (own + step) % layout_.groups();
-      for (std::uint32_t place = rail; place < layout_.length(server); place += layout_.length(own))
-        legs.push_back({layout_.ranks[layout_.starts[server] + place], bytes});
+      for (std::uint32_t place = rail; place < layout_.length(server);
+           place += layout_.length(own)) {
+        const std::uint32_t rank = layout_.ranks[layout_.starts[server] + place];
+        legs.push_back({rank, has_tokens(rank) ? bytes : 1});
+      }
     }
     return legs;
   }
@@ -60,9 +63,11 @@ class Paths {
     for (std::uint32_t step = 1; step < layout_.length(own); ++step) {
       const std::uint32_t other = first + (position - first + step) % layout_.length(own);
       const std::uint32_t expert = layout_.ranks[forwards ? other : position];
-      const std::uint64_t sources = 1 + from_rail(forwards ? position : other).size();
-      legs.push_back({layout_.ranks[other],
-                      sources * piece_of(exchange_.share(coll_, expert), coll_.ranks())});
+      const std::uint32_t forwarder = forwards ? position : other;
+      std::uint64_t sources = has_tokens(layout_.ranks[forwarder]) ? 1 : 0;
+      for (const Leg& leg : from_rail(forwarder)) sources += has_tokens(leg.rank) ? 1 : 0;
+      const std::uint64_t bytes = sources * piece_of(exchange_.share(coll_, expert), coll_.ranks());
+      legs.push_back({layout_.ranks[other], std::max<std::uint64_t>(bytes, 1)});
     }
     return legs;
   }
@@ -70,6 +75,9 @@ class Paths {
   const std::uint32_t pieces;
 
  private:
+  // A leg with no tokens still has a byte, which says so.
+  bool has_tokens(std::uint32_t rank) const { return rank < exchange_.routing.senders; }
+
   std::uint64_t to_server(std::uint32_t server) const {
     double share = 0;
     for (std::uint32_t place = layout_.starts[server]; place < layout_.starts[server + 1]; ++place)
@@ -159,7 +167,7 @@ class NormalMethod final : public ExchangeMethod {
   double bytes_moved(const Collective& coll) const override {
     const Paths paths(exchange, coll);
     return static_cast<double>(sum_of(paths.to_rail(0)) + sum_of(paths.in_server(0, true))) *
-           paths.pieces * coll.ranks();
+           paths.pieces * std::min(exchange.routing.senders, coll.ranks());
   }
 
   void for_each_pair(const Collective& coll, const VisitPair& visit) const override {

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import pandas
-
 from weft.program import File, Scenario, Settings, call, folder, text_of
 from weft.results import Results, RunFailed, Search, Sweep
 
@@ -38,8 +36,8 @@ def sweep(scenario: Scenario, vary: Varied, set: Settings | None = None, *, seed
     """Runs every combination of the values. With `out`, a second call resumes."""
     with folder(out) as kept:
         json = call("sweep", scenario, set, [*_grid(vary, seeds, jobs), ("out", kept)])
-        return Sweep(json["finding"], pandas.read_csv(kept / "sweep.csv"),
-                     pandas.read_csv(kept / "summary.csv"), json)
+        return Sweep(json, (kept / "sweep.csv").read_bytes(), json["finding"],
+                     (kept / "summary.csv").read_bytes())
 
 
 def search(scenario: Scenario, vary: Varied, set: Settings | None = None, *, minimise: Names = (),
@@ -50,4 +48,4 @@ def search(scenario: Scenario, vary: Varied, set: Settings | None = None, *, min
         json = call("search", scenario, set, [
             *_grid(vary, seeds, jobs), *_each("minimise", minimise), *_each("maximise", maximise),
             *_each("require", require), ("max-runs", max_runs), ("out", kept)])
-        return Search(json["best"], json["runs"], pandas.read_csv(kept / "sweep.csv"), json)
+        return Search(json, (kept / "sweep.csv").read_bytes(), json["best"], json["runs"])

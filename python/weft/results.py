@@ -1,11 +1,27 @@
 """What the commands return. Each keeps the program's whole JSON as `json`."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from __future__ import annotations
 
-import pandas
+import io
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from weft.program import WeftError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+# Only the frames need pandas.
+def _frame_of_list(entries: list[dict[str, Any]]) -> DataFrame:
+    import pandas
+    return pandas.json_normalize(entries)
+
+
+def _frame_of_csv(data: bytes) -> DataFrame:
+    import pandas
+    return pandas.read_csv(io.BytesIO(data))
 
 
 @dataclass(frozen=True)
@@ -27,18 +43,24 @@ class Results:
     status: str
     finish_ns: float
     totals: Totals
-    flows: pandas.DataFrame = field(repr=False)
-    collectives: pandas.DataFrame = field(repr=False)
-    jobs: pandas.DataFrame = field(repr=False)
     json: dict[str, Any] = field(repr=False)
 
     @staticmethod
-    def of(json: dict[str, Any]) -> "Results":
-        flows, collectives, jobs = (pandas.json_normalize(json.get(name, []))
-                                    for name in ("flows", "collectives", "jobs"))
+    def of(json: dict[str, Any]) -> Results:
         return Results(json["status"], json["finish_ns"],
-                       Totals(*(json["totals"][total.name] for total in fields(Totals))),
-                       flows, collectives, jobs, json)
+                       Totals(*(json["totals"][total.name] for total in fields(Totals))), json)
+
+    @cached_property
+    def flows(self) -> DataFrame:
+        return _frame_of_list(self.json["flows"])
+
+    @cached_property
+    def collectives(self) -> DataFrame:
+        return _frame_of_list(self.json["collectives"])
+
+    @cached_property
+    def jobs(self) -> DataFrame:
+        return _frame_of_list(self.json.get("jobs", []))
 
 
 class RunFailed(WeftError):
@@ -50,20 +72,30 @@ class RunFailed(WeftError):
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
-    """`points` is sweep.csv, and `summary` is summary.csv. A point that failed has no times."""
-
-    finding: str
-    points: pandas.DataFrame = field(repr=False)
-    summary: pandas.DataFrame = field(repr=False)
+class _Grid:
     json: dict[str, Any] = field(repr=False)
+    _points: bytes = field(repr=False)
+
+    @cached_property
+    def points(self) -> DataFrame:
+        """sweep.csv. A point that failed has no times."""
+        return _frame_of_csv(self._points)
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Sweep(_Grid):
+    finding: str
+    _summary: bytes = field(repr=False)
+
+    @cached_property
+    def summary(self) -> DataFrame:
+        """summary.csv."""
+        return _frame_of_csv(self._summary)
+
+
+@dataclass(frozen=True, eq=False)
+class Search(_Grid):
     """`best` has the varied keys' values, as `set` takes them; None if no design is feasible."""
 
     best: dict[str, Any] | None
     runs: int
-    points: pandas.DataFrame = field(repr=False)
-    json: dict[str, Any] = field(repr=False)

@@ -22,7 +22,9 @@ with tempfile.TemporaryDirectory() as scratch:
         subprocess.run([python, *words], cwd=scratch, check=True,
                        env={**os.environ, "WEFT_PROGRAM": sys.argv[1], "MPLBACKEND": "agg"})
 
-    call("-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", ROOT)
+    call("-m", "pip", "install", "--quiet", "--no-index", ROOT)
+    call("-c", "import sys; sys.modules['pandas'] = None; import weft; "
+         "assert weft.run({'topology.kind': 'direct', 'workload.kind': 'barrier'}).finish_ns > 0")
     call(HERE / "use_package.py")
     for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/guide/python.md").read_text(),
                             re.DOTALL):

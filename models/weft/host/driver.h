@@ -51,6 +51,17 @@ class Driver {
     /// Writes of one stream to a host share a queue pair. Without a stream, a write has its own.
     std::optional<std::uint32_t> stream = 0;
     std::optional<std::uint64_t> remote_address;  ///< if it is not `address`
+    std::uint32_t request_bytes = 0;  ///< its first, which are no payload; only inside a server
+
+    /// Leaves what follows its first bytes. Returns how many of those were requests.
+    std::uint32_t advance(std::uint32_t sent) {
+      remote_address = remote_address.value_or(address) + sent;
+      address += sent;
+      bytes -= sent;
+      const std::uint32_t requests = std::min(sent, request_bytes);
+      request_bytes -= requests;
+      return requests;
+    }
   };
 
   /// Sends a buffer and receives the result in its place, through the aggregation node at the end

@@ -59,13 +59,10 @@ void ScaleUpPort::send() {
   Peer& peer = *turns_.pop();
   Driver::Write& write = peer.writes.front();
   const auto bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(write.bytes, burst_bytes_));
-  const std::uint64_t target = write.remote_address.value_or(write.address);
   Burst burst{this, write.address, bytes, write.tag};
   access(tlm::TLM_READ_COMMAND, burst);
-  burst.address = target;
-  write.address += bytes;
-  write.remote_address = target + bytes;
-  write.bytes -= bytes;
+  burst.address = write.remote_address.value_or(write.address);
+  burst.request_bytes = write.advance(bytes);
   if (write.bytes == 0) burst.ends = peer.writes.pop().token;
 
   peer.in_flight += bytes;
@@ -86,7 +83,7 @@ void ScaleUpPort::on_first_byte(Burst burst) {
 
 void ScaleUpPort::on_last_byte(Burst burst) {
   access(tlm::TLM_WRITE_COMMAND, burst);
-  delivered_bytes_ += burst.bytes;
+  delivered_bytes_ += burst.bytes - burst.request_bytes;
   burst.sender->receipts_.add_ranked(landing_.now() + config_.latency, number_,
                                      {number_, burst.bytes, burst.ends});
   if (burst.tag) client_.on_arrived(*burst.tag, burst.bytes);

@@ -24,7 +24,7 @@ class ScaleUpPort {
   ScaleUpPort(Domain& domain, const ScaleUpConfig& config, std::uint32_t number, Memory* memory,
               DriverClient& client);
 
-  /// It uses the write's token, addresses, size and tag.
+  /// It uses the write's token, addresses, sizes and tag.
   void start(ScaleUpPort& peer, const Driver::Write& write);
 
   std::uint64_t delivered_bytes() const { return delivered_bytes_; }
@@ -37,6 +37,7 @@ class ScaleUpPort {
     std::optional<std::uint32_t> tag;
     std::optional<std::uint64_t> ends;  // the write with this token
     std::vector<std::uint8_t> data;
+    std::uint32_t request_bytes = 0;
   };
   struct Receipt {
     std::uint32_t receiver = 0;

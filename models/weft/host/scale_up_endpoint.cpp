@@ -97,19 +97,17 @@ void ScaleUpEndpoint::pack(Peer& peer, Packet& frame) {
         ends ? next.bytes : std::min(room / whole * config_.packet, next.bytes));
     if (!ends && bytes == 0) break;
 
-    const Piece piece{next.remote_address.value_or(next.address), bytes, next.tag, next.kind,
-                      ends && next.is_last};
+    const std::uint64_t source = next.address;
+    Piece piece{next.remote_address.value_or(source), bytes, next.tag, next.kind,
+                ends && next.is_last};
+    piece.request_bytes = next.advance(bytes);
     const std::uint32_t carried = memory_ != nullptr && has_data ? bytes : 0;
     const std::size_t start = contents_.size();
     contents_.resize(start + sizeof piece + carried);
     std::memcpy(&contents_[start], &piece, sizeof piece);
     if (carried > 0)
-      access_as_gpu(*memory_, tlm::TLM_READ_COMMAND, next.address,
-                    std::span(contents_).last(bytes));
+      access_as_gpu(*memory_, tlm::TLM_READ_COMMAND, source, std::span(contents_).last(bytes));
     packed += static_cast<std::uint32_t>(size_of(bytes));
-    next.address += bytes;
-    next.remote_address = piece.address + bytes;
-    next.bytes -= bytes;
     if (!ends) continue;
     if (next.kind == Kind::Store) peer.unanswered.push({peer.sent, next.token});
     peer.transfers.pop();
@@ -150,7 +148,7 @@ void ScaleUpEndpoint::place(Peer& peer, const Payload& frame) {
       access_as_gpu(*memory_, tlm::TLM_WRITE_COMMAND, piece.address, data_);
       rest = rest.subspan(piece.bytes);
     }
-    delivered_bytes_ += piece.bytes;
+    delivered_bytes_ += piece.bytes - piece.request_bytes;
     peer.is_owed_answer |= piece.is_last && piece.kind == Kind::Store;
     if (piece.is_last && piece.kind == Kind::Response)
       client_.on_done(peer.reads.pop(), Failure::None);

@@ -23,7 +23,7 @@ class ScaleUpEndpoint final : public sc_core::sc_module, private PortOwner {
   std::size_t port_count() const { return ports_.size(); }
   LinkPort& port(std::size_t index) const { return *ports_[index]; }
 
-  /// It uses the write's token, addresses, size and tag. A read fetches those bytes instead.
+  /// It uses the write's token, addresses, sizes and tag. A read fetches those bytes instead.
   void start(Address peer, const Driver::Write& write, bool is_read);
 
   std::uint64_t delivered_bytes() const { return delivered_bytes_; }
@@ -41,6 +41,7 @@ class ScaleUpEndpoint final : public sc_core::sc_module, private PortOwner {
     std::optional<std::uint32_t> tag;
     Kind kind = Kind::Store;
     bool is_last = false;
+    std::uint32_t request_bytes = 0;
   };
   struct Peer {
     Address address = 0;

@@ -64,7 +64,7 @@ bool PacketCarrier::is_member(const plan::Tree& tree) const {
 void PacketCarrier::start(OperationId id, const workload::Write& write) {
   const Driver::Write request{
       id,        write.host,   scenario_.lane_of(write), write.extent.address, write.extent.bytes,
-      write.tag, write.stream, write.remote_address};
+      write.tag, write.stream, write.remote_address,     write.request_bytes};
   if (!scenario_.share_server(host_, write.host)) return driver_.start(request);
   if (endpoint_)
     return endpoint_->start(scenario_.place_in_server[write.host], request, write.is_read);

@@ -26,6 +26,7 @@ class Hosts::Connection final : public Pipe {
 
   void start(OperationId id, const workload::Write& write, const Slices* slices) {
     messages_.push({id, write.tag, write.extent.bytes, slices});
+    request_bytes_ += write.request_bytes;
     hosts_.mover_.send(*this, write.extent.bytes);
   }
 
@@ -39,7 +40,11 @@ class Hosts::Connection final : public Pipe {
 
   Route find_route() override { return hosts_.network_.route(from_, to_, number_); }
 
-  void on_burst(std::uint64_t bytes) override { hosts_.deliver(to_, bytes, route.stays_in_server); }
+  void on_burst(std::uint64_t bytes) override {
+    const std::uint64_t requests = std::min(bytes, request_bytes_);
+    request_bytes_ -= requests;
+    hosts_.deliver(to_, bytes - requests, route.stays_in_server);
+  }
 
   void on_served(Time start, Time end, bool was_sampled) override {
     const Message message = messages_.pop();
@@ -64,6 +69,7 @@ class Hosts::Connection final : public Pipe {
   std::uint32_t to_;
   std::uint32_t number_;
   Fifo<Message> messages_;
+  std::uint64_t request_bytes_ = 0;  // among those still to arrive
 };
 
 /// An operation moves through the tree once every member has posted its part.

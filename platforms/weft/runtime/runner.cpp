@@ -99,7 +99,7 @@ void Runner::on_loan(const Loan& loan) {
 void Runner::begin(Id id, const workload::Write& write) {
   if (write.via && write.via != host_) return borrow_nic(id, *write.via, write);
   if (write.flow) run_.flows[*write.flow].start = now();
-  run_.bytes_due += write.extent.bytes;
+  run_.bytes_due += write.extent.bytes - write.request_bytes;
   const bool stays_in_server = run_.scenario.share_server(host_, write.host);
   if (!write.is_read)
     (stays_in_server ? meter_.scale_up_bytes_sent : meter_.fabric_bytes_sent) += write.extent.bytes;

@@ -39,7 +39,8 @@ struct Write {
   std::optional<std::uint32_t> stream;
   std::optional<std::uint64_t> remote_address;  ///< if it is not the extent's
   std::optional<std::uint32_t> via;             ///< the host of this server whose NIC sends it
-  bool is_read = false;  ///< the data comes from that host, over a scale-up fabric
+  bool is_read = false;             ///< the data comes from that host, over a scale-up fabric
+  std::uint32_t request_bytes = 0;  ///< of the extent, that only load the scale-up links
 };
 
 /// Done when a tagged write is in memory, even if that arrived first. Receives with the same tag

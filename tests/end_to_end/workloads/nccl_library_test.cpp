@@ -106,6 +106,16 @@ TEST(Nccl, NvSwitchSparesTheLinksAlmostHalfOfWhatARingSends) {
   EXPECT_NEAR(time_by("nvls"), 1e6 * 9 / 8, 2e4);
 }
 
+// Each of 8 GPUs gets all of the result, and the sums of its own eighth.
+TEST(Nccl, NvSwitchsRequestsAreNoPayload) {
+  for (const char* setting : {"server.header=32B", "server.header=64B", "sim.detail=loose",
+                              "server.fabric=nvlink", "server.fabric=ualink"}) {
+    const Results results =
+        run(gpu_servers(1, 8) + nccl_call("allreduce", "nvls", "simple", "8MiB") + Words{setting});
+    EXPECT_EQ(results["/totals/delivered_bytes"], 8 * (9 << 20)) << setting;
+  }
+}
+
 TEST(Nccl, FewerNicsCarryProportionallyLess) {
   const Words ring = gpu_servers(2, 4) + kCostlessNccl + Words{"link.rate=100Gb/s"} +
                      nccl_call("allgather", "ring", "simple", "32MiB");

@@ -215,9 +215,12 @@ class Kernel final : public workload::Program {
     }
     if (warps.step.multimem_bytes == 0) return;
     // NVSwitch takes as much from each GPU as it gives back, so the GPU writes that to itself.
-    const double bytes = static_cast<double>(warps.step.multimem_bytes) * system_.multimem_bytes;
+    const std::uint64_t data = warps.step.multimem_bytes;
+    const auto bytes =
+        static_cast<std::uint64_t>(static_cast<double>(data) * system_.multimem_bytes);
     store({.host = call_.coll.hosts[call_.rank],
-           .extent = {workload::kRepeatsBase, static_cast<std::uint64_t>(bytes)}});
+           .extent = {workload::kRepeatsBase, bytes},
+           .request_bytes = static_cast<std::uint32_t>(bytes - data)});
   }
 
   /// The next GPU starts on a piece as soon as the lines of its first pass arrive.

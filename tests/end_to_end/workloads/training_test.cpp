@@ -22,6 +22,26 @@ TEST(Training, OneGpuOnlyComputes) {
   EXPECT_THAT(results.text("/run/warnings/0"), HasSubstr("sends no data"));
 }
 
+// Otherwise a search over the parallelism would lose such designs.
+TEST(Training, AKeyOfTheFileGivesWayToAParallelismThatLeavesItIdle) {
+  const ScratchFolder folder;
+  const std::string file = folder.write("job.yaml", R"(
+weft: 1
+topology: {kind: star, hosts: 4}
+workload: {kind: training, sequence: 128, micro_batches: 2, experts: 4, fsdp: 1,
+           tensor_parallel: 2, sequence_parallel: true, tensor_overlap: true,
+           pipeline_parallel: 2, virtual_stages: 2, distributed_optimiser: true,
+           expert_parallel: 2, skew: 1.5, expert_overlap: true, dispatcher: all-to-all}
+)");
+  const std::string flat = "tensor_parallel: 1, pipeline_parallel: 1, expert_parallel: 1, fsdp: 4";
+  const Results results = run_file(file, kModel + Words{"workload={" + flat + "}"});
+  const Results clean = run(training(4, "micro_batches: 2, experts: 4, " + flat));
+  EXPECT_EQ(results.essence(), clean.essence());
+  EXPECT_THAT(results.text("/run/warnings/0"), HasSubstr("is ignored, as it has no meaning"));
+  EXPECT_THAT(refusal_of(training(4, "sequence_parallel: true")),
+              HasSubstr("has no meaning without tensor parallelism"));
+}
+
 TEST(Training, EachParallelismMovesWhatTheArithmeticSays) {
   const double weights = 2 * kParameters;
   const std::pair<const char*, double> cases[] = {

@@ -43,6 +43,7 @@ class JobBuilder {
 
   void split_ranks();
   void split_experts();
+  void read_expert_traffic();
   void read_batch();
   void read_recipe();
   void check_training_memory();

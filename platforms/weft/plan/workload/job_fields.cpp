@@ -52,16 +52,32 @@ void JobFields::fail(std::string_view field, std::string_view cause) const {
   list_->fail(where(field), fmt::format("{}: {}", field, cause));
 }
 
+void JobFields::exclude(std::string_view field) {
+  const auto reason = reasons_.find(field);
+  const bool has_reason = reason != reasons_.end();
+  if (is_entry()) {
+    if (!given_.contains(field)) return;
+    fail(field, fmt::format("has no meaning {}", has_reason ? reason->second : "for this job"));
+  }
+  const std::string key = key_of(field);
+  if (!has_reason) return resolver.exclude({key}, decider_, "for this kind of workload");
+  // A search over the parallelism must not lose the designs that leave a key of the file idle.
+  std::string decider(decider_);
+  if (resolver.prevails("topology.hosts", key)) decider = "topology.hosts";
+  for (const std::string_view other : given_) {
+    if (resolver.prevails(key_of(other), key)) decider = key_of(other);
+  }
+  resolver.exclude({key}, decider, reason->second);
+}
+
 void JobFields::finish() {
   for (const Parameter& field : parameters_.all()) {
     const bool is_used = used_.contains(field.key);
     const bool has_value = given_.contains(field.key) || derived_.contains(field.key) ||
                            (!field.has_no_default && field.derivation.empty());
-    if (is_entry()) {
-      if (!is_used && given_.contains(field.key)) fail(field.key, "has no meaning for this job");
-    } else if (!is_used) {
-      resolver.exclude({key_of(field.key)}, decider_, "for this kind of workload");
-    } else if (!has_value) {
+    if (!is_used) {
+      exclude(field.key);
+    } else if (!has_value && !is_entry()) {
       resolver.omit(key_of(field.key));
     }
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "weft/plan/record_list.h"
 #include "weft/plan/resolver.h"
 
@@ -23,6 +25,17 @@ class JobFields {
   bool is_entry() const { return list_ != nullptr; }
   void use(std::initializer_list<std::string_view> fields) { used_.insert(fields); }
 
+  /// For a field of this kind of job that has no meaning in this one. `why` completes that phrase.
+  void leave_idle(std::string_view field, std::string_view why) { reasons_[field] = why; }
+
+  /// The same, and undoes the field, in case it is ignored and not refused.
+  template <class Field>
+  void leave_idle(std::string_view field, std::string_view why, Field& member,
+                  std::type_identity_t<Field> neutral = {}) {
+    leave_idle(field, why);
+    member = neutral;
+  }
+
   /// has() tells whether a field is given. All three functions also mark the field as used.
   bool has(std::string_view field);
   void require(std::string_view field, std::string_view by);
@@ -45,6 +58,7 @@ class JobFields {
 
  private:
   static std::string key_of(std::string_view field) { return "workload." + std::string(field); }
+  void exclude(std::string_view field);
 
   std::string_view decider_;
   const RecordList* list_ = nullptr;
@@ -53,6 +67,7 @@ class JobFields {
   std::set<std::string_view> given_;
   std::set<std::string_view> used_{"name", "kind", "start"};
   std::set<std::string_view> derived_;
+  std::map<std::string_view, std::string_view> reasons_;
 };
 
 /// Checks that the listed hosts exist and are distinct. An empty list gives all hosts.

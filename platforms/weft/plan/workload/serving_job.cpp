@@ -8,8 +8,12 @@ namespace weft::plan {
 void JobBuilder::split_workers() {
   workload::Serving& plan = settings_.serving;
   plan.tensor = read_tensor_parallel();
-  if (plan.model.experts > 1) fields_.derive("expert_parallel", settings_.training.split.expert, 1);
   plan.expert = settings_.training.split.expert;
+  if (plan.model.experts > 1) {
+    fields_.derive("expert_parallel", settings_.training.split.expert, 1);
+  } else {
+    fields_.leave_idle("expert_parallel", "without experts", plan.expert, 1);
+  }
   if (plan.expert > 1 && (plan.model.experts % plan.expert != 0 || plan.expert % plan.tensor != 0))
     fields_.fail("expert_parallel",
                  fmt::format("must divide the {}, and be a multiple of tensor_parallel",
@@ -46,9 +50,12 @@ void JobBuilder::build_serving() {
   if (std::optional<workload::Kernels::Flat>& flat = plan.kernels.flat)
     flat->bytes_a_second = has_rate ? static_cast<double>(settings_.memory_rate.bits_per_second) / 8
                                     : plan.kernels.gpu.bytes_a_second();
-  if (plan.expert > 1)
+  if (plan.expert > 1) {
     plan.dispatcher =
         read_dispatcher(ceil_div(std::max(plan.token_budget, plan.max_batch), plan.tensor));
+  } else {
+    fields_.leave_idle("dispatcher", "without expert parallelism");
+  }
   const scenario::ServerSettings& server = fields_.resolver.settings.server;
   if (plan.worker_ranks() > 1 &&
       (server.loss > 0 || fields_.resolver.given(scenario::kServerFaultsKey))) {

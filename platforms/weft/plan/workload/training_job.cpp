@@ -11,7 +11,7 @@ namespace weft::plan {
 // Of fsdp and data_parallel, one that is not given takes the ranks that are left.
 void JobBuilder::split_ranks() {
   workload::Parallelism& split = settings_.training.split;
-  fields_.use({"pipeline_parallel", "context_parallel", "virtual_stages"});
+  fields_.use({"pipeline_parallel", "context_parallel"});
   const bool has_fsdp = fields_.has("fsdp");
   const bool has_data = fields_.has("data_parallel");
   const Uint128 product =
@@ -32,8 +32,11 @@ void JobBuilder::split_ranks() {
   const std::uint32_t layers = settings_.shape.layers;
   if (split.pipeline > layers)
     fields_.fail("pipeline_parallel", "the model has only " + count_of(layers, "layer"));
-  if (split.virtual_stages > 1 && split.pipeline == 1)
-    fields_.fail("virtual_stages", "there is no pipeline to interleave");
+  if (split.virtual_stages > 1 && split.pipeline == 1) {
+    fields_.leave_idle("virtual_stages", "with no pipeline to interleave", split.virtual_stages, 1);
+  } else {
+    fields_.use({"virtual_stages"});
+  }
   if (split.pipeline * split.virtual_stages > layers + 3)
     fields_.fail("virtual_stages",
                  fmt::format("{} chunks are too many for {}", split.pipeline * split.virtual_stages,
@@ -41,8 +44,7 @@ void JobBuilder::split_ranks() {
 }
 
 void JobBuilder::split_experts() {
-  workload::Training& training = settings_.training;
-  workload::Parallelism& split = training.split;
+  workload::Parallelism& split = settings_.training.split;
   const std::uint32_t experts = settings_.shape.experts;
   const auto fits = [&](std::uint32_t size, std::uint32_t parts) {
     const std::uint32_t shards = split.shards(parts);
@@ -59,6 +61,8 @@ void JobBuilder::split_experts() {
     if (settings_.expert_tensor != 1 && settings_.expert_tensor != split.tensor)
       fields_.fail("expert_tensor_parallel", "must be 1 or tensor_parallel");
     split.expert_tensor = settings_.expert_tensor;
+  } else {
+    fields_.leave_idle("expert_tensor_parallel", "without both experts and tensor parallelism");
   }
   if (experts == 1 && split.expert > 1) fields_.fail("expert_parallel", "the model has no experts");
   if (!fits(split.expert, split.expert_tensor)) {
@@ -68,10 +72,24 @@ void JobBuilder::split_experts() {
             "must divide the {} and the {} shards and replicas, and either it or fsdp the other",
             count_of(experts, "expert"), split.stage_ranks() / split.expert_tensor));
   }
-  if (split.expert == 1) return;
-  if (training.micro_batches > 1) fields_.use({"expert_overlap"});
-  read_skew(split.expert);
-  read_dispatcher(ceil_div(training.tokens(), split.tensor));
+}
+
+void JobBuilder::read_expert_traffic() {
+  workload::Training& training = settings_.training;
+  if (training.split.expert == 1) {
+    constexpr std::string_view kWhy = "without expert parallelism";
+    fields_.leave_idle("expert_overlap", kWhy, training.overlaps_experts);
+    fields_.leave_idle("skew", kWhy, training.skew, 1);
+    return fields_.leave_idle("dispatcher", kWhy, training.dispatcher,
+                              workload::Dispatcher::DeepEp);
+  }
+  if (training.micro_batches > 1) {
+    fields_.use({"expert_overlap"});
+  } else {
+    fields_.leave_idle("expert_overlap", "with one micro-batch", training.overlaps_experts);
+  }
+  read_skew(training.split.expert);
+  read_dispatcher(ceil_div(training.tokens(), training.split.tensor));
 }
 
 void JobBuilder::read_batch() {
@@ -110,7 +128,11 @@ void JobBuilder::read_recipe() {
   workload::Training& training = settings_.training;
   const workload::Parallelism& split = training.split;
   fields_.use({"recompute", "steps"});
-  if (split.stage_ranks() > 1) fields_.use({"overlap"});
+  if (split.stage_ranks() > 1) {
+    fields_.use({"overlap"});
+  } else {
+    fields_.leave_idle("overlap", "where a stage has one rank", training.overlaps, true);
+  }
   fields_.derive("gradient_type", training.gradient_type,
                  split.fsdp > 1 ? settings_.collective.reduction.type : DataType::Fp32);
   if (split.fsdp == 1 && split.stage_ranks() > split.expert_tensor) {
@@ -119,10 +141,19 @@ void JobBuilder::read_recipe() {
         find_row(workload::kAlgorithms, settings_.collective.algorithm_name);
     fields_.derive("distributed_optimiser", training.shards_optimiser,
                    algorithm == workload::kAuto || workload::kAllGather->runs_by(algorithm));
+  } else {
+    fields_.leave_idle("distributed_optimiser", split.fsdp > 1 ? "under FSDP" : "without replicas",
+                       training.shards_optimiser);
   }
-  if (split.tensor == 1) return;
+  if (split.tensor == 1) {
+    constexpr std::string_view kWhy = "without tensor parallelism";
+    fields_.leave_idle("sequence_parallel", kWhy, training.is_sequence_parallel);
+    return fields_.leave_idle("tensor_overlap", kWhy, training.overlaps_tensor);
+  }
   fields_.derive("sequence_parallel", training.is_sequence_parallel, true);
-  if (!training.is_sequence_parallel) return;
+  if (!training.is_sequence_parallel)
+    return fields_.leave_idle("tensor_overlap", "without sequence_parallel",
+                              training.overlaps_tensor);
   const scenario::Preset& chip =
       scenario::preset(scenario::PresetKind::Gpu, fields_.resolver.settings.software.gpu.chip);
   fields_.derive("tensor_overlap", training.overlaps_tensor,
@@ -150,8 +181,11 @@ void JobBuilder::warn_of_memory(const std::string& parts) {
 }
 
 void JobBuilder::read_campaign() {
-  if (!fields_.has("tokens")) return;
-  fields_.use({"checkpoint_interval", "checkpoint_time", "restart_time", "host_fit", "switch_fit"});
+  const bool has_tokens = fields_.has("tokens");
+  for (const char* field :
+       {"checkpoint_interval", "checkpoint_time", "restart_time", "host_fit", "switch_fit"})
+    has_tokens ? fields_.use({field}) : fields_.leave_idle(field, "without the tokens to train on");
+  if (!has_tokens) return;
   if (media_totals(scenario_).empty())
     fields_.fail("tokens", "the days to train need the cables' rate of failure; set link.medium");
   job_.campaign = settings_.campaign;
@@ -162,6 +196,7 @@ void JobBuilder::build_training() {
   split_ranks();
   read_batch();
   split_experts();
+  read_expert_traffic();
   read_recipe();
   workload::Training& training = settings_.training;
   const workload::Parallelism& split = training.split;
@@ -169,7 +204,10 @@ void JobBuilder::build_training() {
   training.element = size_of(settings_.collective.reduction.type);
   training.kernels = read_kernels(fields_.has("tflops"));
   training.steps = settings_.steps;
-  if (!training.kernels.flat && training.model.experts > 1) {
+  if (training.kernels.flat || training.model.experts == 1) {
+    fields_.leave_idle("cuda_graph", training.kernels.flat ? "beside tflops" : "without experts",
+                       training.is_graph);
+  } else {
     fields_.use({"cuda_graph"});
     if (!training.is_graph)
       fields_.resolver.used_gpu_keys.insert({"cpu.sync_time", "cpu.launch_time"});

@@ -103,7 +103,7 @@ void WorkloadSettings::declare(Parameters& parameters) {
   static constexpr std::string_view kOrders[] = {"ranks", "topology"};
   parameters.name("workload.kind", job.kind_name, workload_kind_names(), "What the hosts do")
       .derived("file, flows, collectives or jobs, if the key of that name is given");
-  declare_list(parameters, kFlowsKey, "src, dst, size, start, lane",
+  declare_list(parameters, kFlowsKey, "src, dst, size, start, lane, read",
                "RDMA writes, each on a queue pair of its own; the lane defaults to 0, or on "
                "Ethernet to nic.priority");
   declare_list(

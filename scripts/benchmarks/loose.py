@@ -87,37 +87,49 @@ def loose(bench: Bench) -> None:
             bench.judge("50 times", speedup >= 50) if row.has_target else "")
 
 
-def random_scenario(draw: random.Random) -> list[str]:
-    hosts, down = draw.choice([(16, 4), (24, 4), (32, 8)])
-    ratio = draw.choice([1, 1, 2, 4])
+def random_workload(draw: random.Random, hosts: int) -> str:
     size = f"{draw.choice([256, 1024, 4096, 8192])}KiB"
     pairs = [draw.sample(range(hosts), 2) for _ in range(draw.randint(1, hosts))]
     flows = ", ".join(f"{{src: {src}, dst: {dst}, size: {size}, start: {draw.randrange(50)}us}}"
                       for src, dst in pairs)
-    kind = draw.choice(["allreduce", "allgather", "reducescatter", "alltoall", "broadcast"])
-    workload = draw.choice([
+    kind = draw.choice(["allreduce", "allgather", "reducescatter", "alltoall", "broadcast",
+                        "reduce"])
+    call = f"kind: {kind}, size: {draw.choice([1, 4, 16, 64])}MiB"
+    return draw.choice([
         f"flows: [{flows}]", f"kind: permutation, size: {size}", f"kind: incast, size: {size}",
-        f"kind: {kind}, size: {size}", f"kind: {kind}, size: {size}, library: none"])
-    fabric = draw.choice(["infiniband", "roce", "roce-pfc", "spectrum-x", "ultra-ethernet",
-                          "scheduled"])
-    return [f"fabric={fabric}", f"workload={{{workload}}}", f"sim.seed={draw.randrange(1000)}",
+        call, call, f"{call}, library: none", f"{call}, library: none",
+        f"kind: experts, model: qwen3-30b-a3b, sequence: {draw.choice([64, 512, 2048])}",
+        "kind: training, layers: 2, hidden: 1024, feed_forward: 4096, vocabulary: 8192, "
+        f"tensor_parallel: {draw.choice([1, 4])}, pipeline_parallel: {draw.choice([1, 2])}"])
+
+
+def random_scenario(draw: random.Random) -> list[str]:
+    hosts, down = draw.choice([(16, 4), (32, 8), (32, 16)])
+    ratio = draw.choice([1, 1, 2, 4])
+    fabric = draw.choice(["infiniband", "infiniband-hdr", "roce", "roce-pfc", "spectrum-x",
+                          "ultra-ethernet", "scheduled"])
+    return [f"fabric={fabric}", f"workload={{{random_workload(draw, hosts)}}}",
+            f"sim.seed={draw.randrange(1000)}",
             f"topology={{kind: fat-tree, hosts: {hosts}, radix: {down + down // ratio}, "
-            f"oversubscription: {ratio}}}"]
+            f"oversubscription: {ratio}}}",
+            *draw.choice([[], [], ["server.gpus=8"], ["host.kind=pcie"]])]
 
 
 def loose_at_random(bench: Bench) -> None:
     draw = random.Random(1)
-    errors: dict[str, list[float]] = {"bursts": [], "the cycle models": [], "samples": []}
-    for _ in range(50):
+    errors: dict[str, list[float]] = {"bursts": [], "the cycle models": [], "no budget": []}
+    for _ in range(200):
         command = bench.run(*random_scenario(draw))
         cycle, usage = bench.once(command), bench.once([*command, LOOSE])
-        is_whole = usage.results()["detail"]["simulated_packets"] > 0
+        is_whole = usage.results()["finish_ns"] == cycle.results()["finish_ns"]
         errors["the cycle models" if is_whole else "bursts"].append(abs(error_of(usage, cycle)))
         if is_whole:
-            errors["samples"].append(abs(error_of(bench.once([*command, LOOSE, NO_BUDGET]), cycle)))
+            sampled = bench.once([*command, LOOSE, NO_BUDGET])
+            errors["no budget"].append(abs(error_of(sampled, cycle)))
     for way, some in errors.items():
-        say(f"{len(some)} by {way}: median {statistics.median(some):.1%}, worst {max(some):.1%}",
-            bench.judge("5%", max(some) <= 0.05) if way != "samples" else "")
+        say(f"{len(some)} by {way}: median {statistics.median(some):.1%}, nine in ten within "
+            f"{statistics.quantiles(some, n=10)[-1]:.1%}, worst {max(some):.1%}",
+            bench.judge("5%", max(some) <= 0.05) if way != "no budget" else "")
 
 
 def whole_steps(hosts: int, minutes: int, gibibytes: int, bench: Bench) -> None:

@@ -12,13 +12,19 @@ std::uint64_t packets_for(std::uint64_t bytes, std::uint32_t each) {
   return std::max<std::uint64_t>(ceil_div(bytes, each), 1);
 }
 
+bool has_library(const plan::Scenario& scenario) {
+  return scenario.settings.software.library != workload::Library::None &&
+         !scenario.workload.collectives.empty();
+}
+
 }  // namespace
 
 /// The writes of one queue pair, or all those from one GPU to another of its server.
 class Hosts::Connection final : public Pipe {
  public:
   Connection(Hosts& hosts, std::uint32_t from, std::uint32_t to, std::uint32_t number)
-      : Pipe(hosts.contention_[from], false),
+      : Pipe(hosts.contention_[from],
+             has_library(hosts.run_.scenario) ? Kind::Channel : Kind::Connection),
         hosts_(hosts),
         from_(from),
         to_(to),
@@ -76,7 +82,7 @@ class Hosts::Connection final : public Pipe {
 class Hosts::Tree final : public Pipe {
  public:
   Tree(Hosts& hosts, const Traffic::TreeUse& use)
-      : Pipe(hosts.add_sender(), true), hosts_(hosts), use_(use) {
+      : Pipe(hosts.add_sender(), Kind::Many), hosts_(hosts), use_(use) {
     const plan::Scenario& scenario = hosts.run_.scenario;
     for (const topology::TreeNode& node : scenario.trees[use.tree].nodes) {
       for (const topology::TreeChild& child : node.children) {

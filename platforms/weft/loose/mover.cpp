@@ -6,11 +6,15 @@ namespace weft::loose {
 namespace {
 
 struct BurstSizes {
+  std::uint64_t least;
   std::uint64_t shared;
   std::uint64_t alone;  // limited, because a newcomer must wait for the burst in progress
 };
-constexpr BurstSizes kFabric{256_KiB, 1_MiB};
-constexpr BurstSizes kScaleUp{1_MiB, 16_MiB};
+constexpr BurstSizes kFabric{32_KiB, 256_KiB, 1_MiB};
+constexpr BurstSizes kScaleUp{1_MiB, 1_MiB, 16_MiB};
+
+// The packets of a library's channels interleave, so their messages end together, and not in turn.
+constexpr std::uint64_t kBurstsOfMessage = 8;
 
 // A run of more bursts than this has up to so many times larger ones.
 constexpr double kMaxBursts = 1U << 24;
@@ -63,9 +67,14 @@ void Mover::send_burst(Pipe& pipe) {
   const BurstSizes& sizes = route.stays_in_server ? kScaleUp : kFabric;
   const bool is_alone = std::ranges::all_of(
       route.uses, [&](const Route::Use& use) { return use.resource->last_user == &pipe; });
-  pipe.burst_bytes_ =
-      std::max(is_alone ? std::min(2 * pipe.burst_bytes_, sizes.alone) : 0, scale_ * sizes.shared);
   std::uint64_t& left = pipe.bytes_left_.front();
+  if (pipe.started_ == kNever) {
+    pipe.shared_bytes_ = pipe.kind_ == Pipe::Kind::Channel
+                             ? std::clamp(left / kBurstsOfMessage, sizes.least, sizes.shared)
+                             : sizes.shared;
+  }
+  pipe.burst_bytes_ = std::max(is_alone ? std::min(2 * pipe.burst_bytes_, sizes.alone) : 0,
+                               scale_ * pipe.shared_bytes_);
   const std::uint64_t bytes = std::min(left, pipe.burst_bytes_);
 
   Time network = now, unhindered = now, alone{0};
@@ -106,8 +115,9 @@ void Mover::send_burst(Pipe& pipe) {
 void Mover::end_message(Pipe& pipe) {
   pipe.bytes_left_.pop();
   const std::optional<Time> delay =
-      transients_ != nullptr ? transients_->delay(pipe.route, pipe.service_, pipe.is_many_)
-                             : std::nullopt;
+      transients_ != nullptr
+          ? transients_->delay(pipe.route, pipe.service_, pipe.kind_ == Pipe::Kind::Many)
+          : std::nullopt;
   pipe.free_at_ += delay.value_or(0_ps);
   pipe.on_served(std::exchange(pipe.started_, kNever), pipe.free_at_, delay.has_value());
 }

@@ -56,8 +56,13 @@ class Contention {
 /// Messages that follow one another over one route. It stays where it is while it has any.
 class Pipe {
  public:
-  /// One that stands for many connections ends with the slowest of them.
-  Pipe(Contention& sender, bool is_many) : sender_(sender), is_many_(is_many) {}
+  enum class Kind : std::uint8_t {
+    Connection,
+    Channel,  ///< a library's connection, whose steps each wait for a message
+    Many,     ///< stands for many connections, and ends with the slowest of them
+  };
+
+  Pipe(Contention& sender, Kind kind) : sender_(sender), kind_(kind) {}
 
   /// As it was for the latest burst.
   Route route;
@@ -77,11 +82,12 @@ class Pipe {
   virtual void on_served(Time start, Time end, bool was_sampled) = 0;
 
   Contention& sender_;
-  bool is_many_;
+  Kind kind_;
   Fifo<std::uint64_t> bytes_left_;  // of each message
   Time started_ = kNever;           // the oldest
   Time free_at_{0};
   std::uint64_t burst_bytes_ = 0;
+  std::uint64_t shared_bytes_ = 0;  // a burst of the oldest message, beside others
   Service service_;
   std::optional<std::uint64_t> routed_after_;  // so many changes of the network
   std::optional<Outage> outage_;

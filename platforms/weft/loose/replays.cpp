@@ -36,7 +36,7 @@ void merge_uses(Route& route) {
 class Replays::Call final : public Pipe {
  public:
   Call(Replays& replays, const Collective& of, const CallProfile& timed)
-      : Pipe(replays.hosts_.add_sender(), true),
+      : Pipe(replays.hosts_.add_sender(), Kind::Many),
         coll(of),
         profile(timed),
         replays_(replays),

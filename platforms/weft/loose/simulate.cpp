@@ -15,6 +15,26 @@ using topology::NodeKind;
 /// packets.
 constexpr double kMaxContention = 0.04;
 
+/// Whether steps that each wait for a message set much of the run's pace. Bursts give only roughly
+/// which of several messages ends first.
+bool waits_for_single_messages(const plan::Scenario& scenario, const results::Results& results) {
+  constexpr double kBusyLinks = 0.95;
+  constexpr double kMaxExposed = 0.4;
+  constexpr std::uint64_t kShortRun = 1U << 20;  // in packets; a pipeline's filling counts
+  const Totals& totals = results.totals;
+  if (totals.data_packets == 0 || results.why.achieved > kBusyLinks) return false;
+  const bool has_stages = totals.scale_up_bytes > 0 || scenario.settings.host.has_pcie();
+  const auto has_steps = [&](const workload::Collective& coll) {
+    const bool fills = totals.data_packets < kShortRun && (has_stages || coll.kind->has_root());
+    return coll.is_listed && (coll.library != workload::Library::None || fills);
+  };
+  const auto is_exposed = [](const results::Job& job) {
+    return job.exposed && job.times && to_ps(*job.exposed) > kMaxExposed * to_ps(job.times->mean);
+  };
+  return std::ranges::any_of(scenario.workload.collectives, has_steps) ||
+         std::ranges::any_of(results.jobs, is_exposed);
+}
+
 class LooseRun {
  public:
   LooseRun(plan::Scenario& scenario, const runtime::RunOptions& options,
@@ -39,6 +59,8 @@ class LooseRun {
     replays_.settle();
     const runtime::Outcome outcome = take_outcome();
     results::Results results = analysis::conclude(outcome);
+    if (run_.scenario.loose.is_affordable && waits_for_single_messages(run_.scenario, results))
+      return std::nullopt;
     for (const plan::Fault& fault : run_.scenario.faults.listed)
       results.faults.push_back({.recovery = mover_.recovery_from(fault.at)});
     if (options_.records) results.recording = record(outcome);

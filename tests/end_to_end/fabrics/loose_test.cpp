@@ -105,6 +105,29 @@ TEST(Loose, NcclTakesAsLongAsInCycles) {
   }
 }
 
+// Each hop of a chain has many channels' messages, whose packets interleave.
+TEST(Loose, MessagesThatShareALinkEndTogether) {
+  for (const std::string kind : {"broadcast", "reduce"})
+    expect_near_cycle(
+        kStarOf8 + Words{"fabric=infiniband-ndr", "workload.size=16MiB", "workload.kind=" + kind});
+}
+
+TEST(Loose, RandomRunsWithinTheBudgetAreNearThoseOfTheCycleModels) {
+  RandomStream random({19});
+  const auto one_of = [&](const Words& words) { return words[random.below(words.size())]; };
+  for (int round = 0; round < 40; ++round) {
+    const Words settings =
+        kTreeOf16 +
+        Words{"fabric=" + one_of({"infiniband", "infiniband-edr", "roce-pfc", "ultra-ethernet"}),
+              "workload.kind=" + one_of({"allreduce", "reducescatter", "broadcast", "alltoall"}),
+              "workload.size=" + one_of({"64KiB", "4MiB", "16MiB"}),
+              "workload.library=" + one_of({"nccl", "none"}),
+              one_of({"sim.seed=2", "server.gpus=4", "host.kind=pcie"})};
+    EXPECT_NEAR(run(settings + kLoose)["/finish_ns"] / run(settings)["/finish_ns"], 1, 0.05)
+        << testing::PrintToString(settings);
+  }
+}
+
 TEST(Loose, NoRunBeatsItsIdeal) {
   RandomStream random({9});
   for (int round = 0; round < 20; ++round) {
@@ -209,12 +232,11 @@ TEST(Loose, ReplayedAndFoldedCallsTakeAsLongAsInCycles) {
 }
 
 TEST(Loose, AFewStepsGiveALongRingsPace) {
-  const Words ring = kLoose + Words{"topology={kind: rail, hosts: 128}",
-                                    "workload={kind: allgather, size: 256MiB, algorithm: ring}"};
-  const Results stepwise = run(ring), paced = run(ring + Words{"sim.packet_budget=0"});
-  EXPECT_EQ(stepwise["/detail/reused_packets"], 0);
+  const Words ring{"topology={kind: rail, hosts: 72}",
+                   "workload={kind: allgather, size: 72MiB, algorithm: ring}"};
+  const Results stepwise = run(ring), paced = run(ring + kSampled);
   EXPECT_NEAR(paced["/finish_ns"] / stepwise["/finish_ns"], 1, 0.03);
-  EXPECT_NEAR(paced["/detail/reused_packets"] / stepwise["/detail/skipped_packets"], 1, 0.03);
+  EXPECT_NEAR(paced["/detail/reused_packets"] / stepwise["/totals/data_packets"], 1, 0.03);
 }
 
 TEST(Loose, RefusesWhatItCannotFollow) {

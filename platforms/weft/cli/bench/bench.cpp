@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/json/value.hpp>
 #include <boost/json/value_to.hpp>
+#include <deque>
 #include <optional>
 
 #include "weft/cli/bench/against.h"
@@ -40,8 +41,13 @@ void print_rows(scenario::Document document, const std::vector<std::uint64_t>& s
     document.set("sim.packet_budget",
                  std::to_string(empty.settings.sim.packet_budget / sizes.size()),
                  "sim.packet_budget");
-  for (std::size_t index = 0; index < sizes.size() && runs.are_complete(); ++index) {
-    const auto finished = runs.simulate(scenario_at(document, nccl_tests_size(coll, sizes[index])));
+  // A row of the cycle mode may need all of the machine's memory.
+  const std::size_t at_once = empty.is_loose() ? 2 : 1;
+  std::deque<BenchRuns::Row> started;
+  for (auto next = sizes.begin(); runs.are_complete(); started.pop_front()) {
+    while (started.size() < at_once && next != sizes.end())
+      started.push_back(runs.start(scenario_at(document, nccl_tests_size(coll, *next++))));
+    const auto finished = started.empty() ? std::nullopt : runs.finish(started.front());
     if (!finished) return;
     output.table(report::nccl_row(rows.emplace_back(row_of(finished->at(0).as_object(), coll))));
   }

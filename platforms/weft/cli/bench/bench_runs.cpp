@@ -10,7 +10,6 @@
 #include "weft/report/text/nccl_table.h"
 #include "weft/report/text/summary.h"
 #include "weft/results/json.h"
-#include "weft/simulation/simulation.h"
 
 namespace weft::cli {
 namespace {
@@ -39,13 +38,20 @@ json::array BenchRuns::estimate(const plan::Scenario& scenario) {
   return json::array{collectives_.back()};
 }
 
-std::optional<json::array> BenchRuns::simulate(const plan::Scenario& scenario) {
-  if (is_quick_ && scenario.workload.collectives.size() == 1) return estimate(scenario);
-  const std::string text = simulation::in_child_process([&] {
-    return serialize(results_json(
-        scenario, simulation::simulate_with_progress(scenario, {.command = options_.command})));
+BenchRuns::Row BenchRuns::start(plan::Scenario scenario) const {
+  Row row{std::move(scenario)};
+  if (is_quick_ && row.scenario.workload.collectives.size() == 1) return row;
+  row.child = std::make_unique<simulation::ChildProcess>([&] {
+    return serialize(results_json(row.scenario, simulation::simulate_with_progress(
+                                                    row.scenario, {.command = options_.command})));
   });
-  json::object run = json::parse(text).as_object();
+  return row;
+}
+
+std::optional<json::array> BenchRuns::finish(const Row& row) {
+  const plan::Scenario& scenario = row.scenario;
+  if (!row.child) return estimate(scenario);
+  json::object run = json::parse(row.child->finish()).as_object();
   status_ = run.at("status").as_string();
   const std::uint64_t size = scenario.workload.collectives.front().bytes;
   const std::string prefix = readable_size(size) + ": ";

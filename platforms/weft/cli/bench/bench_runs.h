@@ -6,6 +6,7 @@
 
 #include "weft/cli/bench/bench_setup.h"
 #include "weft/report/output_folder.h"
+#include "weft/simulation/simulation.h"
 
 /// What every table of `weft bench` needs.
 namespace weft::cli {
@@ -13,6 +14,11 @@ namespace weft::cli {
 /// The results of each row, up to the first that does not complete.
 class BenchRuns {
  public:
+  struct Row {
+    plan::Scenario scenario;
+    std::unique_ptr<simulation::ChildProcess> child;  ///< null if it is only estimated
+  };
+
   BenchRuns(const CommonOptions& options, bool is_quick) : options_(options), is_quick_(is_quick) {}
 
   bool are_complete() const { return status_ == "complete"; }
@@ -21,7 +27,13 @@ class BenchRuns {
   void warn(const std::vector<std::string>& warnings, const std::string& prefix = {});
 
   /// Returns the run's collectives, or nothing if one did not finish.
-  std::optional<boost::json::array> simulate(const plan::Scenario& scenario);
+  std::optional<boost::json::array> simulate(const plan::Scenario& scenario) {
+    return finish(start(scenario));
+  }
+
+  /// The same in two parts, so that rows can run side by side.
+  Row start(plan::Scenario scenario) const;
+  std::optional<boost::json::array> finish(const Row& row);
 
   /// The same in a moment, for a scenario with loose timing and one collective.
   boost::json::array estimate(const plan::Scenario& scenario);

@@ -84,6 +84,9 @@ constexpr std::string_view kNeverModelled[] = {
 constexpr std::string_view kNeverSampled[] = {"host.gpudirect", "uet.contexts", "uet.rekey_packets",
                                               "nic.queue_pair_cache", "nic.translation_cache"};
 
+// The cycle models take moments for so few, whose latencies then all count.
+constexpr double kFewPackets = 1 << 14;
+
 // What these cost the cycle models, in packets.
 constexpr double kPacketsOfCable = 32;
 constexpr double kPacketsOfScaleUpByte = 1.0 / 64_KiB;
@@ -183,6 +186,9 @@ class LooseCheck {
     scenario_.loose.needs_packets |= scenario_.transport().expects_loss ||
                                      std::ranges::any_of(scenario_.graph.cables, is_long_or_lossy);
     scenario_.loose.needs_packets |= has_short_messages(scenario_);
+    scenario_.loose.needs_packets |=
+        scenario_.loose.is_affordable &&
+        (packets_ < kFewPackets || scenario_.settings.driver.clear_to_send);
   }
 
  private:

@@ -100,6 +100,7 @@ def random_workload(draw: random.Random, hosts: int) -> str:
         call, call, f"{call}, library: none", f"{call}, library: none",
         f"kind: experts, model: qwen3-30b-a3b, sequence: {draw.choice([64, 512, 2048])}",
         "kind: training, layers: 2, hidden: 1024, feed_forward: 4096, vocabulary: 8192, "
+        "sequence: 1024, "
         f"tensor_parallel: {draw.choice([1, 4])}, pipeline_parallel: {draw.choice([1, 2])}"])
 
 

@@ -29,7 +29,10 @@ bool waits_for_single_messages(const plan::Scenario& scenario, const results::Re
     return coll.is_listed && (coll.library != workload::Library::None || fills);
   };
   const auto is_exposed = [](const results::Job& job) {
-    return job.exposed && job.times && to_ps(*job.exposed) > kMaxExposed * to_ps(job.times->mean);
+    if (!job.exposed || !job.times) return false;
+    constexpr auto kPipeline = static_cast<std::size_t>(workload::Axis::Pipeline);
+    const Time bubble = job.training ? job.training->exposed[kPipeline] : 0_ps;
+    return to_ps(*job.exposed - bubble) > kMaxExposed * to_ps(job.times->mean - bubble);
   };
   return std::ranges::any_of(scenario.workload.collectives, has_steps) ||
          std::ranges::any_of(results.jobs, is_exposed);
@@ -59,8 +62,8 @@ class LooseRun {
     replays_.settle();
     const runtime::Outcome outcome = take_outcome();
     results::Results results = analysis::conclude(outcome);
-    if (run_.scenario.loose.is_affordable && waits_for_single_messages(run_.scenario, results))
-      return std::nullopt;
+    const bool is_rough = waits_for_single_messages(run_.scenario, results);
+    if (run_.scenario.loose.is_affordable && is_rough) return std::nullopt;
     for (const plan::Fault& fault : run_.scenario.faults.listed)
       results.faults.push_back({.recovery = mover_.recovery_from(fault.at)});
     if (options_.records) results.recording = record(outcome);
@@ -70,7 +73,12 @@ class LooseRun {
     if (transients_.samples() > 0 &&
         4 * std::ranges::max(hosts_.senders(), {}, &Contention::lost).lost() > results.finish) {
       results.caveats.emplace_back(
-          "congestion decides this run's time, and samples of it can be off by 30%; raise "
+          "congestion decides this run's time, and samples of it can be off by 30% or more; raise "
+          "sim.packet_budget to simulate all of it");
+    } else if (is_rough) {
+      results.caveats.emplace_back(
+          "waits for single messages decide this run's time, which can be off by 20% or more; "
+          "raise "
           "sim.packet_budget to simulate all of it");
     }
     if (!transients_.failure().empty()) {

@@ -112,6 +112,12 @@ TEST(Loose, MessagesThatShareALinkEndTogether) {
         kStarOf8 + Words{"fabric=infiniband-ndr", "workload.size=16MiB", "workload.kind=" + kind});
 }
 
+TEST(Loose, WarnsWhereItCannotAffordToTimeSingleMessages) {
+  const Words chain = kStarOf8 + Words{"workload={kind: reduce, size: 16MiB}"};
+  EXPECT_THAT(run(chain + kSampled).text("/run/warnings"), HasSubstr("single messages"));
+  EXPECT_EQ(run(chain + kLoose)["/finish_ns"], run(chain)["/finish_ns"]);
+}
+
 TEST(Loose, RandomRunsWithinTheBudgetAreNearThoseOfTheCycleModels) {
   RandomStream random({19});
   const auto one_of = [&](const Words& words) { return words[random.below(words.size())]; };

@@ -113,7 +113,7 @@ def random_scenario(draw: random.Random) -> list[str]:
             f"sim.seed={draw.randrange(1000)}",
             f"topology={{kind: fat-tree, hosts: {hosts}, radix: {down + down // ratio}, "
             f"oversubscription: {ratio}}}",
-            *draw.choice([[], [], ["server.gpus=8"], ["host.kind=pcie"]])]
+            *draw.choice(["", "", "server.gpus=8", "host.kind=pcie"]).split()]
 
 
 def loose_at_random(bench: Bench) -> None:

@@ -13,7 +13,8 @@
 namespace weft {
 namespace {
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON calls a handler by these names
+// RapidJSON calls a handler by these names, which hide those of its base.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonTreeBuilder> {
  public:
   using Kind = YamlNode::Kind;
@@ -89,7 +90,7 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
   std::size_t counted_ = 0;  // the bytes whose lines are counted
   std::uint32_t line_ = 1;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 }  // namespace
 

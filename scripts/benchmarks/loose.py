@@ -128,8 +128,9 @@ def loose_at_random(bench: Bench) -> None:
             sampled = bench.once([*command, LOOSE, NO_BUDGET])
             errors["no budget"].append(abs(error_of(sampled, cycle)))
     for way, some in errors.items():
+        deciles = statistics.quantiles(some, n=10, method="inclusive")
         say(f"{len(some)} by {way}: median {statistics.median(some):.1%}, nine in ten within "
-            f"{statistics.quantiles(some, n=10)[-1]:.1%}, worst {max(some):.1%}",
+            f"{deciles[-1]:.1%}, worst {max(some):.1%}",
             bench.judge("5%", max(some) <= 0.05) if way != "no budget" else "")
 
 

@@ -87,6 +87,7 @@ class Scheduler {
   // In tracing.cpp.
   Time quiet_until(const Thread& thread) const;
   void run(Thread& thread);
+  bool await_news(pid_t id, std::chrono::nanoseconds patience);
   std::optional<int> await_stop(Thread& thread);
   bool on_stop(Thread& thread, int status);
   void on_call_exit(Thread& thread);

@@ -21,6 +21,8 @@ constexpr int kCallExitStop = SIGTRAP | 0x80;
 /// A shorter turn is mostly the cost of stopping the thread.
 constexpr auto kShortestMeasuredTurn = 30us;
 
+constexpr auto kLongestPatience = 200ms;
+
 bool await_child_signal(std::chrono::nanoseconds wait) {
   sigset_t child;
   sigemptyset(&child);
@@ -115,20 +117,26 @@ void Scheduler::run(Thread& thread) {
   is_replacing_program_ = false;
 }
 
+/// It asks after the running thread first, because to ask after any makes Linux visit them all.
+bool Scheduler::await_news(pid_t id, std::chrono::nanoseconds patience) {
+  const bool has_news = await_child_signal(patience);
+  int status = 0;
+  if (waitpid(id, &status, __WALL | WNOHANG) == id) note(id, status);
+  if (has_news && !running_status_ && running_ != 0) collect();
+  return has_news;
+}
+
 /// Nothing if the thread has died, or has been put to wait.
 std::optional<int> Scheduler::await_stop(Thread& thread) {
   // Each look costs the thread some single steps, so they come ever more rarely.
   std::chrono::nanoseconds patience = thread.has_spun || thread.stops_at_exit ? 60us : 4ms;
   for (const pid_t id = thread.id;;) {
-    const bool has_news = await_child_signal(patience);
-    int status = 0;
-    if (waitpid(id, &status, __WALL | WNOHANG) == id) note(id, status);
-    if (has_news && !running_status_ && running_ != 0) collect();
+    const bool has_news = await_news(id, patience);
     if (running_status_ || running_ == 0) return std::exchange(running_status_, std::nullopt);
     if (has_news || running_ != id) continue;
     if (look_at(thread)) return std::nullopt;
     if (running_status_ || running_ == 0) return std::exchange(running_status_, std::nullopt);
-    patience = std::min<std::chrono::nanoseconds>(2 * patience, 200ms);
+    patience = std::min<std::chrono::nanoseconds>(2 * patience, kLongestPatience);
   }
 }
 
@@ -150,7 +158,7 @@ bool Scheduler::look_at(Thread& thread) {
     throw Hang{thread.process.host.index};
   const auto stops_plainly = [&](int request, int expected) {
     ptrace(static_cast<__ptrace_request>(request), thread.id, nullptr, nullptr);
-    while (!running_status_ && running_ != 0) collect(true);
+    while (!running_status_ && running_ != 0) await_news(running_, kLongestPatience);
     if (!running_status_ || *running_status_ >> 8 != expected) return false;
     running_status_.reset();
     thread.load_registers();

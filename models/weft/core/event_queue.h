@@ -25,7 +25,7 @@ class EventQueue {
   /// For items from other domains, whose order must not depend on which domain ran first.
   void add_ranked(Time time, std::uint64_t rank, Item item) {
     heap_.push_back({time, rank, std::move(item)});
-    std::push_heap(heap_.begin(), heap_.end(), later);
+    std::push_heap(heap_.begin(), heap_.end(), kLater);
     timer_.no_later_than(time);
   }
 
@@ -36,12 +36,13 @@ class EventQueue {
     Item item;
   };
 
-  static bool later(const Entry& a, const Entry& b) {
+  // An object, which the heap's algorithms inline, as they do not a function.
+  static constexpr auto kLater = [](const Entry& a, const Entry& b) {
     return std::tie(a.time, a.rank) > std::tie(b.time, b.rank);
-  }
+  };
 
   void fire() {
-    std::pop_heap(heap_.begin(), heap_.end(), later);
+    std::pop_heap(heap_.begin(), heap_.end(), kLater);
     Item item = std::move(heap_.back().item);
     heap_.pop_back();
     if (!heap_.empty()) timer_.at(heap_.front().time);

@@ -81,14 +81,14 @@ CallProfile take_profile(const RunAlone& alone, const Hosts::Traffic& traffic, d
   profile.totals.data_packets = whole(alone.hosts.totals().data_packets - earlier_packets);
   for (const auto& [edge, bytes] : traffic.writes) {
     const std::uint32_t stream = edge.stream - std::min(edge.stream, coll.first_stream);
-    profile.traffic.writes[{rank_of.at(edge.from), rank_of.at(edge.to), stream, edge.is_tagged}] +=
+    profile.writes[{rank_of.at(edge.from), rank_of.at(edge.to), stream, edge.is_tagged}] +=
         whole(bytes);
   }
   const std::vector<std::uint32_t> trees = trees_of(coll);
   for (const auto& [use, bytes] : traffic.aggregates) {
     const auto place =
         static_cast<std::uint32_t>(std::ranges::find(trees, use.tree) - trees.begin());
-    profile.traffic.aggregates[{place, use.use, use.segment_bytes}] = whole(bytes);
+    profile.aggregates[{place, use.use, use.segment_bytes}] = whole(bytes);
   }
   return profile;
 }

@@ -17,7 +17,8 @@ struct CallProfile {
   };
 
   Time time{0};  ///< from its launch
-  Hosts::Traffic traffic;
+  std::map<Hosts::Traffic::Edge, std::uint64_t> writes;
+  std::map<Hosts::Traffic::TreeUse, std::uint64_t> aggregates;
   std::vector<Rank> ranks;
   Totals totals;
 };

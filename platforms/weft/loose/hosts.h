@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container_hash/hash.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <map>
 
@@ -27,6 +29,9 @@ class Hosts {
       bool is_tagged = false;
 
       auto operator<=>(const Edge&) const = default;
+      friend std::size_t hash_value(const Edge& edge) {
+        return boost::hash_value(std::tie(edge.from, edge.to, edge.stream, edge.is_tagged));
+      }
     };
     struct TreeUse {
       std::uint32_t tree = 0;
@@ -36,7 +41,7 @@ class Hosts {
       auto operator<=>(const TreeUse&) const = default;
     };
 
-    std::map<Edge, std::uint64_t> writes;
+    boost::unordered_flat_map<Edge, std::uint64_t> writes;
     std::map<TreeUse, std::uint64_t> aggregates;
   };
 

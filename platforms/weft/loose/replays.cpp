@@ -136,14 +136,14 @@ Route Replays::route_of(const Collective& coll, const CallProfile& profile, std:
     whole.stays_in_server &= part.stays_in_server;
     whole.is_tree |= part.is_tree;
   };
-  for (const auto& [edge, sent] : profile.traffic.writes) {
+  for (const auto& [edge, sent] : profile.writes) {
     const std::uint32_t number = connection_number::of_write(
         connection_number::of_stream(coll.first_stream + edge.stream), edge.is_tagged,
         run_.scenario.lane_of_stream(coll.first_stream));
     add(network_.route(coll.hosts[edge.from], coll.hosts[edge.to], number), sent);
   }
   const std::vector<std::uint32_t> trees = trees_of(coll);
-  for (const auto& [use, sent] : profile.traffic.aggregates)
+  for (const auto& [use, sent] : profile.aggregates)
     add(network_.tree_route(trees[use.tree], use.use, use.segment_bytes), sent);
   merge_uses(whole);
   return whole;
